@@ -1,0 +1,45 @@
+"""Writing files whole or not at all."""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+from xliffeval.errors import OutputError, UsageError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+@contextmanager
+def replacing(path: PathLike, inputs: Collection[Path] = ()) -> Iterator[BinaryIO]:
+    """A stream whose content takes the place of `path` only once it is complete."""
+    target = Path(path).resolve()
+    if target.exists() and any(file.exists() and target.samefile(file) for file in inputs):
+        raise UsageError(f"{path} is one of the inputs. Choose another name for the output.")
+    draft = target.with_name(f".{secrets.token_hex(6)}.xliffeval-part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as stream:
+                if target.is_file():
+                    shutil.copymode(target, draft)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OutputError(f"{path} was not written: {_cause(error)}") from error
+
+
+def _cause(error: OSError) -> str:
+    if error.errno == errno.ENOSPC:
+        return "the disk is full. Free some space and run the command again."
+    if isinstance(error, PermissionError):
+        return "access was denied. If it is open in Excel or another program, close it first."
+    return f"{error.strerror or error}."

@@ -1,0 +1,79 @@
+"""What a format is: "is this file mine?", "read it", and optionally "write it" and "patch it".
+
+Formats see streams, never paths. They raise `InputError` with the place, the cause and the next
+step; the caller adds the file's name.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import BinaryIO, Literal, TypeAlias
+
+import polars as pl
+
+from xliffeval.segment import SCHEMA, SCORES, Origin, Schema, Segment
+from xliffeval.text import Text
+
+HEAD_BYTES = 65536
+
+
+@dataclass(frozen=True)
+class Probe:
+    """What a format may look at to claim a file."""
+
+    head: bytes
+    """The first HEAD_BYTES."""
+    suffix: str = ""
+    """In lower case, with its dot. Only for formats that content cannot tell apart."""
+    members: Sequence[str] = ()
+    """The names inside, if the file is a ZIP archive."""
+
+
+@dataclass
+class Reading:
+    """The user's choices for one file, and what the reader has to say about it."""
+
+    source_lang: str | None = None
+    target_lang: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Our column name to the table's own header."""
+    schema: Schema = field(default_factory=lambda: {**SCHEMA, **SCORES})
+    """The columns that a table may hold. Labels and ratings have their own."""
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Change:
+    """What to set on one segment of a CAT file. None leaves a value as it is."""
+
+    target: Text | None = None
+    """Becomes an unconfirmed draft. "" empties the segment."""
+    origin: Origin | None = None
+    match: int | None = None
+    engine: str | None = None
+    locked: bool | None = None
+
+
+Changes: TypeAlias = Mapping[tuple[str | None, str], Change]
+"""By the `document` and `id` that the format's reader gave."""
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    title: str
+    extensions: Sequence[str]
+    claims: Callable[[Probe], bool]
+    read: Callable[[BinaryIO, Reading], Iterable[Segment] | pl.DataFrame]
+    """Yields segments as it goes. A table format returns the columns that it found, typed."""
+    write: Callable[[pl.DataFrame, BinaryIO], None] | None = None
+    patch: Callable[[BinaryIO, BinaryIO, Changes], None] | None = None
+    """Copies the first stream to the second with the changes made, and all else the same."""
+    role: Literal["delivery", "memory", "table", "log"] = "delivery"
+    """A `log` records work on the segments of a delivery, and is merged into it if it is there."""
+    rank: int = 0
+    """The lowest rank that claims a file reads it: 0 for a dialect, 1 for its standard, and 2
+    for plain text, which only a suffix tells apart."""
+    times: bool = False
+    suggestions: bool = False
+    timing_help: str = ""
+    """How to make the tool record editing time."""

@@ -1,0 +1,1 @@
+"""From paths, folders and packages to one scored table."""

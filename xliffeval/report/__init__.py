@@ -1,0 +1,1 @@
+"""Any `Result` to the terminal, JSON, XLSX or HTML."""

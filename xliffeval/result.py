@@ -1,0 +1,136 @@
+"""What every analysis returns, and every renderer draws."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import polars as pl
+
+Row: TypeAlias = dict[str, Any]
+Kind: TypeAlias = Literal["label", "text", "person", "file", "number", "percent", "money"]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    title: str
+    kind: Kind = "number"
+    """`text` is the client's text, and `person` and `file` can name people, so redaction finds
+    them. A `percent` runs from 0 to 100. `money` is a Decimal."""
+    digits: int = 0
+    """Decimals shown. Stored values are never rounded."""
+    help: str = ""
+    """What the figure means, and which way is better."""
+    formula: str = ""
+    """For spreadsheets: `{rate}` is this row's cell, `{lines.amount}` another table's column."""
+    detail: bool = False
+    """Left out of the terminal's summary."""
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """Its key in JSON."""
+    title: str
+    columns: Sequence[Column]
+    rows: list[Row]
+    """Each has every column's key. None is unknown."""
+    note: str = ""
+    detail: bool = False
+    """Left out of the terminal's summary."""
+
+    def column(self, key: str) -> Column:
+        return next(column for column in self.columns if column.key == key)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A reference line across a chart, at a value of its `x` or `y` columns."""
+
+    axis: Literal["x", "y"]
+    value: float
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A drawing of some of a table's columns."""
+
+    title: str
+    kind: Literal["bars", "intervals", "lines", "histogram"]
+    """`bars` and `intervals` have categories for `x`; `lines` and `histogram` have numbers."""
+    table: str
+    x: str
+    y: Sequence[str]
+    series: str = ""
+    """A column that splits the rows into one line or colour each."""
+    low: str = ""
+    high: str = ""
+    size: str = ""
+    """A column that says how much data is behind each point."""
+    where: Mapping[str, Any] = field(default_factory=dict)
+    marks: Sequence[Mark] = ()
+    x_title: str = ""
+    y_title: str = ""
+    note: str = ""
+
+
+@dataclass
+class Result:
+    """Findings, warnings and notes never quote the client's text, and put names in “quotes”."""
+
+    title: str
+    findings: list[str] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    """The inputs that could not be read, each with its cause."""
+    method: list[str] = field(default_factory=list)
+    signature: dict[str, Any] = field(default_factory=dict)
+    """The version, and every setting that changes a number."""
+    segments: pl.DataFrame | None = None
+    inputs: frozenset[Path] = frozenset()
+    """The files that were read, which no output may replace."""
+
+    def table(self, name: str) -> Table:
+        return {table.name: table for table in self.tables}[name]
+
+    def __getitem__(self, name: str) -> list[Row]:
+        return self.table(name).rows
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return {
+            "findings": self.findings,
+            **{table.name: table.rows for table in self.tables},
+            "warnings": [*self.failures, *self.warnings],
+            "failures": self.failures,
+            "signature": self.signature,
+        }
+
+
+def tabulate(
+    name: str,
+    title: str,
+    columns: Sequence[Column],
+    rows: pl.DataFrame | Sequence[Mapping[str, Any]],
+    note: str = "",
+    detail: bool = False,
+) -> Table:
+    """A table of just these columns, with None for whatever is absent or not a number."""
+    records = rows.to_dicts() if isinstance(rows, pl.DataFrame) else rows
+    cells = [{column.key: _known(row.get(column.key)) for column in columns} for row in records]
+    return Table(name, title, columns, cells, note, detail)
+
+
+def _known(value: Any) -> Any:
+    if isinstance(value, float):
+        return float(value) if abs(value) < float("inf") else None
+    return value
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    """For findings: `1 segment`, `1,200 segments`."""
+    return f"{number:,.0f} {noun if round(number) == 1 else plural or noun + 's'}"

@@ -1,0 +1,129 @@
+"""The segment record that readers make, and the table that every analysis is a function of."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from operator import attrgetter
+from typing import Any, Literal, TypeAlias, get_args
+
+import polars as pl
+
+from xliffeval.text import Text, decode, encode
+
+Origin: TypeAlias = Literal["mt", "tm", "repetition", "scratch", "unknown"]
+Status: TypeAlias = Literal["untranslated", "draft", "confirmed", "reviewed"]
+Schema: TypeAlias = Mapping[str, pl.DataType]
+
+ORIGINS: tuple[Origin, ...] = get_args(Origin)
+STATUSES: tuple[Status, ...] = get_args(Status)
+TEXTS = ("source", "suggestion", "target")
+
+SCHEMA: Schema = {
+    "file": pl.String(),
+    "document": pl.String(),
+    "id": pl.String(),
+    "source_lang": pl.String(),
+    "target_lang": pl.String(),
+    "source": pl.String(),
+    "suggestion": pl.String(),
+    "target": pl.String(),
+    "tags": pl.String(),
+    "origin": pl.String(),
+    "match": pl.Int32(),
+    "qe": pl.Float64(),
+    "status": pl.String(),
+    "locked": pl.Boolean(),
+    "translator": pl.String(),
+    "vendor": pl.String(),
+    "seconds": pl.Float64(),
+    "review_seconds": pl.Float64(),
+    "words": pl.Float64(),
+    "engine": pl.String(),
+    "domain": pl.String(),
+    "modified": pl.Datetime("us"),
+    "comments": pl.String(),
+}
+
+SCORES: Schema = {
+    "fms": pl.Float64(),
+    "ter": pl.Float64(),
+    "wer": pl.Float64(),
+    "edit_distance": pl.Int32(),
+    "pem": pl.Float64(),
+    "bleu": pl.Float64(),
+    "chrf": pl.Float64(),
+    "tag_edits": pl.Int32(),
+}
+
+
+@dataclass(slots=True)
+class Segment:
+    """One row of a CAT editor. What the file does not hold is None, never 0 or ""."""
+
+    id: str | None = None
+    document: str | None = None
+    source_lang: str | None = None
+    target_lang: str | None = None
+    source: Text | None = None
+    suggestion: Text | None = None
+    target: Text | None = None
+    origin: Origin | None = None
+    """None says that this format would have recorded a suggestion, and that there was none. It
+    becomes `scratch` if other rows of the document have one, and otherwise `unknown`."""
+    match: int | None = None
+    qe: float | None = None
+    status: Status | None = None
+    locked: bool | None = None
+    translator: str | None = None
+    vendor: str | None = None
+    seconds: float | None = None
+    review_seconds: float | None = None
+    words: float | None = None
+    """Counted from the source unless given."""
+    engine: str | None = None
+    domain: str | None = None
+    modified: datetime | None = None
+    """UTC, unless it has a time zone of its own."""
+    comments: str | None = None
+    extra: Mapping[str, Any] | None = None
+    """Further columns, carried along."""
+
+
+_PLAIN_FIELDS = [name for name in SCHEMA if name not in ("file", "tags", *TEXTS)]
+
+
+def to_table(segments: Sequence[Segment]) -> pl.DataFrame:
+    """Every column of SCHEMA but `file`, and the segments' extra ones."""
+    columns = {name: list(map(attrgetter(name), segments)) for name in (*_PLAIN_FIELDS, *TEXTS)}
+    columns["tags"] = [None] * len(segments)
+    sources, suggestions, targets = (columns[name] for name in TEXTS)
+    flat = (str, type(None))
+    for row, texts in enumerate(zip(sources, suggestions, targets, strict=True)):
+        if not (type(texts[0]) in flat and type(texts[1]) in flat and type(texts[2]) in flat):
+            (sources[row], suggestions[row], targets[row]), columns["tags"][row] = encode(texts)
+    columns["modified"] = [
+        time.astimezone(UTC).replace(tzinfo=None) if time and time.tzinfo else time
+        for time in columns["modified"]
+    ]
+    table = pl.DataFrame(
+        [pl.Series(name, columns[name], kind) for name, kind in SCHEMA.items() if name != "file"]
+    )
+    extras = dict.fromkeys(name for segment in segments for name in segment.extra or ())
+    return table.with_columns(
+        pl.Series(name, [(segment.extra or {}).get(name) for segment in segments], strict=False)
+        for name in extras
+    )
+
+
+def from_table(table: pl.DataFrame) -> Iterator[Segment]:
+    """The table's rows as writers want them. Columns that are no field are in `extra`."""
+    for row in table.iter_rows(named=True):
+        tags = row.pop("tags", None)
+        texts: dict[str, Any] = {name: decode(row.pop(name, None), tags) or None for name in TEXTS}
+        fields = {name: row.pop(name, None) for name in _PLAIN_FIELDS}
+        yield Segment(**texts, **fields, extra=row)
+
+
+def public(table: pl.DataFrame) -> pl.DataFrame:
+    """Without the working columns, whose names start with an underscore."""
+    return table.select(name for name in table.columns if not name.startswith("_"))

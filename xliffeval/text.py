@@ -1,0 +1,137 @@
+"""Inline tags and word counts.
+
+Readers and writers see a text as runs and `Tag`s. The table holds it as a string in which tags are
+`{1}`, `{2}`, with the row's `tags` column saying what each number stands for.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeAlias
+
+import polars as pl
+
+HAN = "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+KANA = "\u3041-\u30fa\u30fc-\u30ff\u31f0-\u31ff\uff66-\uff9f"
+THAI = "\u0e01-\u0e5b"
+UNSPACED = HAN + KANA + THAI
+"""The body of a character class: the scripts that put no spaces between words."""
+
+# GMX-V 2.0
+CHARACTERS_PER_WORD = {"zh": 2.8, "ja": 3.0, "th": 6.0}
+
+_TOKEN = r"(\{)\{|(\})\}|\{([0-9]{1,9})\}"
+_tokens = re.compile(_TOKEN)
+
+
+class Tag(NamedTuple):
+    """An inline tag. Two are equal when they stand for the same thing, whatever their ids."""
+
+    kind: Literal["open", "close", "empty"]
+    code: str = ""
+    """The native code, such as `<b>`."""
+    name: str = ""
+    """What the tag stands for where the code does not tell: its type, or failing that its id."""
+
+
+Text: TypeAlias = str | Sequence[str | Tag]
+
+
+def encode(texts: Iterable[Text | None]) -> tuple[list[str | None], str | None]:
+    """The table's spelling of one row's texts, and its `tags`. An empty text becomes null."""
+    numbers: dict[Tag, str] = {}
+    spelled: list[str | None] = []
+    texts = list(texts)
+    for text in texts:
+        if text and not isinstance(text, str):
+            for run in text:
+                if not isinstance(run, str) and run not in numbers:
+                    numbers[run] = f"{{{len(numbers) + 1}}}"
+    for text in texts:
+        runs = [text] if isinstance(text, str) else text or ()
+        parts = [
+            numbers[run]
+            if not isinstance(run, str)
+            else (run.replace("{", "{{").replace("}", "}}") if numbers else run)
+            for run in runs
+        ]
+        spelled.append("".join(parts) or None)
+    return spelled, _dump_tags(tuple(numbers)) if numbers else None
+
+
+def decode(text: str | None, tags: str | None) -> list[str | Tag]:
+    """The runs and tags of a text in the table. A number that `tags` lacks stays text."""
+    if not text or not tags:
+        return [text] if text else []
+    known = load_tags(tags)
+    runs: list[str | Tag] = []
+    pending, end = "", 0
+    for token in _tokens.finditer(text):
+        pending += text[end : token.start()]
+        end = token.end()
+        tag = known.get(int(token[3])) if token[3] else None
+        if tag is None:
+            pending += token[1] or token[2] or token[0]
+        else:
+            runs += [pending, tag] if pending else [tag]
+            pending = ""
+    pending += text[end:]
+    return [*runs, pending] if pending else runs
+
+
+def plain(text: Text | None) -> str:
+    """The text without its tags."""
+    if isinstance(text, str):
+        return text
+    return "".join(run for run in text or () if isinstance(run, str))
+
+
+@lru_cache(maxsize=4096)
+def _dump_tags(tags: tuple[Tag, ...]) -> str:
+    entries = [
+        {"number": number} | {key: value for key, value in tag._asdict().items() if value}
+        for number, tag in enumerate(tags, 1)
+    ]
+    return json.dumps(entries, ensure_ascii=False, separators=(",", ":"))
+
+
+@lru_cache(maxsize=4096)
+def load_tags(tags: str) -> dict[int, Tag]:
+    """A `tags` cell by tag number. Raises ValueError if it is not one."""
+    try:
+        return {
+            int(entry["number"]): Tag(entry["kind"], entry.get("code", ""), entry.get("name", ""))
+            for entry in json.loads(tags)
+        }
+    except (TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise ValueError("not a list of inline tags") from error
+
+
+def untagged(column: str) -> pl.Expr:
+    """A text column of the table without its tags."""
+    text = pl.col(column)
+    return (
+        pl.when(pl.col("tags").is_null()).then(text).otherwise(text.str.replace_all(_TOKEN, "$1$2"))
+    )
+
+
+def count_words(texts: pl.Series, languages: pl.Series) -> pl.Series:
+    """Runs between whitespace in tag-free texts; Chinese, Japanese and Thai go by characters."""
+    words = texts.str.count_matches(r"\S+").cast(pl.Float64)
+    unspaced = texts.str.contains(f"[{UNSPACED}]").fill_null(False)
+    if not unspaced.any():
+        return words
+    text, language = pl.col("text"), pl.col("language").str.to_lowercase()
+    japanese = language.str.starts_with("ja").fill_null(False) | (
+        text.str.contains(f"[{KANA}]") & ~language.str.starts_with("zh").fill_null(False)
+    )
+    factor = pl.when(japanese).then(CHARACTERS_PER_WORD["ja"]).otherwise(CHARACTERS_PER_WORD["zh"])
+    by_characters = (
+        text.str.count_matches(f"[{HAN}{KANA}]") / factor
+        + text.str.count_matches(f"[{THAI}]") / CHARACTERS_PER_WORD["th"]
+        # Names and numbers inside such text are words; its punctuation is not.
+        + text.str.replace_all(f"[{UNSPACED}]", " ").str.count_matches(r"\S*[\p{L}\p{N}]\S*")
+    )
+    table = pl.DataFrame({"text": texts, "language": languages})
+    return table.select(pl.when(unspaced).then(by_characters).otherwise(words)).to_series()
