@@ -1,0 +1,96 @@
+"""Finds a table's header row, and gives its columns our names."""
+
+import re
+from collections.abc import Collection, Sequence
+
+import polars as pl
+
+from xliffeval.errors import InputError, WrongKindError
+from xliffeval.formats.interface import Reading
+from xliffeval.formats.tables.cells import ROW
+
+HEADER_WITHIN = 100
+"""Rows."""
+
+Cells = Sequence[str | None]
+
+
+def key(header: str | None) -> str:
+    """A header whatever its case and spacing."""
+    return re.sub(r"(?<=.)[\s_-]+", "", (header or "").strip().casefold())
+
+
+def find_header(rows: Sequence[Cells], reading: Reading) -> tuple[int, int]:
+    """How many known columns the likeliest header row names, and its index."""
+    wanted = {key(name) for name in (*reading.schema, *reading.columns.values())}
+    best, at, widest = 0, 0, 0
+    for index, row in enumerate(rows[:HEADER_WITHIN]):
+        keys = [found for found in map(key, row) if found]
+        known = len(wanted.intersection(keys))
+        # Under a row as wide as itself, one familiar word is data: "Source" in a glossary.
+        if known > best and (known > 1 or len(keys) > widest):
+            best, at = known, index
+        elif not best and len(keys) > widest:
+            at = index
+        widest = max(widest, len(keys))
+    return best, at
+
+
+def name_columns(
+    headers: Cells, columns: Sequence[pl.Series], rows: pl.Series, reading: Reading
+) -> pl.DataFrame:
+    """Known columns under our names, the others under their own, and the row numbers."""
+    titles = [(header or "").strip() for header in headers]
+    keys = [key(title) for title in titles]
+    ours: dict[int, list[str]] = {}
+    for name, header in reading.columns.items():
+        if key(header) not in keys:
+            raise InputError(
+                f"there is no column “{header}” to read as {name}. {_listing(titles)} "
+                "Name one of them in --column."
+            )
+        ours.setdefault(_place(header, titles, columns), []).append(name)
+    mapped = set(ours)
+    for name in reading.schema:
+        if name not in reading.columns and key(name) in keys:
+            place = _place(name, titles, columns)
+            if place not in mapped:
+                ours[place] = [name]
+    if not ours:
+        example = "source" if "source" in reading.schema else next(iter(reading.schema), "NAME")
+        raise WrongKindError(
+            f"no column has a name that is known here. {_listing(titles)} "
+            f"Rename them, or say which is which, as in --column {example}=HEADER."
+        )
+    named = {ROW: rows}
+    taken = {*reading.schema, *reading.columns}
+    for place, (title, column) in enumerate(zip(titles, columns, strict=True)):
+        if place in ours:
+            named |= dict.fromkeys(ours[place], column)
+        elif title or column.null_count() < len(column):
+            name = spare_name(title or f"column_{place + 1}", taken)
+            taken.add(name)
+            named[name] = column
+    return pl.DataFrame(named)
+
+
+def spare_name(title: str, taken: Collection[str]) -> str:
+    """A name for a carried column that hides neither ours nor the working columns."""
+    # Polars reads "*" and "^…$" as patterns.
+    name = f"other{title}" if title[0] in "_*^\0" else title
+    while name in taken:
+        name = f"other_{name}"
+    return name
+
+
+def _place(header: str, titles: Sequence[str], columns: Sequence[pl.Series]) -> int:
+    places = [at for at, title in enumerate(titles) if key(title) == key(header)]
+    places = [at for at in places if titles[at] == header] or places
+    if any(not columns[at].equals(columns[places[0]]) for at in places[1:]):
+        raise InputError(f"{len(places)} columns are called “{header}”. Rename all but one.")
+    return places[0]
+
+
+def _listing(titles: Sequence[str]) -> str:
+    shown = [f"“{title[:30]}”" for title in titles if title]
+    return f"The headers are {', '.join(shown[:30]) or 'empty'}{', …' * (len(shown) > 30)}."

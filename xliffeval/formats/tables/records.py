@@ -1,0 +1,118 @@
+"""JSON Lines and Parquet, whose cells have types of their own."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any, BinaryIO
+
+import polars as pl
+
+from xliffeval.errors import InputError
+from xliffeval.formats.interface import Format, Probe, Reading
+from xliffeval.formats.lines import read_lines
+from xliffeval.formats.tables.cells import ROW, flat
+from xliffeval.formats.tables.grid import check_size
+from xliffeval.formats.tables.headers import name_columns
+from xliffeval.formats.tables.values import typed
+
+
+def _table(columns: Sequence[pl.Series], rows: pl.Series, reading: Reading) -> pl.DataFrame:
+    headers = [column.name for column in columns]
+    table = name_columns(headers, [flat(column) for column in columns], rows, reading)
+    return typed(table, reading, "dot").drop(ROW)
+
+
+def read_jsonl(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
+    records: dict[int, dict[str, Any]] = {}
+    for number, line in enumerate(read_lines(stream, reading.warnings), 1):
+        if not line.strip():
+            continue
+        try:
+            records[number] = json.loads(line)
+            if not isinstance(records[number], dict):
+                raise ValueError("not an object")
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"line {number} is not a whole JSON object. JSON Lines has one object a line: "
+                "correct it, or copy the file again if it is cut off."
+            ) from error
+    if not records:
+        raise InputError("the table is empty. Export it again.")
+    names = dict.fromkeys(name for record in records.values() for name in record)
+    check_size(len(records), len(names))
+    try:
+        columns = [_column(name, [row.get(name) for row in records.values()]) for name in names]
+    except UnicodeError as error:
+        raise InputError("a \\u escape is half a character. Export the table again.") from error
+    return _table(columns, pl.Series(list(records)), reading)
+
+
+def _column(name: str, values: list[Any]) -> pl.Series:
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds <= {str}:
+        return pl.Series(name, values, pl.String)
+    if kinds == {bool}:
+        return pl.Series(name, values, pl.Boolean)
+    if kinds <= {int, float} and all(abs(n) < 2**53 for n in values if type(n) is int):
+        return pl.Series(name, values, pl.Int64 if kinds == {int} else pl.Float64)
+    # pandas leaves NaN, which differs from itself, in the empty cells of a text column.
+    known = (value if value == value else None for value in values)
+    return pl.Series(
+        name,
+        [v if v is None or type(v) is str else json.dumps(v, ensure_ascii=False) for v in known],
+        pl.String,
+    )
+
+
+def write_jsonl(table: pl.DataFrame, stream: BinaryIO) -> None:
+    table.write_ndjson(stream)
+
+
+def read_parquet(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
+    data = stream.read()
+    try:
+        scan = pl.scan_parquet(data)
+        check_size(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+        table = scan.collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise InputError("the Parquet file is damaged or cut off. Copy it again.") from error
+    # Names with two underscores are pandas' index, not our working columns.
+    working = [column for column in table if re.match("_[^_]", column.name)]
+    columns = [column for column in table if not re.match("_[^_]", column.name)]
+    rows = pl.int_range(1, table.height + 1, eager=True)
+    return _table(columns, rows, reading).hstack(working)
+
+
+def write_parquet(table: pl.DataFrame, stream: BinaryIO) -> None:
+    table.write_parquet(stream)
+
+
+def _is_jsonl(probe: Probe) -> bool:
+    lines = re.match(rb'(\xef\xbb\xbf)?\{".*\}\r?\n\{"', probe.head)
+    return probe.suffix in (".jsonl", ".ndjson") or bool(lines)
+
+
+JSONL = Format(
+    name="jsonl",
+    title="JSON Lines",
+    extensions=[".jsonl", ".ndjson"],
+    claims=_is_jsonl,
+    read=read_jsonl,
+    write=write_jsonl,
+    role="table",
+    rank=2,
+    times=True,
+    suggestions=True,
+)
+PARQUET = Format(
+    name="parquet",
+    title="Parquet",
+    extensions=[".parquet"],
+    claims=lambda probe: probe.head.startswith(b"PAR1"),
+    read=read_parquet,
+    write=write_parquet,
+    role="table",
+    rank=1,
+    times=True,
+    suggestions=True,
+)

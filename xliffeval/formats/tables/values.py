@@ -1,0 +1,156 @@
+"""Gives a table's known columns their types, and refuses values that cannot be meant."""
+
+import re
+
+import polars as pl
+
+from xliffeval.formats.interface import Reading
+from xliffeval.formats.tables.cells import ROW, refuse, trimmed
+from xliffeval.formats.tables.dates import dates
+from xliffeval.formats.tables.headers import spare_name
+from xliffeval.formats.tables.numbers import Point, numbers
+from xliffeval.segment import TEXTS
+from xliffeval.text import load_tags
+
+_SYNONYMS = {
+    "origin": {
+        "mt": "nmt, smt, amt, machine, machine translation, mtpe, pemt, pe, post-edit, "
+        "post-editing, post-edited",
+        "tm": "translation memory, fuzzy, fuzzy match, exact, exact match, context match, tm match",
+        "repetition": "repetitions, rep, reps, auto-propagated",
+        "scratch": "from scratch, ht, human, human translation",
+        "unknown": "?",
+    },
+    "status": {
+        "untranslated": "not translated, not started, new, initial, needs translation",
+        "draft": "edited, unconfirmed, in progress, pre-translated",
+        "confirmed": "translated, done, translator confirmed",
+        "reviewed": "approved, proofread, signed off, final",
+    },
+}
+_YES = ["true", "yes", "y", "t", "1", "1.0", "x", "✓", "locked", "ja", "wahr", "oui", "vrai", "sí"]
+_NO = ["false", "no", "n", "f", "0", "0.0", "unlocked", "nein", "falsch", "non", "faux", "falso"]
+_RANGES = {
+    "seconds": (0, None),
+    "review_seconds": (0, None),
+    "words": (0, None),
+    "match": (0, 102),
+    "qe": (0, 1),
+}
+_VERBATIM = (*TEXTS, "comments")
+
+
+def typed(table: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFrame:
+    rows = table[ROW]
+    kinds = {name: reading.schema[name] for name in table.columns if name in reading.schema}
+    figures = [
+        table[name]
+        for name, kind in kinds.items()
+        if kind.is_numeric() and table.schema[name] == pl.String
+    ]
+    for name, kind in kinds.items():
+        cells = table[name]
+        column: pl.Series | None
+        if kind.is_numeric():
+            values = numbers(cells, rows, point, figures, kind.is_integer() or name == "words")
+            column = _checked(values, cells, rows, kind)
+        elif kind == pl.Boolean:
+            column = _yes_or_no(cells, rows)
+        elif kind == pl.Datetime or kind == pl.Date:
+            column = dates(cells)
+        elif name in _SYNONYMS:
+            column = _term(cells, rows)
+        else:
+            column = _text(cells)
+            if name == "tags" and not _are_tags(column, rows):
+                column = None
+        if column is not None:
+            table = table.with_columns(column.cast(kind).alias(name))
+            continue
+        spare = spare_name(name, table.columns)
+        table = table.rename({name: spare})
+        if name != "tags":
+            reading.warnings.append(
+                f"The column {name} is carried along as {spare}: its dates are unreadable, or do "
+                "not show which is day and which is month. Write them as 2025-01-31."
+            )
+    return table
+
+
+def _text(cells: pl.Series) -> pl.Series:
+    if cells.dtype.is_float():
+        # pandas turns whole numbers into floats wherever one is missing.
+        cells = cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    text = cells.cast(pl.String)
+    if cells.name not in _VERBATIM:
+        text = text.str.strip_chars()
+    return text.replace("", None)
+
+
+def _checked(values: pl.Series, cells: pl.Series, rows: pl.Series, kind: pl.DataType) -> pl.Series:
+    if cells.name == "match":
+        values = _match_rates(values, cells, rows)
+    low, high = _RANGES.get(cells.name, (None, None))
+    if high is not None:
+        problem = f"is not between {low} and {high}. Correct it, or rescale the column."
+        refuse((values < low) | (values > high), cells, rows, problem)
+    elif low is not None:
+        refuse(values < low, cells, rows, "is negative. Correct or empty the cell.")
+    if kind.is_integer():
+        exact = values.cast(kind, strict=False).cast(pl.Float64).eq_missing(values)
+        refuse(~exact, cells, rows, "is not a whole number of a usable size. Correct the cell.")
+    return values
+
+
+def _match_rates(values: pl.Series, cells: pl.Series, rows: pl.Series) -> pl.Series:
+    """Spreadsheets keep 85% as 0.85, and no tool offers a match of 1%."""
+    marked = cells.cast(pl.String).str.contains("%", literal=True)
+    fraction = ((values > 0) & (values <= 1.02) & ~marked).fill_null(False)
+    if ((values > 1.02) & ~marked).any():
+        problem = "is a fraction among percentages. Write every match rate as 0 to 102."
+        refuse(fraction & (values != 1), cells, rows, problem)
+    elif not cells.dtype.is_integer():
+        values = values.zip_with(~fraction, (values * 100).round(6))
+    return values.floor()
+
+
+def _yes_or_no(cells: pl.Series, rows: pl.Series) -> pl.Series:
+    text = trimmed(cells)
+    refuse(~text.is_in(_YES + _NO), cells, rows, "is neither yes nor no. Write true or false.")
+    return text.is_in(_YES)
+
+
+def _term(cells: pl.Series, rows: pl.Series) -> pl.Series:
+    terms = _SYNONYMS[cells.name]
+    spellings = {
+        re.sub(r"[\s_-]", "", spelling): term
+        for term, synonyms in terms.items()
+        for spelling in (term, *synonyms.split(","))
+    }
+    text = trimmed(cells).str.replace_all(r"[\s_-]", "")
+    problem = (
+        f"is not one of {', '.join(terms)}. Replace it, or rename the column if it means "
+        "something else."
+    )
+    refuse(~text.is_in(list(spellings)), cells, rows, problem)
+    return text.replace(spellings)
+
+
+def _are_tags(cells: pl.Series, rows: pl.Series) -> bool:
+    """Whether this is our list of inline tags. Many tables have `tags` that are keywords."""
+    if not cells.str.contains(r'^\[\s*\{\s*"(number|kind|code)"').any():
+        return cells.null_count() == len(cells)
+    broken = [cell for cell in cells.drop_nulls().unique() if not _is_tag_list(cell)]
+    problem = "is not a list of inline tags. Restore the cell, or export the table again."
+    refuse(cells.is_in(broken), cells, rows, problem)
+    return True
+
+
+def _is_tag_list(cell: str) -> bool:
+    try:
+        return all(
+            tag.kind in ("open", "close", "empty") and (tag.code + tag.name).encode() is not None
+            for tag in load_tags(cell).values()
+        )
+    except (ValueError, TypeError, OverflowError):
+        return False
