@@ -1,0 +1,1 @@
+"""Batches of strings to numbers. Nothing here knows of files or origins."""

@@ -1,0 +1,141 @@
+"""The word alignment inside TER: Levenshtein within a beam, with sacrebleu's tie-breaking.
+
+All pairs of a batch advance through their tables together, one hypothesis word at a time. A cell
+holds `cost - column | way in`, so that one running minimum along the row both prices the skipping
+of reference words and remembers where the best path entered the row.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xliffeval.metrics.symbols import (
+    Integers,
+    chunks,
+    code_points,
+    distances,
+    lengths,
+    offsets,
+    pick,
+)
+
+_BEAM = 25
+_CELLS = 1_500_000  # table cells filled at a time
+
+
+class Alignment(NamedTuple):
+    """The best path of each pair. Arrays by word hold all hypotheses end to end."""
+
+    distances: Integers
+    passed: Integers  # by word: how many reference words come before it
+    extra: NDArray[np.bool_]  # by word: it stands opposite no reference word
+
+
+def beam_distances(
+    hypotheses: Sequence[str], references: Sequence[str], unrestricted: Integers | None = None
+) -> Integers:
+    """Distances alone. Most need no table, because their best path cannot leave the beam."""
+    result = distances(hypotheses, references) if unrestricted is None else unrestricted.copy()
+    sizes = lengths(references)
+    gap = np.abs(lengths(hypotheses) - sizes)
+    inside = (sizes < _BEAM) | ((gap <= _BEAM - 3) & (result + gap <= 2 * (_BEAM - 3)))
+    rows = np.flatnonzero(~inside)
+    result[rows] = align(pick(hypotheses, rows), pick(references, rows)).distances
+    return result
+
+
+def align(hypotheses: Sequence[str], references: Sequence[str]) -> Alignment:
+    heights, widths = lengths(hypotheses), lengths(references)
+    words, wanted = code_points("".join(hypotheses)), code_points("".join(references) + "\0")
+    word_starts, wanted_starts = offsets(heights), offsets(widths)
+    result = Alignment(widths.copy(), np.empty(len(words), np.intp), np.empty(len(words), np.bool_))
+
+    sizes = np.maximum(heights, widths)
+    by_size = np.argsort(sizes, kind="stable")
+    by_size = by_size[heights[by_size] > 0]
+    for chunk in chunks(sizes[by_size] ** 2, _CELLS):
+        pairs = by_size[chunk]
+        pairs = pairs[np.argsort(-heights[pairs], kind="stable")]
+        rows = np.arange(heights[pairs[0]])[:, None]
+        places, real = word_starts[pairs] + rows, rows < heights[pairs]
+        columns = wanted_starts[pairs] + np.arange(-1, widths[pairs].max())[:, None]
+        result.distances[pairs], passed, extra = _best_paths(
+            words.take(places, mode="clip"),
+            wanted.take(columns, mode="clip"),
+            heights[pairs],
+            widths[pairs],
+        )
+        places = places[real]
+        result.passed[places], result.extra[places] = passed[real], extra[real]
+    return result
+
+
+def _beams(heights: Integers, widths: Integers) -> tuple[Integers, Integers]:
+    """The first column in each row's beam and the first past it, by row and pair."""
+    slope = widths / heights
+    beam = np.where(slope / 2 > _BEAM, np.ceil(slope / 2 + _BEAM), _BEAM).astype(np.int32)
+    diagonal = (np.arange(1, heights[0] + 1)[:, None] * slope).astype(np.int32)
+    return np.maximum(diagonal - beam, 0), diagonal + beam
+
+
+def _best_paths(
+    words: Integers, wanted: Integers, heights: Integers, widths: Integers
+) -> tuple[Integers, Integers, Integers]:
+    """Fills the tables of pairs in falling order of height, and walks back through them."""
+    width = len(wanted)
+    bits = width.bit_length() + 1
+    integer = np.int32 if (len(words) + width) << bits < 1 << 29 else np.int64
+    one, unreachable = integer(1 << bits), integer(np.iinfo(integer).max // 2 + 1)
+    columns = np.arange(width, dtype=integer)[:, None]
+    # On equal cost a later way in wins, and at one column the diagonal beats the step down.
+    ways_in = 2 * (width - 1 - columns)
+
+    live = np.arange(len(words))[:, None] < heights
+    counts = live.sum(axis=1).tolist()
+    lows, highs = _beams(heights, widths)
+    starts = lows.min(axis=1, where=live, initial=width).tolist()
+    stops = np.minimum(highs, widths + 1).max(axis=1, where=live, initial=0).tolist()
+    cut_left = (lows.max(axis=1, where=live, initial=0) > starts).tolist()
+    cut_right = (highs.min(axis=1, where=live & (highs <= widths), initial=width) < stops).tolist()
+
+    costs = np.zeros((width + 1, len(heights)), integer)  # line 0 is left of the table
+    costs[0] = unreachable
+    table = []
+    for row, (count, start, stop) in enumerate(zip(counts, starts, stops, strict=True)):
+        cells = (wanted[start:stop, :count] == words[row, :count]) * -one
+        cells += costs[start:stop, :count]
+        np.minimum(cells, costs[start + 1 : stop + 1, :count] + (one + 1), out=cells)
+        cells += ways_in[start:stop]
+        if cut_left[row]:
+            np.putmask(cells, columns[start:stop] < lows[row, :count], unreachable)
+        _running_minimum(cells)
+        if cut_right[row]:
+            np.putmask(cells, columns[start:stop] >= highs[row, :count], unreachable)
+        np.bitwise_and(cells, -one, out=costs[start + 1 : stop + 1, :count])
+        costs[start, :count] = unreachable
+        if row == 0:
+            costs[stop + 1 :] = unreachable
+        table.append(cells)
+
+    pairs = np.arange(len(heights))
+    passed, extra = np.zeros((2, *words.shape), np.intp)
+    column = widths.copy()
+    for row in reversed(range(len(words))):
+        count = counts[row]
+        way_in = table[row][column[:count] - starts[row], pairs[:count]] & (one - 1)
+        down = extra[row, :count] = way_in & 1
+        passed[row, :count] = column[:count] = (width - 2) - (way_in >> 1) + down
+    return (costs[widths + 1, pairs] >> bits) + widths, passed, extra
+
+
+def _running_minimum(cells: Integers) -> None:
+    # numpy's accumulate takes one cell at a time. Over many pairs, doubling steps are faster.
+    if cells.size < 1500:
+        np.minimum.accumulate(cells, axis=0, out=cells)
+        return
+    step = 1
+    while step < len(cells):
+        cells[step:] = np.minimum(cells[step:], cells[:-step])
+        step *= 2

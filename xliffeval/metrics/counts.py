@@ -1,0 +1,38 @@
+"""The statistics of BLEU and chrF for each segment, against one reference or several."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xliffeval.metrics import formulas, ngrams
+from xliffeval.metrics.formulas import BLEU_ORDER, CHRF_ORDER
+from xliffeval.metrics.symbols import Integers, lengths
+
+
+def bleu(hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, Integers]:
+    """From spelled tokens. The reference closest in length sets the length, the shorter on a tie."""
+    sizes = lengths(hypotheses)
+    wanted = np.sort([lengths(reference) for reference in references], axis=0)
+    matches = ngrams.matches(hypotheses, references, BLEU_ORDER)
+    return {
+        "_bleu_wanted": choose(wanted, np.abs(wanted - sizes).argmin(axis=0)),
+        **dict(zip(formulas.BLEU_MATCHES, matches, strict=True)),
+        **dict(zip(formulas.BLEU_TOTALS, ngrams.totals(sizes, BLEU_ORDER), strict=True)),
+    }
+
+
+def chrf(hypotheses: Sequence[str], reference: Sequence[str]) -> dict[str, Integers]:
+    """From texts without their whitespace."""
+    matches = ngrams.matches(hypotheses, [reference], CHRF_ORDER)
+    wanted = ngrams.totals(lengths(reference), CHRF_ORDER)
+    totals = ngrams.totals(lengths(hypotheses), CHRF_ORDER) * (wanted > 0)
+    return {
+        **dict(zip(formulas.CHRF_MATCHES, matches, strict=True)),
+        **dict(zip(formulas.CHRF_TOTALS, totals, strict=True)),
+        **dict(zip(formulas.CHRF_WANTED, wanted, strict=True)),
+    }
+
+
+def choose(by_reference: Integers, chosen: Integers) -> Integers:
+    """Each segment's value for the reference chosen for it."""
+    return by_reference[chosen, np.arange(len(chosen))]

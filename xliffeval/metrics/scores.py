@@ -1,0 +1,77 @@
+"""Every score of a suggestion against its post-edit, by segment and by group."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xliffeval.metrics import counts, formulas, fuzzy, ter, tokens
+from xliffeval.metrics.symbols import Integers, chunks, distances, lengths
+
+# Keeps a batch's vocabulary within the number of characters there are to spell it with.
+BATCH_CHARACTERS = 1_000_000
+
+STATISTICS: tuple[str, ...] = (
+    "_ter_edits",
+    "_wer_edits",
+    "_reference_words",
+    "_bleu_wanted",
+    *formulas.BLEU_MATCHES,
+    *formulas.BLEU_TOTALS,
+    *formulas.CHRF_MATCHES,
+    *formulas.CHRF_TOTALS,
+    *formulas.CHRF_WANTED,
+)
+
+
+class Texts(NamedTuple):
+    """The same NFC texts, spelled twice. Without inline tags the two are equal."""
+
+    characters: Sequence[str]  # each tag is one private-use character
+    words: Sequence[str]  # that character has a space on each side
+
+
+def measure(suggestions: Texts, targets: Texts, *, pem: bool = False) -> dict[str, NDArray[Any]]:
+    """Each pair's scores and STATISTICS. The target is the reference."""
+    sizes = lengths(suggestions.words) + lengths(targets.words)
+    batches = [
+        _statistics(suggestions.words[rows], targets.words[rows])
+        for rows in list(chunks(sizes, BATCH_CHARACTERS)) or [slice(0)]
+    ]
+    statistics = {
+        name: np.concatenate([batch[name] for batch in batches], dtype=np.int32)
+        for name in STATISTICS
+    }
+    return {
+        "fms": fuzzy.fms(suggestions.characters, targets.characters),
+        "edit_distance": distances(suggestions.characters, targets.characters),
+        **({"pem": fuzzy.pem(suggestions.characters, targets.characters)} if pem else {}),
+        **pooled(statistics, effective_order=True),
+        **statistics,
+    }
+
+
+def pooled(sums: formulas.Statistics, *, effective_order: bool = False) -> dict[str, NDArray[Any]]:
+    """TER, WER, BLEU and chrF of groups, from their summed STATISTICS."""
+    return {
+        "ter": formulas.edit_rate(sums["_ter_edits"], sums["_reference_words"]),
+        "wer": formulas.edit_rate(sums["_wer_edits"], sums["_reference_words"]),
+        "bleu": formulas.bleu(sums, effective_order=effective_order),
+        "chrf": formulas.chrf(sums),
+    }
+
+
+def _statistics(suggestions: Sequence[str], targets: Sequence[str]) -> dict[str, Integers]:
+    texts, size = [*suggestions, *targets], len(targets)
+    words = tokens.words(texts)
+    cased, lower = words.spelled(), words.lower().spelled()
+    split = tokens.bleu_tokens(texts, words).spelled()
+    letters = ["".join(text.split()) for text in texts]
+    return {
+        "_ter_edits": ter.edits(lower[:size], lower[size:]),
+        "_wer_edits": distances(cased[:size], cased[size:]),
+        "_reference_words": words.sizes[size:],
+        **counts.bleu(split[:size], [split[size:]]),
+        **counts.chrf(letters[:size], letters[size:]),
+    }
