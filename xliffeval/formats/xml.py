@@ -60,9 +60,14 @@ def root(probe: Probe) -> Root:
     return _root(probe.head)
 
 
+def opening(probe: Probe) -> str:
+    """The file's first bytes as text, for a dialect that its root does not give away."""
+    return probe.head.decode(json.detect_encoding(probe.head), "replace")
+
+
 @lru_cache(maxsize=1)
 def _root(head: bytes) -> Root:
-    head = head.decode(json.detect_encoding(head), "replace").encode()
+    head = opening(Probe(head)).encode()
     prolog = _PROLOG.match(head)
     if not prolog:
         return Root()
@@ -188,7 +193,7 @@ def _refusal(error: etree.XMLSyntaxError) -> InputError:
     if "Excessive depth" in detail:
         cause = "Elements are nested more than 2,048 deep, which no CAT tool does"
     elif error.code == etree.ErrorTypes.ERR_INVALID_ENCODING:
-        cause = "The text is not the UTF-8 that the file declares. Save it as UTF-8"
+        return InputError(f"line {error.lineno}: The text is not valid UTF-8. Save it as UTF-8.")
     elif re.search("Premature end|Couldn't find end|not finished|not terminated", detail):
         cause = f"The file is cut off before its end ({detail})"
     else:

@@ -15,8 +15,9 @@ _CHARACTER_ERRORS = {
     etree.ErrorTypes.ERR_DOCUMENT_END,
 }
 _UNDECLARED = re.compile(r"Namespace prefix ([\w.-]+) ")
+# A raw NUL is left to fail: it marks a hole in the file, not a character that someone typed.
 _SUSPECT = re.compile(
-    rb"<!\[CDATA\[|\]\]>|<!--|-->|[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]"
+    rb"<!\[CDATA\[|\]\]>|<!--|-->|[\x01-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]"
     rb"|&(?!(?:amp|lt|gt|quot|apos);)(#[0-9]{1,7}|#x[0-9a-fA-F]{1,6}|\w{2,32});"
 )
 _VERBATIM = {b"<![CDATA[": b"]]>", b"<!--": b"-->"}

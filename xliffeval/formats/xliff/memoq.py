@@ -1,0 +1,228 @@
+"""memoQ's MQXLIFF."""
+
+import re
+from functools import lru_cache
+from html import unescape
+
+from lxml import etree
+
+from xliffeval.formats.attributes import duration, moment, rate
+from xliffeval.formats.interface import Change
+from xliffeval.formats.markup import Markup, Revision, children, content
+from xliffeval.formats.markup_writer import visible
+from xliffeval.formats.revisions import apply_tracking, authors, keep_translators_version
+from xliffeval.formats.xliff.targets import fill, target_beside
+from xliffeval.formats.xliff.walker import Dialect, assign, sibling
+from xliffeval.formats.xml import Element
+from xliffeval.segment import Origin, Segment, Status
+from xliffeval.text import Tag
+
+MQ = "{MQXliff}"
+
+_STATUSES: dict[str | None, Status | None] = {
+    None: None,
+    "NotStarted": "untranslated",
+    "ManuallyConfirmed": "confirmed",
+    "Reviewer1Confirmed": "reviewed",
+    "Proofread": "reviewed",
+}
+_RAW: dict[str | None, Origin] = {"MachineTranslated": "mt", "PreTranslated": "tm"}
+_PROPAGATED = ("-100", "-200")
+_FRAGMENTS = "-300"
+_TRANSLATOR_ROLE = "1000"
+_CHARACTER = re.compile(r'<mq:ch val="([^"]+)" ?/>')
+
+
+class MemoqMarkup(Markup):
+    def revision(self, mark: Element) -> Revision | None:
+        if mark.get("mtype") != "x-mq-tc":
+            return None
+        deleted = mark.get(MQ + "tctype") == "del"
+        return Revision(deleted, mark.get(MQ + "tcuser"), mark.get(MQ + "tctime", ""))
+
+    def placeholder(self, element: Element) -> str | Tag:
+        """Line breaks and other characters that memoQ shows as tags are text."""
+        if found := _CHARACTER.fullmatch(element.text or ""):
+            for character in (unescape(found[1]), unescape(f"&{found[1]};")):
+                if len(character) == 1:
+                    return character
+        return super().placeholder(element)
+
+
+class Memoq(Dialect):
+    namespace = MQ[1:-1]
+    markup_type = MemoqMarkup
+
+    def segments(self, unit: Element) -> list[Segment]:
+        said = dict(unit.items())
+        locked = "{MQXliff}locked" in said
+        if not locked and said.get("translate") == "no":
+            return []
+        parts, markup = children(unit), self.markup
+        state = said.get("{MQXliff}status")
+        segment = Segment(said.get("id"))
+        segment.source = markup.text(parts.get("source"))
+        markup.revisions.clear()
+        segment.target = markup.text(parts.get("target"))
+        editors = authors(markup.revisions) if markup.revisions else None
+        segment.status = _STATUSES.get(state, "draft")
+        segment.locked = locked
+        segment.modified = moment(said.get("{MQXliff}lastchangedtimestamp"))
+        if segment.status == "untranslated" and segment.target not in (None, segment.source):
+            # Another tool filled it in, and knew nothing of memoQ's statuses.
+            segment.status = "draft"
+        history = parts.get("{MQXliff}minorversions")
+        self._suggest(segment, said, parts.get("{MQXliff}insertedmatch"))
+        if state in _RAW and segment.origin:
+            segment.suggestion = segment.target
+        elif not segment.suggestion and history is not None and segment.target:
+            self._suggest_from_history(segment, history)
+        confirmer = said.get("{MQXliff}translatorcommitusername")
+        last_editor = said.get("{MQXliff}lastchanginguser")
+        commits = parts.get("{MQXliff}commitinfos")
+        if not confirmer and commits is not None:
+            own = (c.get("username") for c in commits if c.get("role") == _TRANSLATOR_ROLE)
+            confirmer = next(own, None)
+        segment.translator = confirmer or (editors and editors[0]) or last_editor or None
+        if commits is not None:
+            _add_times(segment, commits)
+        if (comments := parts.get("{MQXliff}comments")) is not None:
+            live = (content(c) for c in comments if c.get("deleted") != "true")
+            segment.comments = "\n".join(filter(None, live)) or None
+        if editors:
+            reviewers = [name for name in editors if name != segment.translator]
+            if segment.status == "confirmed" and last_editor in (None, segment.translator):
+                # The translator had the last word, so what others tracked was not a review.
+                reviewers = []
+            apply_tracking(segment, markup, parts.get("target"), editors, reviewers)
+        elif history is not None and confirmer and last_editor != confirmer:
+            self._undo_review(segment, said, history)
+        return [segment]
+
+    def _suggest(self, segment: Segment, said: dict[str, str], match: Element | None) -> None:
+        state, confirmed_at = (
+            said.get("{MQXliff}status"),
+            said.get("{MQXliff}translatorcommitmatchrate"),
+        )
+        if confirmed_at in _PROPAGATED or "{MQXliff}propagated" in said:
+            # Any inserted match is left over from before.
+            segment.origin = "repetition"
+        elif confirmed_at == _FRAGMENTS or state == "AssembledFromFragments":
+            segment.origin = "unknown"
+        elif match is not None:
+            segment.origin, name = _provider(match.get("matchtype"), match.get("source"))
+            segment.suggestion = self.markup.text(children(match).get("target"))
+            if segment.origin == "mt":
+                segment.engine = name
+            elif segment.origin == "tm":
+                segment.match = rate(match.get("matchrate")) or rate(said.get("{MQXliff}percent"))
+                segment.extra = {"tm": name} if name else None
+        elif state == "MachineTranslated":
+            segment.origin = "mt"
+        elif percent := rate(said.get("{MQXliff}percent")) or rate(confirmed_at):
+            segment.origin, segment.match = "tm", percent
+        elif state == "PreTranslated" and segment.target not in (None, segment.source):
+            segment.origin = "unknown"
+
+    def _suggest_from_history(self, segment: Segment, history: Element) -> None:
+        raw = next((version for version in history if version.get(MQ + "status") in _RAW), None)
+        if raw is None:
+            return
+        parts = children(raw)
+        earlier = Segment(source=segment.source, target=self.markup.text(parts.get("target")))
+        self._suggest(earlier, dict(raw.items()), parts.get(MQ + "insertedmatch"))
+        if not earlier.target or not earlier.origin:
+            return
+        if segment.origin is None:
+            segment.origin, segment.match = earlier.origin, earlier.match
+            segment.engine, segment.extra = earlier.engine, earlier.extra
+        # The translator may have inserted another match over the pre-translation.
+        if segment.origin == earlier.origin and earlier.match in (None, segment.match):
+            segment.suggestion = earlier.target
+
+    def _undo_review(self, segment: Segment, said: dict[str, str], history: Element) -> None:
+        stamp = MQ + "translatorcommittimestamp"
+        for version in history:
+            if version.get(MQ + "status") == "ManuallyConfirmed":
+                # With another time, the translator confirmed again after this version.
+                if version.get(stamp, said.get(stamp)) == said.get(stamp, version.get(stamp)):
+                    own = self.markup.text(children(version).get("target"))
+                    keep_translators_version(segment, own, segment.target)
+                    if segment.status == "draft":
+                        segment.status = "confirmed"
+                return
+
+    def change(self, unit: Element, index: int, change: Change) -> None:
+        parts = children(unit)
+        if change.locked is not None:
+            assign(unit, "translate", "no" if change.locked else None)
+            assign(unit, MQ + "locked", "locked" if change.locked else None)
+        if change.target is not None:
+            if "source" not in parts:
+                raise ValueError("the unit has no source")
+            fill(target_beside(parts["source"]), change.target, parts["source"], self.markup)
+            state = {"mt": "MachineTranslated", "tm": "PreTranslated"}.get(change.origin or "")
+            unit.set(MQ + "status", (state or "PartiallyEdited") if change.target else "NotStarted")
+            assign(unit, MQ + "segmentproofread", None)
+        match = parts.get(MQ + "insertedmatch")
+        if change.origin or change.target is not None:
+            match = self._insert_match(unit, parts, change)
+        if change.match is not None and change.origin != "mt":
+            assign(unit, MQ + "percent", change.match or None)
+            if match is not None:
+                match.set("matchrate", str(change.match))
+        if change.engine and match is not None and match.get("matchtype") == "1":
+            match.set("source", f"MT / {visible(change.engine)}")
+
+    def _insert_match(
+        self, unit: Element, parts: dict[str, Element], change: Change
+    ) -> Element | None:
+        """Replace the record of the suggestion, so that a post-edit is scored against the new."""
+        for name in ("percent", "propagated", "translatorcommitmatchrate"):
+            assign(unit, MQ + name, None)
+        match = parts.get(MQ + "insertedmatch")
+        offered = change.origin in ("mt", "tm") and change.target != ""
+        if not offered:
+            if match is not None:
+                unit.remove(match)
+            for version in list(parts.get(MQ + "minorversions", ())):
+                if version.get(MQ + "status") in _RAW:
+                    parts[MQ + "minorversions"].remove(version)
+            if change.origin == "repetition":
+                unit.set(MQ + "propagated", "propagated")
+            return None
+        if match is None:
+            match = etree.SubElement(unit, MQ + "insertedmatch")
+            if (comments := parts.get(MQ + "comments")) is not None:
+                comments.addprevious(match)
+        machine = change.origin == "mt"
+        match.attrib.update({"matchtype": str(int(machine)), "source": "MT / " if machine else ""})
+        match.set("matchrate", "0")
+        if change.target is not None:
+            source = parts["source"]
+            match[:] = [sibling(source, "source"), sibling(source, "target")]
+            for element, text in zip(match, (self.markup.text(source), change.target), strict=True):
+                element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+                fill(element, text or "", source, self.markup)
+        return match
+
+
+@lru_cache(maxsize=256)
+def _provider(kind: str | None, source: str | None) -> tuple[Origin, str | None]:
+    """The origin and the name in "MT / engine" or "TM name / user"."""
+    source = source or ""
+    if kind == "1" or (kind != "0" and source.startswith("MT / ")):
+        return "mt", source.removeprefix("MT / ") or None
+    return "tm" if kind in ("0", None) else "unknown", source.rsplit(" / ", 1)[0] or None
+
+
+def _add_times(segment: Segment, commits: Element) -> None:
+    """Each role's milliseconds are cumulative, so history adds nothing to them."""
+    own = others = 0.0
+    for commit in commits:
+        name = commit.get("username")
+        if not name or name == segment.translator:
+            own += duration(commit.get("editingtime"))
+        else:
+            others += duration(commit.get("editingtime"))
+    segment.seconds, segment.review_seconds = own / 1000 or None, others / 1000 or None

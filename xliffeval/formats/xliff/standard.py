@@ -1,0 +1,226 @@
+"""XLIFF 1.2 as its standard has it. Vendors that keep close to it only add to `annotate`."""
+
+from typing import ClassVar
+
+from lxml import etree
+
+from xliffeval.formats import carried, xml
+from xliffeval.formats.attributes import rate
+from xliffeval.formats.interface import Change, Probe
+from xliffeval.formats.markup import content, local
+from xliffeval.formats.markup_writer import visible
+from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
+from xliffeval.formats.xliff.targets import fill, segment_marks, target_beside, target_mark
+from xliffeval.formats.xliff.walker import Dialect, assign, sibling, untranslatable
+from xliffeval.formats.xml import XML_LANG, Element
+from xliffeval.segment import Origin, Segment, Status
+from xliffeval.text import plain
+
+OURS = f"{{{carried.NAMESPACE}}}"
+DRAFT = "needs-review-translation"
+
+_UNSTARTED = ("new", "needs-translation")
+_STATES: dict[str | None, Status] = {
+    **dict.fromkeys((*_UNSTARTED, "needs-adaptation", "needs-l10n", DRAFT), "draft"),
+    **dict.fromkeys(("needs-review-adaptation", "needs-review-l10n"), "draft"),
+    "translated": "confirmed",
+    "signed-off": "reviewed",
+    "final": "reviewed",
+}
+
+
+def qualifier(origin: Origin | None, match: int | None) -> str | None:
+    """The `state-qualifier` that says this."""
+    if origin == "tm":
+        return "leveraged-tm" if not match else "exact-match" if match >= 100 else "fuzzy-match"
+    return {"mt": "mt-suggestion", "repetition": "leveraged-inherited"}.get(origin or "")
+
+
+def offer_attributes(origin: Origin | None, match: int | None, name: str | None) -> dict[str, str]:
+    """Those of an `alt-trans`."""
+    attributes = {"origin": visible(name)} if name else {}
+    if origin == "mt":
+        return {**attributes, "extype": "MT"}
+    return {**attributes, "match-quality": f"{match}%"} if match else attributes
+
+
+class Standard(Dialect):
+    qualifiers: ClassVar[dict[str | None, tuple[Origin, int | None]]] = {
+        "mt-suggestion": ("mt", None),
+        "leveraged-mt": ("mt", None),
+        "exact-match": ("tm", 100),
+        **dict.fromkeys(("fuzzy-match", "id-match", "tm-suggestion"), ("tm", None)),
+        **dict.fromkeys(("leveraged-tm", "leveraged-repository"), ("tm", None)),
+        "leveraged-inherited": ("repetition", None),
+    }
+    """By `state-qualifier`: the origin, and the match rate unless a score says otherwise."""
+
+    @classmethod
+    def claims(cls, probe: Probe) -> bool:
+        if cls.namespace:
+            return super().claims(probe)
+        root = xml.root(probe)
+        return root.name == "xliff" and ":2." not in root.namespace and root.version[:1] != "2"
+
+    def annotate(self, segment: Segment, unit: Element, target: Element | None) -> None:
+        """Add what the vendor records, before a suggestion is chosen."""
+
+    def offer(self, alternative: Element, target: Element) -> Offer:
+        name, quality = alternative.get("origin"), alternative.get("match-quality") or ""
+        match = rate(quality, 100 if quality.startswith("0.") or quality == "1.0" else 1)
+        origin, _ = self.qualifiers.get(target.get("state-qualifier"), (None, None))
+        if origin is None:
+            hints = f"{name} {alternative.get('extype')} {alternative.get('tool-id')}"
+            origin = "mt" if MACHINE.search(hints) else "tm" if match else "unknown"
+        accepted = alternative.get("alttranstype") == "accepted"
+        return Offer(self.markup.text(target), origin, match, name, accepted=accepted)
+
+    def segments(self, unit: Element) -> list[Segment]:
+        parts = _Parts(unit)
+        pairs = parts.pairs()
+        segments = []
+        for mid, source, target in pairs:
+            segment = Segment(
+                id=unit.get("id") if len(pairs) == 1 else f"{unit.get('id')}:{mid}",
+                source=self.markup.text(source),
+                target=self.markup.text(target),
+                locked=untranslatable(unit),
+                comments="\n".join(parts.notes) or None,
+            )
+            own = _carried(unit) | (_carried(source) if mid else {})
+            if segment.locked and "locked" not in own:
+                return []
+            self._describe(segment, unit, parts, own, mid, len(pairs))
+            segments.append(segment)
+        return segments
+
+    def _describe(
+        self,
+        segment: Segment,
+        unit: Element,
+        parts: "_Parts",
+        own: dict[str, str],
+        mid: str | None,
+        count: int,
+    ) -> None:
+        state = match = None
+        if parts.target is not None:
+            state = parts.target.get("state")
+            said = parts.target.get("state-qualifier")
+            segment.origin, match = self.qualifiers.get(said, (None, None))
+        segment.status = "reviewed" if unit.get("approved") == "yes" else _STATES.get(state)
+        self.annotate(segment, unit, parts.target)
+        alternatives = parts.alternatives.get(mid, []) if mid else []
+        if count == 1:
+            alternatives = [*alternatives, *parts.alternatives.get(None, ())]
+        if "origin" in own:
+            segment.origin = None
+        if alternatives:
+            adopt(segment, self._offers(alternatives))
+        if segment.origin == "tm":
+            segment.match = max(segment.match or 0, match or 0) or None
+        if state in _UNSTARTED:
+            if segment.origin and not segment.suggestion:
+                segment.suggestion = segment.target
+            elif not segment.origin and segment.target == segment.source:
+                segment.status = "untranslated"
+        if own:
+            carried.restore(segment, own)
+
+    def _offers(self, alternatives: list[Element]) -> list[Offer]:
+        language = (self.target_lang or "")[:2].lower()
+        return [
+            self.offer(alternative, target)
+            for alternative in alternatives
+            if alternative.get("alttranstype") not in ("rejected", "reference")
+            for target in alternative.iterchildren("{*}target")
+            if target.get(XML_LANG, language).lower().startswith(language)
+        ]
+
+    def change(self, unit: Element, index: int, change: Change) -> None:
+        parts = _Parts(unit)
+        pairs = parts.pairs()
+        mid, source, target = pairs[index]
+        if source is None:
+            raise ValueError("the unit has no source")
+        alone = len(pairs) == 1
+        holder = unit if alone else source
+        if change.locked is not None:
+            assign(holder, OURS + "locked", "true" if change.locked else None)
+            if alone:
+                assign(unit, "translate", "no" if change.locked else None)
+        if change.target is not None:
+            if mid and parts.segmented is not None:
+                target, whole = target_mark(parts.segmented, mid), target_beside(parts.segmented)
+            else:
+                anchor = source if parts.segmented is None else parts.segmented
+                target = whole = parts.target = target_beside(anchor)
+            fill(target, change.target, source, self.markup)
+            whole.set("state", DRAFT if content(whole) or change.target else "needs-translation")
+            assign(unit, "approved", None)
+        if change.origin or change.target is not None:
+            if alone and (whole := _Parts(unit).target) is not None:
+                assign(whole, "state-qualifier", qualifier(change.origin, change.match))
+            self._offer_anew(unit, parts, source, None if alone else mid, change)
+        for name in ("origin", "match", "engine"):
+            value = getattr(change, name)
+            if value is not None or change.origin or change.target is not None:
+                assign(holder, OURS + name, value and visible(str(value)))
+
+    def _offer_anew(
+        self, unit: Element, parts: "_Parts", source: Element, mid: str | None, change: Change
+    ) -> None:
+        """Leave the new draft as the only suggestion, so that its post-edit can be scored."""
+        if change.target is None:
+            return
+        for key in [mid] if mid else list(parts.alternatives):
+            for alternative in parts.alternatives.get(key, ()):
+                unit.remove(alternative)
+        if plain(change.target) and change.origin != "scratch":
+            attributes = offer_attributes(change.origin, change.match, change.engine)
+            alternative = sibling(unit, "alt-trans", **attributes)
+            assign(alternative, "mid", mid)
+            alternative.append(sibling(unit, "target"))
+            fill(alternative[0], change.target, source, self.markup)
+            # The schema wants other vendors' elements last.
+            [child for child in unit if local(child.tag)[:1].isalpha()][-1].addnext(alternative)
+
+
+class _Parts:
+    """A unit's direct children."""
+
+    def __init__(self, unit: Element) -> None:
+        self.source: Element | None = None
+        self.segmented: Element | None = None
+        self.target: Element | None = None
+        self.alternatives: dict[str | None, list[Element]] = {}
+        self.notes: list[str] = []
+        for child in unit:
+            name = local(child.tag)
+            if name == "source":
+                self.source = child
+            elif name == "target":
+                self.target = child
+            elif name == "alt-trans":
+                self.alternatives.setdefault(child.get("mid"), []).append(child)
+            elif name == "seg-source":
+                self.segmented = child
+            elif name == "note" and (note := content(child)):
+                self.notes.append(note)
+
+    def pairs(self) -> list[tuple[str | None, Element | None, Element | None]]:
+        """Each segment's `mid`, source and target."""
+        if self.segmented is not None and (sources := segment_marks(self.segmented)):
+            targets = segment_marks(self.target)
+            # A translation without marks can only be compared with the whole source.
+            if targets or self.target is None or not content(self.target).strip():
+                return [(mid, source, targets.get(mid)) for mid, source in sources.items()]
+        return [(None, self.source, self.target)]
+
+
+def _carried(element: Element | None) -> dict[str, str]:
+    attributes = () if element is None else element.items()
+    return {name[len(OURS) :]: value for name, value in attributes if name.startswith(OURS)}
+
+
+etree.register_namespace("xliffeval", carried.NAMESPACE)

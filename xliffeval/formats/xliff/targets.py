@@ -1,0 +1,91 @@
+"""Writes a text into a file's `target`, made of the source's own tag elements."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from copy import deepcopy
+
+from lxml import etree
+
+from xliffeval.formats.markup import WRAPPERS, Markup, local
+from xliffeval.formats.markup_writer import append_text
+from xliffeval.formats.xliff.walker import sibling
+from xliffeval.formats.xml import Element
+from xliffeval.text import Tag, Text
+
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+
+def target_beside(source: Element) -> Element:
+    """The `target` that goes with a `source` or `seg-source`, made if there is none."""
+    target = next((e for e in source.itersiblings() if local(e.tag) == "target"), None)
+    if target is None:
+        target = sibling(source, "target")
+        if space := source.get(_SPACE):
+            target.set(_SPACE, space)
+        source.addnext(target)
+    return target
+
+
+def segment_marks(text: Element | None) -> dict[str | None, Element]:
+    """A `seg-source`'s or `target`'s segments by their `mid`, at any depth."""
+    if text is None:
+        return {}
+    return {mark.get("mid"): mark for mark in text.iter("{*}mrk") if mark.get("mtype") == "seg"}
+
+
+def target_mark(segmented: Element, mid: str | None) -> Element:
+    """The target's mark for one segment of a `seg-source`, made if there is none."""
+    target = target_beside(segmented)
+    marks = segment_marks(target)
+    if not marks:
+        frame = deepcopy(segmented)
+        target.text, target[:] = frame.text, list(frame)
+        marks = segment_marks(target)
+        for mark in marks.values():
+            mark.text, mark[:] = None, []
+    if mid not in marks:
+        order = list(segment_marks(segmented))
+        mark = sibling(target, "mrk", mtype="seg", mid=mid or "")
+        if earlier := [marks[m] for m in order[: order.index(mid)] if m in marks]:
+            earlier[-1].addnext(mark)
+        else:
+            next(iter(marks.values())).addprevious(mark)
+        return mark
+    return marks[mid]
+
+
+def fill(target: Element, text: Text, source: Element, markup: Markup) -> None:
+    """Replace the target's content. A tag that the source lacks would be a fault in any CAT tool,
+    and is left out, as tools do when they insert a match."""
+    markup.origins = origins = []
+    markup.text(source)
+    markup.origins = None
+    stock: dict[str | Tag, deque[Element]] = defaultdict(deque)
+    for tag, element in origins:
+        stock[tag].append(element)
+    target.text, target[:] = None, []
+    parents: list[tuple[Tag | None, Element]] = [(None, target)]
+    for run in _runs(text, {run for run in stock if isinstance(run, str)}):
+        parent = parents[-1][1]
+        if stock.get(run):
+            model = stock[run].popleft()
+            if isinstance(run, Tag) and local(model.tag) in WRAPPERS:
+                closing = Tag("close", markup.code(model, "close"), run.name)
+                parents.append((closing, etree.SubElement(parent, model.tag, dict(model.attrib))))
+            else:
+                copy = deepcopy(model)
+                copy.tail = None
+                parent.append(copy)
+        elif isinstance(run, str):
+            append_text(parent, run)
+        elif depths := [depth for depth, (closing, _) in enumerate(parents) if closing == run]:
+            del parents[depths[-1] :]
+
+
+def _runs(text: Text, characters: set[str]) -> Iterator[str | Tag]:
+    """With each character that the source spells as an element as a run of its own."""
+    for run in [text] if isinstance(text, str) else text:
+        if isinstance(run, str) and characters.intersection(run):
+            yield from run
+        else:
+            yield run

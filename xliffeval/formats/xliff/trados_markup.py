@@ -1,0 +1,67 @@
+"""Trados's inline elements, which point to definitions elsewhere in the file."""
+
+import re
+
+from xliffeval.formats.markup import Kind, Markup, Revision, children, content
+from xliffeval.formats.xml import Element
+
+SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+
+_CODES: dict[Kind, tuple[str, ...]] = {"open": ("bpt",), "close": ("ept",), "empty": ("ph", "st")}
+_DELETED = {
+    "x-sdl-added": False,
+    "x-sdl-deleted": True,
+    "x-sdl-feedback-added": False,
+    "x-sdl-feedback-deleted": True,
+}
+_DATE = re.compile(r"(\d\d)/(\d\d)/(\d{4})")
+
+
+def iso_date(date: str | None) -> str:
+    """Studio writes the month first, in every locale."""
+    return _DATE.sub(r"\3-\1-\2", date or "")
+
+
+class TradosMarkup(Markup):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tracked: dict[str | None, Revision] = {}
+        self.locked: dict[str | None, str] = {}
+        """The text of locked content, by the id of its unit."""
+        self.comments: list[str | None] = []
+        """The ids of the comments met since the caller last emptied this."""
+        self._codes: dict[tuple[str | None, Kind], str] = {}
+
+    def define(self, element: Element) -> None:
+        id = element.get("id")
+        if element.tag == SDL + "rev-def":
+            self.tracked[id] = Revision(False, element.get("author"), iso_date(element.get("date")))
+        elif element.tag == SDL + "file-info":
+            # Each document of a merged file numbers its tags anew.
+            self._codes = {}
+        else:
+            parts = children(element)
+            for kind, names in _CODES.items():
+                codes = (content(parts[SDL + name]) for name in names if SDL + name in parts)
+                self._codes[id, kind] = next(codes, "")
+
+    def code(self, element: Element, kind: Kind) -> str:
+        if (xid := element.get("xid")) in self.locked:
+            return self.locked[xid]
+        return self._codes.get((element.get("id"), kind), "")
+
+    def name(self, element: Element, code: str) -> str:
+        return (
+            "locked"
+            if element.get("xid", "").startswith("lockTU_")
+            else super().name(element, code)
+        )
+
+    def revision(self, mark: Element) -> Revision | None:
+        kind = mark.get("mtype", "")
+        if kind == "x-sdl-comment":
+            self.comments.append(mark.get(SDL + "cid"))
+        if kind not in _DELETED:
+            return None
+        known = self.tracked.get(mark.get(SDL + "revid"), Revision(False, None, ""))
+        return known._replace(deleted=_DELETED[kind])

@@ -1,0 +1,248 @@
+"""XLIFF 2.0, 2.1 and 2.2, with the matches, metadata and change tracking modules."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+
+from lxml import etree
+
+from xliffeval.formats import carried, xml
+from xliffeval.formats.attributes import number, rate
+from xliffeval.formats.interface import Change, Probe
+from xliffeval.formats.markup import Markup, children, content
+from xliffeval.formats.markup_writer import visible
+from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
+from xliffeval.formats.xliff.targets import fill, target_beside
+from xliffeval.formats.xliff.walker import Dialect, assign, sibling, untranslatable
+from xliffeval.formats.xml import Element
+from xliffeval.segment import Origin, Segment, Status
+from xliffeval.text import plain
+
+MTC = "{urn:oasis:names:tc:xliff:matches:2.0}"
+MDA = "{urn:oasis:names:tc:xliff:metadata:2.0}"
+
+_NUMBERED = "xliffeval-"
+"""Before its position, the id that we give a segment so that a match can refer to it."""
+_CTR = "{urn:oasis:names:tc:xliff:changetracking:2.0}"
+_ITS = "{http://www.w3.org/2005/11/its}"
+_STATES: dict[str | None, Status] = {
+    "initial": "draft",
+    "translated": "confirmed",
+    "reviewed": "reviewed",
+    "final": "reviewed",
+}
+_TYPES: dict[str | None, Origin] = {"mt": "mt", "tm": "tm", "icm": "tm", "idm": "tm"}
+
+
+def match_attributes(origin: Origin | None, match: int | None, name: str | None) -> dict[str, str]:
+    """Those of an `mtc:match`, but for its `ref`."""
+    kind = "icm" if (match or 0) > 100 else origin if origin in ("mt", "tm") else "other"
+    attributes = {"type": kind or "other", **({"origin": visible(name)} if name else {})}
+    return {**attributes, "similarity": str(min(match, 100))} if match else attributes
+
+
+class Version2(Dialect):
+    @classmethod
+    def claims(cls, probe: Probe) -> bool:
+        root = xml.root(probe)
+        return root.name == "xliff" and (":2." in root.namespace or root.version[:1] == "2")
+
+    def segments(self, unit: Element) -> list[Segment]:
+        parts = children(unit)
+        rows = list(unit.iterchildren("{*}segment"))
+        locked = untranslatable(unit)
+        own = _carried(parts.get(MDA + "metadata"))
+        if locked and not any("locked" in values for values in own.values()):
+            return []
+        self.markup.data = codes = self._codes(parts)
+        matches = _by_reference(parts.get(MTC + "matches"))
+        comments = "\n".join(filter(None, map(content, parts.get("notes", ())))) or None
+        earlier = _earliest_targets(unit) if _CTR + "changeTrack" in parts else {}
+        # A pair of tags can span segments, so each side's openers are remembered.
+        sources: dict[str | None, str] = {}
+        targets: dict[str | None, str] = {}
+        segments = []
+        for position, row in enumerate(rows, 1):
+            texts = children(row)
+            name = row.get("id", str(position)).removeprefix(_NUMBERED)
+            self.markup.data = codes
+            segment = Segment(
+                id=unit.get("id") if len(rows) == 1 else f"{unit.get('id')}:{name}",
+                source=self.markup.text(texts.get("source"), opened=sources),
+                target=self.markup.text(texts.get("target"), opened=targets),
+                status=_STATES.get(row.get("state")),
+                locked=locked,
+                comments=comments,
+            )
+            if matches:
+                marks = row.iter("{*}segment", "{*}mrk", "{*}sm")
+                keys = list(matches) if len(rows) == 1 else [mark.get("id") for mark in marks]
+                whole = [match for key in keys for match in matches.get(key, ())]
+                adopt(segment, self._offers(whole))
+            _from_confidence(segment, texts.get("target"))
+            before = earlier.get(row.get("id"), earlier.get(None) if len(rows) == 1 else None)
+            if not segment.suggestion and before and before != segment.source:
+                segment.suggestion, segment.origin = before, segment.origin or "unknown"
+            if (
+                segment.status == "draft"
+                and not segment.origin
+                and segment.target == segment.source
+            ):
+                segment.status = "untranslated"
+            carried.restore(segment, own.get(str(position), {}))
+            segments.append(segment)
+        return segments
+
+    def _codes(self, parts: dict[str, Element]) -> dict[str | None, str]:
+        return {d.get("id"): plain(self.markup.text(d)) for d in parts.get("originalData", ())}
+
+    def _offers(self, matches: list[Element]) -> Iterator[Offer]:
+        for match in matches:
+            kind, name = match.get("type"), match.get("origin")
+            if match.get("reference") == "yes" or kind == "tb":
+                continue
+            parts = children(match)
+            self.markup.data = self._codes(parts)
+            # The standard's default type is "tm", but engines often leave it out.
+            engine = _engine(match) if kind is None else None
+            machine = kind is None and (engine or MACHINE.search(name or ""))
+            origin = "mt" if machine else _TYPES.get(kind or "tm", "unknown")
+            similarity = rate(match.get("similarity") or match.get("matchSuitability"))
+            quality = number(match.get("matchQuality"))
+            yield Offer(
+                self.markup.text(parts.get("target")),
+                origin,
+                101 if kind == "icm" and similarity in (None, 100) else similarity,
+                name or engine,
+                round(min(max(quality / 100, 0), 1), 9) if quality else None,
+            )
+
+    def change(self, unit: Element, index: int, change: Change) -> None:
+        rows = list(unit.iterchildren("{*}segment"))
+        row = rows[index]
+        values: dict[str, object] = {}
+        if change.locked is not None:
+            values["locked"] = "true" if change.locked else None
+            if len(rows) == 1:
+                unit.set("translate", "no" if change.locked else "yes")
+        if change.target is not None:
+            source = children(row).get("source")
+            if source is None:
+                raise ValueError("the segment has no source")
+            markup = Markup()
+            markup.data = self._codes(children(unit))
+            fill(target_beside(source), change.target, source, markup)
+            row.set("state", "initial")
+            assign(row, "subState", None)
+            self._offer_anew(unit, row, len(rows) == 1, markup, change)
+        for name in ("origin", "match", "engine"):
+            value = getattr(change, name)
+            if value is not None or change.origin or change.target is not None:
+                values[name] = value
+        _carry(unit, str(index + 1), values)
+        root = unit.getroottree().getroot()
+        if change.target is not None and not root.get("trgLang"):
+            raise ValueError("the file names no target language (trgLang)")
+
+    def _offer_anew(
+        self, unit: Element, row: Element, alone: bool, markup: Markup, change: Change
+    ) -> None:
+        """Leave the new draft as the only suggestion, so that its post-edit can be scored."""
+        parts, source = children(unit), children(row)["source"]
+        matches = parts.get(MTC + "matches")
+        if matches is None:
+            unit.insert(0, matches := unit.makeelement(MTC + "matches"))
+        ids = {mark.get("id") for mark in row.iter("{*}segment", "{*}mrk", "{*}sm")}
+        for key, found in _by_reference(matches).items():
+            for match in found:
+                if (alone or key in ids) and match.get("reference") != "yes":
+                    matches.remove(match)
+        if change.target and change.origin != "scratch":
+            if not row.get("id"):
+                position = list(unit.iterchildren("{*}segment")).index(row) + 1
+                row.set("id", f"{_NUMBERED}{position}")
+            attributes = match_attributes(change.origin, change.match, change.engine)
+            match = etree.SubElement(matches, MTC + "match", attributes, ref=f"#{row.get('id')}")
+            if "originalData" in parts:
+                match.append(deepcopy(parts["originalData"]))
+            for name, text in (("source", markup.text(source)), ("target", change.target)):
+                match.append(sibling(source, name))
+                fill(match[-1], text or "", source, markup)
+        if not len(matches):
+            unit.remove(matches)
+
+
+def _by_reference(matches: Element | None) -> dict[str | None, list[Element]]:
+    """By the id of the segment or mark that each is for: "#m1", "#t=m2" or "#/f=1/u=2/m1"."""
+    found: dict[str | None, list[Element]] = {}
+    for match in () if matches is None else matches.iterchildren(MTC + "match"):
+        key = match.get("ref", "").lstrip("#").rpartition("/")[2].removeprefix("t=")
+        found.setdefault(key, []).append(match)
+    return found
+
+
+def _engine(element: Element) -> str | None:
+    for holder in (element, *element.iterancestors()):
+        for annotator in holder.get(_ITS + "annotatorsRef", "").split():
+            if annotator.startswith("mt-confidence|"):
+                return annotator.partition("|")[2]
+    return None
+
+
+def _from_confidence(segment: Segment, target: Element | None) -> None:
+    if target is not None and len(target) and segment.origin in (None, "mt"):
+        for mark in target.iter("{*}mrk"):
+            if confidence := number(mark.get(_ITS + "mtConfidence")):
+                segment.origin, segment.qe = "mt", min(max(confidence, 0), 1)
+                segment.engine = segment.engine or _engine(mark)
+
+
+def _earliest_targets(unit: Element) -> dict[str | None, str]:
+    """From the change tracking module, by segment id."""
+    earliest = {}
+    for revisions in unit.iter(_CTR + "revisions"):
+        if revisions.get("appliesTo") == "target":
+            items = [
+                (revision.get("datetime", ""), content(item))
+                for revision in revisions
+                for item in revision
+                if item.get("property") == "content"
+            ]
+            if items:
+                earliest[revisions.get("ref")] = min(items, key=lambda item: item[0])[1]
+    return earliest
+
+
+def _groups(metadata: Element | None) -> Iterator[tuple[str, Element]]:
+    """Our groups, by the number of their segment in the unit."""
+    for group in () if metadata is None else metadata:
+        name, _, number = group.get("category", "").partition("#")
+        if name == carried.NAMESPACE:
+            yield number, group
+
+
+def _carried(metadata: Element | None) -> dict[str, dict[str, str]]:
+    return {
+        number: {meta.get("type", ""): meta.text or "" for meta in group}
+        for number, group in _groups(metadata)
+    }
+
+
+def _carry(unit: Element, number: str, changed: dict[str, object]) -> None:
+    metadata = unit.find(MDA + "metadata")
+    if metadata is None:
+        unit.insert(0, metadata := unit.makeelement(MDA + "metadata"))
+    values = {**_carried(metadata).get(number, {}), **changed}
+    if (old := dict(_groups(metadata)).get(number)) is not None:
+        metadata.remove(old)
+    if kept := {name: value for name, value in values.items() if value is not None}:
+        group = etree.SubElement(
+            metadata, MDA + "metaGroup", category=f"{carried.NAMESPACE}#{number}"
+        )
+        for name, value in kept.items():
+            etree.SubElement(group, MDA + "meta", type=name).text = visible(str(value))
+    if not len(metadata):
+        unit.remove(metadata)
+
+
+etree.register_namespace("mtc", MTC[1:-1])
+etree.register_namespace("mda", MDA[1:-1])

@@ -1,0 +1,162 @@
+"""The one walk over an XLIFF file, which reading and patching share."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO, ClassVar
+
+from lxml import etree
+
+from xliffeval.errors import InputError
+from xliffeval.formats import xml
+from xliffeval.formats.interface import Change, Changes, Probe, Reading
+from xliffeval.formats.markup import Markup, local
+from xliffeval.formats.xml import XML_LANG, Element
+from xliffeval.segment import Segment
+
+_UNITS = ("trans-unit", "unit")
+
+
+class Dialect:
+    """What one family of XLIFF files says about its units. An instance reads one file."""
+
+    namespace: ClassVar[str] = ""
+    """The vendor's, which marks its files."""
+    definitions: ClassVar[tuple[str, ...]] = ()
+    """The tags of the elements outside units that `define` wants to see."""
+    markup_type: ClassVar[type[Markup]] = Markup
+
+    def __init__(self, warnings: list[str]) -> None:
+        self.markup = self.markup_type()
+        self.warnings = warnings
+        self.target_lang: str | None = None
+        """That of the `file` being read."""
+
+    def define(self, element: Element) -> None:
+        """Take note of one of the `definitions`."""
+
+    def segments(self, unit: Element) -> list[Segment]:
+        """The unit's rows. May raise ValueError, whose message then gets the line."""
+        raise NotImplementedError
+
+    def finish(self, segments: Iterator[Segment]) -> Iterable[Segment]:
+        """The whole file's rows, for what only its end can tell."""
+        return segments
+
+    def change(self, unit: Element, index: int, change: Change) -> None:
+        """Make a change to the row that `segments` gave at this index."""
+        raise NotImplementedError
+
+    @classmethod
+    def claims(cls, probe: Probe) -> bool:
+        root = xml.root(probe)
+        return root.name == "xliff" and cls.namespace in root.namespaces
+
+    @classmethod
+    def read(cls, stream: BinaryIO, reading: Reading) -> Iterable[Segment]:
+        dialect = cls(reading.warnings)
+        elements = xml.elements(stream, cls._tags(), reading.warnings)
+        return dialect.finish(dialect._walk(elements))
+
+    @classmethod
+    def patch(cls, source: BinaryIO, destination: BinaryIO, changes: Changes) -> None:
+        dialect = cls([])
+        root = xml.parse(source, [])
+        pending = dict(changes)
+
+        def visit(unit: Element, index: int, segment: Segment) -> None:
+            if change := pending.pop((segment.document, segment.id or ""), None):
+                dialect.change(unit, index, change)
+
+        for _ in dialect._walk(list(root.iter(*cls._tags())), visit):
+            pass
+        if pending:
+            document, id = next(iter(pending))
+            raise InputError(f"It has no segment {id} in {document}. Read the file again first.")
+        root.getroottree().write(destination, encoding="UTF-8", xml_declaration=True)
+
+    @classmethod
+    def _tags(cls) -> list[str]:
+        return [*(f"{{*}}{name}" for name in _UNITS), *cls.definitions]
+
+    def _walk(
+        self,
+        elements: Iterable[Element],
+        visit: Callable[[Element, int, Segment], None] | None = None,
+    ) -> Iterator[Segment]:
+        taken: dict[str | None, set[str]] = {}
+        repeats: Counter[str] = Counter()
+        parent = document = source_lang = None
+        for element in elements:
+            try:
+                if local(element.tag) not in _UNITS:
+                    self.define(element)
+                    continue
+                if element.getparent() is not parent:
+                    parent = element.getparent()
+                    document, source_lang, self.target_lang = _file_of(element)
+                for index, segment in enumerate(self.segments(element)):
+                    segment.document = segment.document or document
+                    segment.source_lang = source_lang or _language(element, "source")
+                    segment.target_lang = self.target_lang or _language(element, "target")
+                    ids = taken.get(segment.document) or taken.setdefault(segment.document, set())
+                    # Tools repeat ids, and a patch or a label must still find one row.
+                    id = given = segment.id or str(len(ids) + 1)
+                    while id in ids:
+                        repeats[given] += 1
+                        id = f"{given}#{repeats[given] + 1}"
+                    ids.add(id)
+                    segment.id = id
+                    if visit:
+                        visit(element, index, segment)
+                    yield segment
+            except ValueError as error:
+                raise InputError(
+                    f"line {element.sourceline}: {error}. Export the file again."
+                ) from error
+
+
+def _file_of(unit: Element) -> tuple[str | None, str | None, str | None]:
+    """The document and the two languages."""
+    file = next(unit.iterancestors("{*}file"), None)
+    if file is None or (root := file.getparent()) is None:
+        return None, None, None
+    return (
+        file.get("original") or None if root.get("srcLang") is None else _document_2(file),
+        _known(file.get("source-language") or root.get("srcLang")),
+        _known(file.get("target-language") or root.get("trgLang")),
+    )
+
+
+def _document_2(file: Element) -> str | None:
+    return file.get("original", file.get("id")) or None
+
+
+def _known(language: str | None) -> str | None:
+    return language if language and language != "und" else None
+
+
+def _language(unit: Element, side: str) -> str | None:
+    text = next(unit.iterchildren(f"{{*}}{side}"), None)
+    return None if text is None else _known(text.get(XML_LANG))
+
+
+def untranslatable(element: Element | None) -> bool:
+    """Whether it, or the nearest group or file that says anything, says translate="no"."""
+    while element is not None:
+        if said := element.get("translate"):
+            return said == "no"
+        element = element.getparent()
+    return False
+
+
+def sibling(like: Element, name: str, /, **attributes: str) -> Element:
+    """A new element in the namespace of `like`, not yet placed."""
+    return like.makeelement(etree.QName(etree.QName(like).namespace, name).text, attributes)
+
+
+def assign(element: Element, name: str, value: object) -> None:
+    """Set an attribute, or remove it for None."""
+    if value is None:
+        element.attrib.pop(name, None)
+    else:
+        element.set(name, str(value))
