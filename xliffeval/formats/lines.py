@@ -4,8 +4,8 @@ from typing import BinaryIO
 
 from xliffeval.errors import InputError
 
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
-_WINDOWS = ["cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030", "cp949"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030"]
+"""Of two that fit equally well, the earlier wins."""
 
 
 def to_text(data: bytes, warnings: list[str] | None = None) -> str:
@@ -13,26 +13,22 @@ def to_text(data: bytes, warnings: list[str] | None = None) -> str:
     from charset_normalizer import from_bytes
 
     # No threshold: tags and codes look like noise, and valid Unicode must win however it looks.
-    matches = from_bytes(
-        data, cp_isolation=_UNICODE + _WINDOWS, threshold=1e9, preemptive_behaviour=False
-    )
-    order = _UNICODE + _WINDOWS
-    best = min(
-        matches,
-        key=lambda match: (
-            match.encoding not in (*_UNICODE, "ascii") and 1 + round(match.chaos, 1),
-            min(order.index(name) for name in match.could_be_from_charset if name in order),
-        ),
-        default=None,
-    )
-    if best is None or "\0" in str(best):
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    readings = [
+        (name.startswith(("cp", "gb")) and 1 + round(match.chaos, 1), place, name, match)
+        for match in matches
+        for place, name in enumerate(_ENCODINGS)
+        if name in match.could_be_from_charset
+    ]
+    if not readings or "\0" in str(min(readings)[-1]):
         raise InputError("this is not text in a known encoding. Save it as UTF-8.")
-    if warnings is not None and best.encoding in _WINDOWS and not data.isascii():
+    legacy, _, name, match = min(readings)
+    if legacy and warnings is not None:
         warnings.append(
-            f"The text is not Unicode and was read as {best.encoding}. "
+            f"The text is not Unicode and was read as {name}. "
             "If letters look wrong, save the file as UTF-8."
         )
-    return str(best).removeprefix("\ufeff")
+    return str(match).removeprefix("\ufeff")
 
 
 def read_lines(stream: BinaryIO, warnings: list[str] | None = None) -> list[str]:

@@ -38,6 +38,11 @@ def read_jsonl(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
             ) from error
     if not records:
         raise InputError("the table is empty. Export it again.")
+    return from_records(records, reading)
+
+
+def from_records(records: dict[int, dict[str, Any]], reading: Reading) -> pl.DataFrame:
+    """The typed table of JSON objects, which are keyed by their row numbers."""
     names = dict.fromkeys(name for record in records.values() for name in record)
     check_size(len(records), len(names))
     try:

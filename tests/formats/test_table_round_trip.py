@@ -1,0 +1,50 @@
+import io
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from xliffeval.formats.interface import Reading
+from xliffeval.formats.registry import named
+from xliffeval.segment import ORIGINS, STATUSES, Segment, to_table
+from xliffeval.text import Tag
+
+AWKWARD = [
+    *"=+-@'\"\t\r\n ,;|{}\\\x01\u2028\ufeff😀",
+    "{1}",
+    "NA",
+    "Total",
+    "_x000D_",
+    "1.0",
+    "_: ",
+]
+words = st.lists(
+    st.sampled_from(AWKWARD) | st.characters(codec="utf-8", exclude_characters="\0"),
+    min_size=1,
+    max_size=5,
+).map("".join)
+tags = st.builds(Tag, st.sampled_from(["open", "close", "empty"]), words, words)
+texts = st.none() | words | st.lists(words | tags, max_size=4)
+segments = st.builds(
+    Segment,
+    id=st.integers(1, 99).map(str),
+    source=texts,
+    suggestion=texts,
+    target=texts,
+    origin=st.sampled_from(ORIGINS),
+    status=st.none() | st.sampled_from(STATUSES),
+    match=st.none() | st.integers(2, 102),
+    seconds=st.none() | st.integers(0, 10**8).map(lambda milliseconds: milliseconds / 1000),
+    comments=st.none() | words,
+)
+
+
+@pytest.mark.parametrize("name", ["csv", "tsv", "xlsx", "jsonl", "parquet", "po"])
+@given(st.lists(segments, min_size=1, max_size=4))
+def test_what_is_written_is_read_back(name, rows):
+    table, stream = to_table(rows), io.BytesIO()
+    named(name).write(table, stream)
+    back = named(name).read(io.BytesIO(stream.getvalue()), Reading())
+    back = back if isinstance(back, pl.DataFrame) else to_table(list(back))
+    assert back.rows() == table.rows()

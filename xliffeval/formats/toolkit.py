@@ -1,0 +1,194 @@
+"""The bilingual formats that translate-toolkit parses: Qt, Wordfast, Haiku, TBX and UTX."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, BinaryIO
+
+from xliffeval.errors import InputError, XliffevalError
+from xliffeval.formats import xml
+from xliffeval.formats.interface import Format, Probe, Reading
+from xliffeval.formats.lines import read_lines, to_text
+from xliffeval.segment import Segment
+
+
+@contextmanager
+def parsing(kind: str) -> Iterator[None]:
+    """translate-toolkit lets any exception out on a damaged file, also long after loading it."""
+    try:
+        yield
+    except XliffevalError:
+        raise
+    except Exception as error:
+        line = re.search(r"line (\d+)", str(error))
+        place = f"line {line[1]}: " if line else ""
+        raise InputError(
+            f"{place}the {kind} file is damaged or cut off. Export it again."
+        ) from error
+
+
+def forms(unit: Any, base: Segment) -> Iterator[Segment]:
+    """A message's rows: one, or one for each plural form."""
+    sources, targets = (
+        [str(form or "") for form in getattr(text, "strings", [text])]
+        for text in (unit.source, unit.target)
+    )
+    context = unit.getcontext()
+    for index, target in enumerate(targets):
+        yield replace(
+            base,
+            id=f"{base.id}[{index}]" if len(targets) > 1 else base.id,
+            source=sources[-1 if index or len(targets) == 1 else 0] or None,
+            target=target or None,
+            origin=base.origin or "unknown",
+            status="untranslated" if not target else "draft" if unit.isfuzzy() else "confirmed",
+            extra={"context": context} if context else None,
+        )
+
+
+def _segments(store: Any, source_lang: str | None, target_lang: str | None) -> Iterator[Segment]:
+    base = Segment(source_lang=source_lang, target_lang=target_lang)
+    for number, unit in enumerate(store.units, 1):
+        if not unit.isobsolete() and (unit.source or unit.target):
+            yield from forms(unit, replace(base, id=str(number), comments=unit.getnotes() or None))
+
+
+def _serialized(root: xml.Element) -> bytes:
+    from lxml import etree
+
+    # The toolkit takes only the text before an element's first child.
+    for byte in root.iter("byte"):
+        value = byte.get("value", "")
+        byte.text = f"\\x{int(value[1:], 16) if value[:1] == 'x' else int(value):02x}"
+    for variant in root.xpath("//lengthvariant[position() > 1]"):
+        variant.getparent().remove(variant)
+    for variant in root.iter("lengthvariant"):
+        variant.tail = None
+        if (parent := variant.getparent()) is not None:
+            parent.text = None
+    etree.strip_tags(root, "byte", "lengthvariant", etree.Comment)
+    return etree.tostring(root, encoding="utf-8")
+
+
+def read_qt(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
+    from translate.storage import qph, ts2
+
+    root = xml.parse(stream, reading.warnings)
+    with parsing("Qt"):
+        for message in root.xpath("//message[not(translation)]"):
+            message.append(root.makeelement("translation"))
+        store = (ts2.tsfile if root.tag == "TS" else qph.QphFile).parsestring(_serialized(root))
+        yield from _segments(store, root.get("sourcelanguage"), root.get("language"))
+
+
+def read_tbx(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
+    from translate.storage.tbx import tbxfile
+
+    root = xml.parse(stream, reading.warnings)
+    codes = [*dict.fromkeys(filter(None, (e.get(xml.XML_LANG) for e in root.iter("langSet"))))]
+
+    def choose(wanted: str | None, among: list[str]) -> list[str]:
+        prefix = f"{wanted}-".lower()
+        return [code for code in among if not wanted or f"{code}-".lower().startswith(prefix)]
+
+    sources = choose(reading.source_lang or root.get(xml.XML_LANG), codes)
+    if not reading.source_lang:
+        sources = sources or codes
+    targets = choose(reading.target_lang, [code for code in codes if code not in sources[:1]])
+    if not sources or len(targets) != 1:
+        raise InputError(
+            f"the glossary's languages are {', '.join(codes) or 'not given'}. Choose two of them "
+            "with --source-lang and --target-lang."
+        )
+    with parsing("TBX"):
+        store = tbxfile.parsestring(_serialized(root), sources[0], targets[0])
+        yield from _segments(store, sources[0], targets[0])
+
+
+def read_wordfast(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
+    from translate.storage.wordfast import WordfastTMFile
+
+    # The toolkit takes every 8-bit file for Latin-1.
+    text = to_text(stream.read(), reading.warnings)
+    with parsing("Wordfast"):
+        for number, unit in enumerate(WordfastTMFile.parsestring(text.encode("utf-16")).units, 1):
+            if unit.target is None:
+                raise InputError(f"unit {number} is cut off before its target. Export it again.")
+            base = Segment(
+                id=str(number),
+                source_lang=unit.sourcelang,
+                target_lang=unit.targetlang,
+                translator=unit.metadata["user"] or None,
+            )
+            with suppress(ValueError):
+                base.modified = datetime.strptime(unit.metadata["date"], "%Y%m%d~%H%M%S")
+            yield from forms(unit, base)
+
+
+def read_catkeys(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
+    from translate.storage.catkeys import CatkeysFile
+
+    text = to_text(stream.read(), reading.warnings)
+    with parsing("catkeys"):
+        yield from _segments(CatkeysFile.parsestring(text.encode()), None, None)
+
+
+def read_utx(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
+    from translate.storage.utx import UtxFile
+
+    text = "\r\n".join(read_lines(stream, reading.warnings))
+    with parsing("UTX"):
+        store = UtxFile.parsestring(text.encode())
+        yield from _segments(store, store.getsourcelanguage(), store.gettargetlanguage())
+
+
+def _first_line(probe: Probe) -> str:
+    return probe.head[:2000].decode(json.detect_encoding(probe.head), "replace").partition("\n")[0]
+
+
+FORMATS = [
+    Format("qt", "Qt Linguist", [".ts"], lambda probe: xml.root(probe).name == "TS", read_qt),
+    Format(
+        "qph",
+        "Qt phrase book",
+        [".qph"],
+        lambda probe: xml.root(probe).name == "QPH",
+        read_qt,
+        role="memory",
+    ),
+    Format(
+        "wordfast-tm",
+        "Wordfast translation memory",
+        [".txt"],
+        lambda probe: bool(re.match(r"%.*\t%Wordfast", _first_line(probe))),
+        read_wordfast,
+        role="memory",
+    ),
+    Format(
+        "catkeys",
+        "Haiku catalog",
+        [".catkeys"],
+        lambda probe: probe.suffix == ".catkeys",
+        read_catkeys,
+        rank=2,
+    ),
+    Format(
+        "tbx",
+        "TBX 2 glossary",
+        [".tbx"],
+        lambda probe: xml.root(probe).name == "martif",
+        read_tbx,
+        role="memory",
+    ),
+    Format(
+        "utx",
+        "UTX glossary",
+        [".utx"],
+        lambda probe: _first_line(probe).startswith("#UTX"),
+        read_utx,
+        role="memory",
+    ),
+]
