@@ -59,7 +59,7 @@ class Chart:
 
     title: str
     kind: Literal["bars", "intervals", "lines", "histogram"]
-    """`bars` and `intervals` have categories for `x`; `lines` and `histogram` have numbers."""
+    """`bars` and `intervals` have categories for `x`, `histogram` numbers, `lines` either."""
     table: str
     x: str
     y: Sequence[str]

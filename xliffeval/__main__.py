@@ -1,0 +1,6 @@
+"""`python -m xliffeval`."""
+
+from xliffeval.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="xliffeval")

@@ -1,0 +1,1 @@
+"""The main job: edit rates and productivity gains by match band."""

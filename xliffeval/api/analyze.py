@@ -1,0 +1,20 @@
+"""`xliffeval.analyze`: the main job."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from xliffeval.analysis.productivity.summary import summarize
+from xliffeval.intake.batch import collect
+from xliffeval.result import Result
+from xliffeval.settings import Inputs, Settings, names
+
+
+def analyze(
+    inputs: Inputs = (), *, by: str | Sequence[str] = (), text: bool = True, **settings: Any
+) -> Result:
+    """Edit rates, speeds and gains by match band and translator, and by the columns in `by`.
+
+    With `text=False` the result's segments have no text, so that an archive fits in memory.
+    """
+    batch = collect(inputs, Settings(**settings), text=text, keep=names(by))
+    return batch.complete(summarize(batch.table, batch.settings, names(by), batch.timing_help))

@@ -1,0 +1,84 @@
+"""The command line: a thin face over the API, with one module per command."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from xliffeval.errors import UsageError, XliffevalError
+from xliffeval.version import __version__
+
+COMMANDS = {
+    "analyze": "Edit rates, speeds and gains by match band and translator.",
+    "price": "What is owed, or what discount the timings justify.",
+    "convert": "Any format to any other.",
+    "compare": "MT engines side by side, against references.",
+    "review": "Human evaluation: sheets, ratings, errors and spans.",
+    "match": "A job's TM matches and repetitions, by band.",
+    "prepare": "Set up a productivity test.",
+    "gate": "Which MT can skip post-editing, and at what cost.",
+    "qe": "Learn and predict MT quality.",
+    "serve": "Open the local page.",
+    "formats": "What can be read and written.",
+}
+CONFIG = "xliffeval.toml"
+
+
+class Commands(click.Group):
+    """Imports a command only when it runs, and turns our errors into messages."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"xliffeval.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Our arrays are too small for BLAS threads, which only spin.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")
+        # Wildcards are ours to expand: `--mt-from *` is a pattern, not a list of files.
+        return super().main(*args, **{**kwargs, "windows_expand_args": False})
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except XliffevalError as error:
+            from xliffeval.report.terminal import printable
+
+            failure = click.ClickException("\n".join(map(printable, str(error).splitlines())))
+            failure.exit_code = 2 if isinstance(error, UsageError) else 1
+            raise failure from error
+        except MemoryError as error:
+            raise click.ClickException("Out of memory. Try fewer files, or --jobs 1.") from error
+        except KeyboardInterrupt:
+            click.echo("\nStopped. No file was left half-written.", err=True)
+            ctx.exit(130)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+@click.option(
+    "--config",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help=f"Take settings from this file instead of ./{CONFIG}.",
+)
+@click.pass_context
+def main(ctx: click.Context, config: Path | None) -> None:
+    """Edit rates, productivity gains and fair prices for post-editing, from CAT-tool files."""
+    path, name = config or Path(CONFIG), ctx.invoked_subcommand or ""
+    if path.is_file() and (command := main.get_command(ctx, name)):
+        from xliffeval.cli.config import defaults
+
+        ctx.default_map = {name: defaults(path, name, command, COMMANDS)}
+        click.echo(f"Using the settings in {path}.", err=True)

@@ -1,0 +1,175 @@
+"""Runs the jobs for all inputs, and joins what they return into one table."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import polars as pl
+
+from xliffeval.errors import InputError, UsageError
+from xliffeval.formats.registry import named, registry
+from xliffeval.intake.bands import classify
+from xliffeval.intake.deliveries import count_once, drop_side_files
+from xliffeval.intake.documents import Contents, Document, read_aligned, read_file
+from xliffeval.intake.job import Job, Outcome
+from xliffeval.intake.labels import Labels
+from xliffeval.intake.logs import Logs, is_log
+from xliffeval.intake.pairing import SentOut
+from xliffeval.intake.paths import Found, find
+from xliffeval.intake.workers import Workers, workers
+from xliffeval.result import Result, counted
+from xliffeval.segment import TEXTS
+from xliffeval.settings import Inputs, Settings, listed
+
+_MAX_LABELS_SENT = 20_000
+_LARGE_FILE = 4 * 2**20
+
+
+@dataclass
+class Batch:
+    """The segments of all inputs, and what there is to say about reading them."""
+
+    table: pl.DataFrame
+    settings: Settings
+    warnings: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    inputs: frozenset[Path] = frozenset()
+    formats: tuple[str, ...] = ()
+
+    @property
+    def timing_help(self) -> list[str]:
+        """How to turn timing on in the tools that made these files."""
+        entries = filter(None, map(named, self.formats))
+        return list(dict.fromkeys(entry.timing_help for entry in entries if entry.timing_help))
+
+    def complete(self, result: Result) -> Result:
+        """Adds what every result says about its inputs."""
+        return replace(
+            result,
+            warnings=[*self.warnings, *result.warnings],
+            failures=[*self.failures, *result.failures],
+            signature={**self.settings.signature(), **result.signature},
+            segments=self.table if result.segments is None else result.segments,
+            inputs=self.inputs | result.inputs,
+        )
+
+
+def collect(
+    inputs: Inputs,
+    settings: Settings,
+    *,
+    scored: bool = True,
+    text: bool = True,
+    keep: Collection[str] = (),
+    side_files: bool = False,
+) -> Batch:
+    """Reads on past a bad file, and raises only if nothing at all could be read.
+
+    Without `text`, the texts and the user's own columns are dropped file by file, except those in
+    `keep`. With `side_files`, the TMs and tables that lie beside deliveries in a folder count too.
+    """
+    aligned = [path for name in TEXTS if (path := getattr(settings, name))]
+    if not (inputs := listed(inputs)) and not aligned:
+        raise UsageError("Name the files, folders or packages to read.")
+    warnings, failures = list(registry().broken), list[str]()
+    sent = find(settings.before, failures)
+    if failures:
+        raise InputError("\n".join(failures))
+    aside = {Path(path).resolve() for path in (*listed(settings.labels), *aligned)}
+    aside |= {file.path for file in sent}
+    files = [file for file in find(inputs, failures) if file.named or file.path not in aside]
+    job = Job(
+        replace(settings, executor=None, progress=None),
+        Labels(settings.labels, warnings),
+        scored,
+        text,
+        frozenset(name.casefold() for name in keep),
+    )
+    if settings.before:
+        job.sent_out = SentOut(_read_sent_out(sent, settings))
+    outcomes = list(_run(job, files, settings))
+    if aligned:
+        file = Found(str(aligned[-1]), Path(aligned[-1]).resolve(), True, 0)
+        outcomes.append(job.finish(file, Contents([read_aligned(settings)])))
+
+    beside = [] if side_files else drop_side_files(outcomes)
+    documents = [document for outcome in outcomes for document in outcome.contents.documents]
+    failures += [failure for outcome in outcomes for failure in outcome.contents.failures]
+    passed_over = [reason for outcome in outcomes for reason in outcome.contents.passed_over]
+    if not documents:
+        nothing = f"{', '.join(inputs)}: there is no file here that xliffeval reads."
+        raise InputError("\n".join(failures or [nothing, *passed_over[:5]]))
+    warnings += [warning for document in documents for warning in document.warnings]
+    warnings += [warning for outcome in outcomes for warning in outcome.contents.warnings]
+    warnings += _left_out(beside, passed_over)
+    warnings += job.labels.unused(set().union(*(outcome.labels_used for outcome in outcomes)))
+    if settings.mt_from and not any(outcome.marked_mt for outcome in outcomes):
+        warnings.append("--mt-from matches no TM's name. The `tm` column of -o rows.csv has them.")
+    read = {o.file.path for o in outcomes if o.contents.documents or o.contents.failures}
+    formats = tuple(dict.fromkeys(document.format for document in documents))
+    table = classify(count_once(_join(documents), warnings), settings)
+    table = table.drop("_document", "_place", "_work", "_owner", "_job")
+    return Batch(table, settings, warnings, failures, frozenset(read | aside), formats)
+
+
+def _run(job: Job, files: Sequence[Found], settings: Settings) -> Iterator[Outcome]:
+    logs = {file: read_file(file, settings) for file in files if is_log(file)}
+    if logs:
+        job.logs = Logs([log for contents in logs.values() for log in contents.documents])
+    files = [file for file in files if file not in logs]
+    total, done = sum(file.size for file in files), 0
+    report = settings.progress or (lambda share, name: None)
+    report(0, files[0].name if files else "")
+    with workers(settings.jobs, settings.executor, total) as pool:
+        for outcome in _spread(job, files, pool, total):
+            done += outcome.file.size
+            report(done / max(total, 1), outcome.file.name)
+            yield outcome
+    if job.logs:
+        merged, job.logs = job.logs, None
+        warnings: list[str] = []
+        rest = merged.rest(warnings)
+        for file, contents in logs.items():
+            names = {log.name for log in contents.documents}
+            contents.documents = [log for log in rest if log.name in names]
+            contents.warnings, warnings = [*contents.warnings, *warnings], []
+            # A log that went into its deliveries leaves no rows, but is still an input.
+            yield job.finish(file._replace(named=True), contents)
+
+
+def _spread(job: Job, files: Sequence[Found], pool: Workers, total: int) -> Iterator[Outcome]:
+    """Whole jobs go to the workers, unless one file is most of the work or jobs share much data."""
+    shares_data = job.sent_out or job.logs or job.labels.table.height > _MAX_LABELS_SENT
+    largest = max((file.size for file in files), default=0)
+    if shares_data or largest > max(total * 0.6, _LARGE_FILE):
+        return (job(file, pool.map if file.size > _LARGE_FILE else map) for file in files)
+    return pool.map(job, files)
+
+
+def _read_sent_out(files: Sequence[Found], settings: Settings) -> list[Document]:
+    outcomes = [Outcome(file, read_file(file, settings)) for file in files]
+    drop_side_files(outcomes)
+    documents = [document for outcome in outcomes for document in outcome.contents.documents]
+    failures = [failure for outcome in outcomes for failure in outcome.contents.failures]
+    if failures or not documents:
+        raise InputError("\n".join(failures) or "--before holds no file that xliffeval reads.")
+    return documents
+
+
+def _join(documents: Sequence[Document]) -> pl.DataFrame:
+    tables = [
+        document.table.with_columns(_job=pl.lit(number, pl.UInt32))
+        for number, document in enumerate(documents)
+    ]
+    return pl.concat(tables, how="diagonal_relaxed")
+
+
+def _left_out(beside: list[str], passed_over: list[str]) -> Iterator[str]:
+    others = [reason.partition(": ")[0] for reason in passed_over]
+    for names, what in (
+        (beside, "as a TM, glossary or export beside the deliveries (name one to have it read)"),
+        (others, "as holding no segments (name one to see why)"),
+    ):
+        if names:
+            more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+            yield f"Passed over {counted(len(names), 'file')} {what}: {', '.join(names[:5])}{more}."

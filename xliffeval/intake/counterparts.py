@@ -1,0 +1,163 @@
+"""Finds the other copy of a delivered document, and of each of its rows. Never guesses."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+
+import polars as pl
+
+from xliffeval.intake.normalize import DOCUMENT, same_language
+from xliffeval.text import untagged
+
+_MAX_PARTS = 12
+
+
+@dataclass(eq=False)
+class Copy:
+    """One document in one target language, as one file has it."""
+
+    table: pl.DataFrame
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """Without tags and whitespace, which tools respell and splitting drops."""
+        texts = self.table.select(untagged("source").fill_null("")).to_series()
+        return ["".join(unicodedata.normalize("NFC", text).split()) for text in texts]
+
+    @cached_property
+    def ids(self) -> list[str | None]:
+        return self.table["id"].to_list()
+
+    @cached_property
+    def path(self) -> list[str]:
+        return _parts(self.table["file"][0])
+
+    @cached_property
+    def names(self) -> set[str]:
+        """A log names the bilingual file, where the file names the original document."""
+        document = _parts(self.table["document"][0] or "")[-1]
+        names = {
+            document or self.path[-1],
+            PurePosixPath(document).stem if ".sdlxliff" in document else "",
+        }
+        return names - {""}
+
+    @property
+    def language(self) -> str | None:
+        return self.table["target_lang"].item(0)  # type: ignore[no-any-return]
+
+
+def _parts(path: str) -> list[str]:
+    return path.replace("\\", "/").casefold().split("/")
+
+
+def copies(table: pl.DataFrame) -> list[Copy]:
+    """Each with a `_row` column that says where its rows stand in the table."""
+    return [Copy(rows) for rows in table.with_row_index("_row").partition_by(DOCUMENT)]
+
+
+class Counterparts:
+    def __init__(self, candidates: Iterable[Copy]) -> None:
+        self.all = list(candidates)
+        self.by_name: dict[str, list[Copy]] = defaultdict(list)
+        for copy in self.all:
+            for name in copy.names:
+                self.by_name[name].append(copy)
+
+    @cached_property
+    def by_source(self) -> dict[str, list[Copy]]:
+        index = defaultdict(list)
+        for copy in self.all:
+            for source in set(copy.sources):
+                index[source].append(copy)
+        return index
+
+    def of(self, delivered: Copy, all_named: bool = False) -> list[Copy]:
+        """The copies with its name that share most of its text, or else renamed ones that do."""
+        sources = set(delivered.sources)
+        named = dict.fromkeys(
+            c for name in sorted(delivered.names) for c in self.by_name.get(name, ())
+        )
+        shared = {copy: len(sources.intersection(copy.sources)) for copy in named}
+        found = _best({c: min(n, 1) for c, n in shared.items()} if all_named else shared, delivered)
+        # A short document may have had all its segments split or joined.
+        whole = "".join(delivered.sources)
+        found = found or _best({c: int("".join(c.sources) == whole) for c in named}, delivered)
+        if not found:
+            shared = Counter(copy for source in sources for copy in self.by_source.get(source, ()))
+            most = {
+                c: n
+                for c, n in shared.items()
+                if 2 * n >= min(len(sources), len(set(c.sources))) and 5 * n >= len(sources)
+            }
+            found = _best(most, delivered)
+        return found
+
+
+def _best(shared: dict[Copy, int], delivered: Copy) -> list[Copy]:
+    shared = {
+        c: n for c, n in shared.items() if n and same_language(c.language, delivered.language)
+    }
+    most = max(shared.values(), default=0)
+    return [copy for copy, count in shared.items() if count == most]
+
+
+def nearest(candidates: Sequence[Copy], delivered: Copy) -> list[Copy]:
+    """Those whose file and folder names have most in common with the delivery's."""
+    names = {PurePosixPath(part).stem for part in delivered.path}
+    common = [len(names & {PurePosixPath(part).stem for part in copy.path}) for copy in candidates]
+    return [copy for copy, count in zip(candidates, common, strict=True) if count == max(common)]
+
+
+def align(delivered: Copy, other: Copy) -> Iterator[tuple[range, range]]:
+    """Runs of rows with the same source text: one to one, joined or split."""
+    places = {key: row for row, key in enumerate(zip(other.ids, other.sources, strict=True))}
+    repeated = Counter(zip(other.ids, other.sources, strict=True))
+    pairs = {
+        row: places[key]
+        for row, key in enumerate(zip(delivered.ids, delivered.sources, strict=True))
+        if repeated[key] == 1
+    }
+    # Where ids were renumbered, a source pairs in order if both sides have it equally often.
+    ours, theirs = _free_rows(delivered, pairs.keys()), _free_rows(other, pairs.values())
+    for source, rows in ours.items():
+        if len(theirs.get(source, ())) == len(rows):
+            pairs.update(zip(rows, theirs[source], strict=True))
+    yield from ((range(row, row + 1), range(to, to + 1)) for row, to in pairs.items())
+    ours_taken, theirs_taken = set(pairs), set(pairs.values())
+    yield from _joins(delivered, ours_taken, other, theirs_taken)
+    yield from ((parts, one) for one, parts in _joins(other, theirs_taken, delivered, ours_taken))
+
+
+def _free_rows(copy: Copy, taken: Iterable[int]) -> dict[str, list[int]]:
+    taken = set(taken)
+    rows = defaultdict(list)
+    for row, source in enumerate(copy.sources):
+        if row not in taken:
+            rows[source].append(row)
+    return rows
+
+
+def _joins(
+    whole: Copy, whole_taken: set[int], parted: Copy, parted_taken: set[int]
+) -> Iterator[tuple[range, range]]:
+    """The rows of `whole` that are several consecutive rows of `parted`."""
+    wanted = _free_rows(whole, whole_taken)
+    runs = defaultdict(list)
+    for start, text in enumerate(parted.sources):
+        for end in range(start + 1, min(start + _MAX_PARTS, len(parted.sources))):
+            if not wanted or start in parted_taken or end in parted_taken or not text:
+                break
+            text += parted.sources[end]
+            if parted.sources[end] and text in wanted:
+                runs[text].append(range(start, end + 1))
+    for text, found in runs.items():
+        if len(found) == len(wanted[text]):
+            for row, parts in zip(wanted[text], found, strict=True):
+                if parted_taken.isdisjoint(parts):
+                    whole_taken.add(row)
+                    parted_taken.update(parts)
+                    yield range(row, row + 1), parts

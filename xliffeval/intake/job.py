@@ -1,0 +1,109 @@
+"""One job per delivery: read, pair, label and score one file."""
+
+from dataclasses import dataclass, field, replace
+
+import polars as pl
+
+from xliffeval.errors import InputError, naming
+from xliffeval.glossary import GLOSSARY
+from xliffeval.intake.documents import Contents, Document, read_file
+from xliffeval.intake.labels import Labels, mark_mt
+from xliffeval.intake.logs import Logs
+from xliffeval.intake.pairing import SentOut
+from xliffeval.intake.paths import Found
+from xliffeval.intake.scoring import Mapper, score
+from xliffeval.segment import SCHEMA, SCORES
+from xliffeval.settings import Settings
+
+
+@dataclass
+class Outcome:
+    """What a job sends back."""
+
+    file: Found
+    contents: Contents
+    labels_used: set[int] = field(default_factory=set)
+    marked_mt: int = 0
+
+
+@dataclass
+class Job:
+    """All that is the same for every file of a batch."""
+
+    settings: Settings
+    labels: Labels
+    scored: bool
+    text: bool
+    keep: frozenset[str]
+    """Columns of the user's own to keep even without text, in lower case."""
+    sent_out: SentOut | None = None
+    logs: Logs | None = None
+
+    def __call__(self, file: Found, mapper: Mapper = map) -> Outcome:
+        contents = read_file(file, self.settings)
+        packed = Logs([document for document in contents.documents if document.role == "log"])
+        contents.documents = [
+            packed.merge(document) for document in contents.documents if document.role != "log"
+        ]
+        contents.documents += packed.rest(contents.warnings)
+        return self.finish(file, contents, mapper)
+
+    def finish(self, file: Found, contents: Contents, mapper: Mapper = map) -> Outcome:
+        documents, contents.documents = contents.documents, []
+        outcome = Outcome(file, contents)
+        for document in documents:
+            try:
+                with naming(document.name):
+                    contents.documents.append(self._complete(document, outcome, mapper))
+            except InputError as error:
+                contents.failures.append(str(error))
+        return outcome
+
+    def _complete(self, document: Document, outcome: Outcome, mapper: Mapper) -> Document:
+        if self.logs:
+            document = self.logs.merge(document)
+        if self.sent_out:
+            document = self.sent_out.pair(document)
+        table, marked = mark_mt(_fingerprint(document.table), self.settings.mt_from)
+        outcome.marked_mt += marked
+        table = _summarize_text(self.labels.apply(table, outcome.labels_used), document.role)
+        if self.scored:
+            table = score(table, self.settings, mapper)
+        if not self.text:
+            table = table.select(name for name in table.columns if self._is_kept(name))
+        return replace(document, table=table)
+
+    def _is_kept(self, column: str) -> bool:
+        if column.casefold() in self.keep or column.startswith("_") or column == "exclude":
+            return True
+        is_text = column in GLOSSARY and GLOSSARY[column].kind == "text"
+        return (column in SCHEMA or column in SCORES) and not is_text
+
+
+def _fingerprint(table: pl.DataFrame) -> pl.DataFrame:
+    """What the file itself says, before labels, for spotting the same delivery twice."""
+    place = ("document", "target_lang", "id", "source")
+    work = (*place, "target", "translator", "seconds", "words", "status")
+    return table.with_columns(
+        _document=table.select("file", "document", "target_lang").hash_rows(),
+        _place=table.select(place).hash_rows(),
+        _work=table.select(work).hash_rows(),
+        _owner=pl.lit(None, pl.String),
+    )
+
+
+def _summarize_text(table: pl.DataFrame, role: str) -> pl.DataFrame:
+    """What the later steps need to know of the text, so that it need not be kept."""
+    source = pl.col("source").str.normalize("NFC").str.strip_chars()
+    # A table may list the same sentences once for each translator.
+    key = source.hash() ^ pl.col("translator").hash(1) if role == "table" else source.hash()
+    untouched = (pl.col("status") == "draft") & (pl.col("suggestion") == pl.col("target"))
+    facts = {"_source": pl.when(source.is_not_null()).then(key), "_untouched": untouched}
+    stored = {name: [name] if name in table else [] for name in facts}
+    if "excluded" in table:
+        stored["_untouched"].append(pl.col("excluded").cast(pl.String) == "untouched draft")  # type: ignore[arg-type]
+    return table.with_columns(
+        _source=pl.coalesce(facts["_source"], *stored["_source"]),
+        _untouched=pl.coalesce(facts["_untouched"], *stored["_untouched"], False),
+        match=pl.when(pl.col("origin").is_in(["tm", "repetition", "unknown"])).then("match"),
+    ).drop("band", "excluded", strict=False)

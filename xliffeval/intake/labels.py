@@ -1,0 +1,160 @@
+"""What the user knows and the files do not say: `--labels` and `--mt-from`."""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+import polars as pl
+
+from xliffeval.errors import InputError
+from xliffeval.intake.documents import read_table
+from xliffeval.intake.normalize import with_counts
+from xliffeval.segment import SCHEMA, TEXTS
+from xliffeval.settings import Inputs, listed
+
+_NOT_EXCLUDED = ["", "no", "n", "false", "0"]
+
+
+class Labels:
+    """Rows keyed by `file` and optionally `id`. The more exact a row's key, the later it applies."""
+
+    def __init__(self, paths: Inputs, warnings: list[str]) -> None:
+        tables = [_read_labels(path, warnings) for path in listed(paths)]
+        self.table = pl.concat(tables, how="diagonal_relaxed") if tables else pl.DataFrame()
+        self.rows: dict[str, list[int]] = {}
+        if tables:
+            self.table = self.table.with_row_index("_label")
+            self.rows = dict(self.table.group_by("file").agg("_label").sort("_label").rows())
+        self.globs = [key for key in self.rows if "*" in key or "?" in key]
+
+    def apply(self, table: pl.DataFrame, used: set[int]) -> pl.DataFrame:
+        """Overwrites the table's cells, and adds the label rows that found a segment to `used`."""
+        if not self.rows:
+            return table
+        files = table.with_row_index("_row").partition_by("file", maintain_order=True)
+        labelled = [self._apply_to_file(rows, used) for rows in files]
+        return pl.concat(labelled, how="diagonal_relaxed").sort("_row").drop("_row")
+
+    def _apply_to_file(self, table: pl.DataFrame, used: set[int]) -> pl.DataFrame:
+        parts = _key(table["file"][0]).split("/")
+        # The file's name, a package or folder that holds it, or any run of those.
+        names = [
+            "/".join(parts[start:end])
+            for end in range(1, len(parts) + 1)
+            for start in reversed(range(end))
+        ]
+        names.append(parts[-1].rpartition(".")[0])
+        keys = [
+            glob
+            for glob in self.globs
+            if any(fnmatchcase(name, glob.replace("[", "[[]")) for name in names)
+        ] + [name for name in names if name in self.rows]
+        matching = [self.table[self.rows[key]] for key in keys]
+        for labels in matching:
+            for label in labels.filter(pl.col("id").is_null()).drop("id").iter_slices(1):
+                table = _overwrite(table, table.select("_row").join(label, how="cross"), used)
+        for labels in matching:
+            by_id = labels.drop_nulls("id").unique("id", keep="last")
+            cells = table.select("id").join(by_id, on="id", how="left", maintain_order="left")
+            table = _overwrite(table, cells, used)
+            used.update(labels.filter(pl.col("id").is_in(table["id"].implode()))["_label"])
+        return table
+
+    def unused(self, used: set[int]) -> list[str]:
+        if len(used) == self.table.height:
+            return []
+        rows = self.table.filter(~pl.col("_label").is_in(used))
+        file, identifier = rows.select("file", "id").row(0)
+        return [
+            f"{rows.height:,} of {self.table.height:,} label rows match no segment. The first is "
+            f"for {file}" + (f", id {identifier}." if identifier else ".")
+        ]
+
+
+def _overwrite(table: pl.DataFrame, cells: pl.DataFrame, used: set[int]) -> pl.DataFrame:
+    used.update(cells["_label"].drop_nulls())
+    given = {
+        column.name: column
+        for column in cells.drop("file", "id", "_label", "_row", strict=False)
+        if column.count()
+    }
+    if "tags" not in given:
+        for name in given.keys() & TEXTS:
+            doubled = given[name].str.replace_all(r"[{}]", "$0$0")
+            given[name] = given[name].zip_with(table["tags"].is_null(), doubled)
+    table = table.with_columns(
+        pl.coalesce(column, name).alias(name) if name in table else column
+        for name, column in given.items()
+    )
+    if "origin" in given:
+        table = table.with_columns(_given=pl.col("_given") | given["origin"].is_not_null())
+    for name in given.keys() & {"translator", "vendor"}:
+        table = table.with_columns(pl.coalesce(given[name], "_owner").alias("_owner"))
+    if "source" in given and "words" not in given:
+        table = with_counts(
+            table.with_columns(words=pl.when(given["source"].is_null()).then("words"))
+        )
+    return table
+
+
+def _key(name: str) -> str:
+    return name.strip().replace("\\", "/").removeprefix("./").strip("/").casefold()
+
+
+def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
+    table = read_table(path, {**SCHEMA, "exclude": pl.String()}, warnings=warnings)
+    if "file" not in table:
+        raise InputError(f"{path}: labels need a `file` column. Put * in it to mean every file.")
+    if table["file"].null_count():
+        row = table["file"].is_null().arg_true()[0] + 1
+        raise InputError(f"{path}: label {row} names no file. Put * there to mean every file.")
+    names = [name for name in ("id", "translator", "vendor") if name in table]
+    table = table.with_columns(
+        *(pl.col(name).str.strip_chars().replace("", None) for name in names),
+        file=pl.Series([_key(name) for name in table["file"]], dtype=pl.String),
+    )
+    if "id" not in table:
+        table = table.with_columns(id=pl.lit(None, pl.String))
+    clashes = table.group_by("file", "id", maintain_order=True).agg(
+        pl.all().drop_nulls().n_unique()
+    )
+    for column in clashes.drop("file", "id"):
+        if (column > 1).any():
+            file, identifier = clashes.filter(column > 1).row(0)[:2]
+            where = f"{file}, id {identifier}" if identifier else file
+            raise InputError(f"{path}: {where} has two values for {column.name}. Keep one.")
+    return table.group_by("file", "id", maintain_order=True).agg(pl.all().drop_nulls().first())
+
+
+def is_excluded() -> pl.Expr:
+    """Whether the `exclude` column says so. A spreadsheet's "no" or FALSE does not."""
+    cell = pl.col("exclude").cast(pl.String).str.strip_chars().str.to_lowercase()
+    return ~cell.is_in(_NOT_EXCLUDED).fill_null(True)
+
+
+def mark_mt(table: pl.DataFrame, patterns: Sequence[str]) -> tuple[pl.DataFrame, int]:
+    """Makes MT of the suggestions whose TM's name holds a pattern. Also returns their number."""
+    if not patterns:
+        return table, 0
+    wild = (re.escape(text).replace(r"\*", ".*").replace(r"\?", ".") for text in patterns)
+    pattern = re.compile("|".join(wild), re.IGNORECASE)
+    memory = (
+        pl.coalesce(pl.col("^tm$").cast(pl.String), "engine") if "tm" in table else pl.col("engine")
+    )
+    names = table.select(memory.fill_null("")).to_series()
+    origin = pl.col("origin")
+    offered = (origin == "tm") | ((origin == "unknown") & pl.col("suggestion").is_not_null())
+    is_mt = offered & names.is_in([name for name in names.unique() if pattern.search(name)])
+    changes = {
+        "origin": pl.lit("mt"),
+        "engine": pl.coalesce("engine", memory),
+        **(
+            {"_sent_origin": pl.col("_sent_origin").replace("tm", "mt")}
+            if "_sent_origin" in table
+            else {}
+        ),
+    }
+    marked = table.with_columns(
+        pl.when(is_mt).then(value).otherwise(name).alias(name) for name, value in changes.items()
+    )
+    return marked, table.select(is_mt.sum()).item()

@@ -1,0 +1,114 @@
+"""Makes what any reader returned into the one segment table, with the same meaning throughout."""
+
+import polars as pl
+
+from xliffeval.errors import WrongKindError
+from xliffeval.segment import SCHEMA, TEXTS
+from xliffeval.settings import Settings
+from xliffeval.text import count_words, untagged
+
+DOCUMENT = ("file", "document", "target_lang")
+"""The columns that together name one translation of one document."""
+
+_NAMES = ("document", "id", "translator", "vendor", "engine", "domain")
+
+
+def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> pl.DataFrame:
+    is_table = role == "table"
+    # A table of times alone, or one saved without its text, says nothing about targets.
+    has_targets = not is_table or ("target" in table and table["target"].count() > 0)
+    given = _origin_is_given(table) if is_table else pl.lit(False)
+    extras = [column for column in table.columns if column not in SCHEMA]
+    table = table.with_columns(
+        pl.lit(None, kind).alias(column) for column, kind in SCHEMA.items() if column not in table
+    ).select(*SCHEMA, *extras)
+    table = _choose_languages(table, settings)
+    if "band" in table:
+        # Saved without its text, a repetition cannot be found again.
+        found = pl.col("source").is_null() & (pl.col("band").cast(pl.String) == "repetition")
+        table = table.with_columns(origin=pl.when(found).then("band").otherwise("origin"))
+    origin, status = pl.col("origin"), pl.col("status")
+    offered = pl.col("suggestion").is_not_null()
+    recorded = offered if is_table else offered | origin.is_in(["mt", "tm"])
+    empty = pl.col("target").is_null() & ~status.is_in(["confirmed", "reviewed"]).fill_null(False)
+    table = (
+        table.lazy()
+        .with_columns(
+            *(pl.when(pl.col(text).str.contains(r"\S")).then(pl.col(text)) for text in TEXTS),
+            *(pl.col(column).str.strip_chars().replace("", None) for column in _NAMES),
+            *(pl.when(pl.col(s) > 0).then(pl.col(s)) for s in ("seconds", "review_seconds")),
+            file=pl.col("file").fill_null(name),
+            _given=given,
+        )
+        .with_columns(
+            origin=pl.when(origin.is_not_null())
+            .then(origin)
+            .when(pl.col("match") > 0)
+            .then(pl.lit("tm"))
+            .when(~offered & recorded.any().over(DOCUMENT))
+            .then(pl.lit("scratch"))
+            .otherwise(pl.lit("unknown")),
+            status=pl.when(empty & has_targets).then(pl.lit("untranslated")).otherwise(status),
+        )
+        .collect()
+    )
+    return with_counts(table)
+
+
+def with_counts(table: pl.DataFrame) -> pl.DataFrame:
+    """Fills `words` from the source, and counts its characters without spaces."""
+    source = table.select(untagged("source")).to_series()
+    characters = source.str.len_chars() - source.str.count_matches(r"\s")
+    stored = pl.col("_characters") if "_characters" in table else None
+    return table.with_columns(
+        words=pl.coalesce("words", count_words(source, table["source_lang"])),
+        _characters=pl.coalesce(characters, stored),
+    )
+
+
+def _origin_is_given(table: pl.DataFrame) -> pl.Expr:
+    """A table's origins stand as given, except where we wrote them and found a repetition."""
+    if "_given" in table:
+        return pl.col("_given")
+    if "origin" not in table:
+        return pl.lit(False)
+    given = (pl.col("origin") != "unknown").fill_null(False)
+    return (
+        given & pl.col("band").cast(pl.String).ne_missing("repetition")
+        if "band" in table
+        else given
+    )
+
+
+def language_tag(code: str) -> str:
+    """`EN_us` as BCP 47 spells it: `en-US`."""
+    language, *rest = code.strip().replace("_", "-").lower().split("-")
+    spelled = [
+        part.upper() if len(part) == 2 else part.title() if len(part) == 4 else part
+        for part in rest
+    ]
+    return "-".join([language, *spelled])
+
+
+def same_language(one: str | None, other: str | None) -> bool:
+    """`de` goes with `de-AT`, but `de-AT` not with `de-DE`. Unknown goes with anything."""
+    if not one or not other:
+        return True
+    one, other = f"{one.lower()}-", f"{other.lower()}-"
+    return one.startswith(other) or other.startswith(one)
+
+
+def _choose_languages(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    for column in ("source_lang", "target_lang"):
+        wanted = getattr(settings, column) and language_tag(getattr(settings, column))
+        codes = {code: language_tag(code) or None for code in table[column].unique().drop_nulls()}
+        if any(code != tag for code, tag in codes.items()):
+            table = table.with_columns(pl.col(column).replace(codes))
+        if wanted:
+            kept = [wanted, *(tag for tag in codes.values() if tag and same_language(tag, wanted))]
+            table = table.with_columns(pl.col(column).fill_null(wanted))
+            table = table.filter(pl.col(column).is_in(kept))
+            if table.is_empty():
+                held = ", ".join(sorted(filter(None, codes.values())))
+                raise WrongKindError(f"its {column.replace('_lang', '')} is {held}, not {wanted}.")
+    return table

@@ -1,0 +1,163 @@
+"""Opens a file, or the packages within packages that it is, and finds each member's format."""
+
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import BinaryIO, NamedTuple, cast
+
+from xliffeval.errors import InputError, WrongKindError, naming
+from xliffeval.formats.interface import HEAD_BYTES, Format, Probe
+from xliffeval.formats.registry import identify, registry
+from xliffeval.formats.sdlproj import Project, read_project
+from xliffeval.intake.paths import is_side_file
+
+PACKAGES = {
+    ".mqxlz": "memoQ compressed bilingual file",
+    ".mqout": "memoQ handoff package",
+    ".mqback": "memoQ delivery package",
+    ".sdlppx": "Trados project package",
+    ".sdlrpx": "Trados return package",
+    ".wsxz": "WorldServer package",
+    ".zip": "ZIP archive",
+}
+
+MAX_NESTING = 5
+MAX_MEMBERS = 100_000
+MAX_UNPACKED = 8 * 2**30
+MAX_EXPANSION = 300
+"""Times the file's own size. Real XLIFF packs about 10 to 40 times; deflate can reach 1,000."""
+ALWAYS_UNPACKED = 64 * 2**20
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeDecodeError)
+
+
+class Member(NamedTuple):
+    name: str
+    format: Format
+    stream: BinaryIO
+    assignee: str | None = None
+
+
+@dataclass
+class Unpacking:
+    """One file's way through its packages. The limits hold for all levels together."""
+
+    size: int
+    warnings: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    unpacked: int = 0
+    count: int = 0
+
+    def members(self, name: str, stream: BinaryIO, depth: int = 0) -> Iterator[Member]:
+        """Each is valid until the next is asked for. A bad member is added to `failures`."""
+        with reading(name):
+            probe, archive = sniff(name, stream)
+            entry = identify(probe, self.warnings)
+            if archive is None or entry or "[Content_Types].xml" in probe.members:
+                yield Member(name, entry or _refuse(probe), stream)
+                return
+            self._admit(archive, depth)
+            project = _project(archive)
+        trados_or_memoq = project.found or probe.suffix in PACKAGES.keys() - {".zip"}
+        for info in archive.infolist():
+            inner = info.filename.replace("\\", "/").removeprefix("./")
+            if inner.endswith("/") or is_side_file(inner) or inner.lower() in project.side_files:
+                continue
+            try:
+                with reading(f"{name}/{inner}"):
+                    content = _open(archive, info)
+                for member in self.members(f"{name}/{inner}", content, depth + 1):
+                    if member.format.role in ("delivery", "log") or not trados_or_memoq:
+                        yield member._replace(assignee=member.assignee or project.assignee)
+            except WrongKindError:
+                continue
+            except _PastLimitError:
+                raise
+            except InputError as error:
+                self.failures.append(str(error))
+
+    def _admit(self, archive: zipfile.ZipFile, depth: int) -> None:
+        members = archive.infolist()
+        self.count += len(members)
+        self.unpacked += sum(info.file_size for info in members)
+        allowed = min(max(self.size * MAX_EXPANSION, ALWAYS_UNPACKED), MAX_UNPACKED)
+        if any(info.flag_bits & 1 for info in members):
+            raise InputError("it is password-protected. Unpack it first, and pass the folder.")
+        for past, what in (
+            (depth >= MAX_NESTING, f"packages are nested over {MAX_NESTING} deep"),
+            (self.count > MAX_MEMBERS, f"it holds over {MAX_MEMBERS:,} files"),
+            (self.unpacked > allowed, f"it would unpack to {self.unpacked / 2**20:,.0f} MB"),
+        ):
+            if past:
+                raise _PastLimitError(
+                    f"{what}, like a zip bomb. If you trust it, unpack it and pass the folder."
+                )
+
+
+class _PastLimitError(InputError):
+    """Ends the whole file, not just one member."""
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Names the file in any error, and explains the ones that come from a damaged archive."""
+    with naming(name):
+        try:
+            yield
+        except _DAMAGE as error:
+            raise InputError(f"it is cut short or damaged ({error}). Ask for it again.") from error
+
+
+def sniff(name: str, stream: BinaryIO) -> tuple[Probe, zipfile.ZipFile | None]:
+    """What formats may see of the file, and its archive if it is one. Rewinds the stream."""
+    head = stream.read(HEAD_BYTES)
+    try:
+        archive = zipfile.ZipFile(stream) if head.startswith((b"PK\3\4", b"PK\5\6")) else None
+    except NotImplementedError as error:
+        raise zipfile.BadZipFile(error) from error
+    stream.seek(0)
+    members = archive.namelist() if archive else ()
+    return Probe(head, PurePosixPath(name).suffix.lower(), members), archive
+
+
+def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> BinaryIO:
+    try:
+        content = archive.open(info)
+    except (NotImplementedError, ValueError) as error:
+        raise InputError(f"it cannot be unpacked here ({error}). Unpack it first.") from error
+    # An archive is read by jumping about, which is slow in a stream that is being inflated.
+    nested = cast("zipfile.ZipExtFile", content).peek(2).startswith(b"PK")
+    return io.BytesIO(content.read()) if nested else cast("BinaryIO", content)
+
+
+def _project(archive: zipfile.ZipFile) -> Project:
+    for info in archive.infolist():
+        if info.filename.lower().endswith(".sdlproj"):
+            folder = info.filename.replace("\\", "/").rpartition("/")[0]
+            return read_project(_open(archive, info), f"{folder}/" if folder else "")
+    return Project()
+
+
+def _refuse(probe: Probe) -> Format:
+    """A file that no format claims is a failure if its name promises a delivery."""
+    promised = {
+        suffix
+        for entry in registry().formats
+        for suffix in entry.extensions
+        if entry.role in ("delivery", "memory") and suffix not in (".xml", ".txt", ".ts")
+    }
+    kind = InputError if probe.suffix in promised | PACKAGES.keys() else WrongKindError
+    if not probe.head.strip():
+        raise kind("the file is empty. Export or download it again.")
+    if probe.head.startswith(b"\xd0\xcf\x11\xe0"):
+        raise kind("it is a password-protected or old Office file. Save it as plain XLSX.")
+    hint = " Pass line-aligned text with --source, --suggestion and --target."
+    raise kind(
+        "its content is in no format that xliffeval reads; `xliffeval formats` lists them."
+        + (hint if probe.suffix == ".txt" else "")
+    )

@@ -1,0 +1,111 @@
+"""Scores each suggestion against its post-edit."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import count
+from typing import Any, TypeAlias
+
+import polars as pl
+from rapidfuzz.distance import Levenshtein
+
+from xliffeval.errors import InputError
+from xliffeval.metrics.scores import STATISTICS, Texts, measure
+from xliffeval.segment import SCORES
+from xliffeval.settings import Settings
+from xliffeval.text import Tag, decode
+from xliffeval.version import __version__
+
+Mapper: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+
+MAX_CHARACTERS = 20_000
+_BATCH = 4000
+_FIRST_STAND_IN = 0xE000
+_private_use = re.compile("[\ue000-\uf8ff]")
+
+
+def score(table: pl.DataFrame, settings: Settings, mapper: Mapper = map) -> pl.DataFrame:
+    """Adds the scores, and the statistics from which those of groups are made."""
+    kinds = {
+        **{name: kind for name, kind in SCORES.items() if name != "pem" or settings.pem},
+        **dict.fromkeys(STATISTICS, pl.Int32()),
+        "_tags_only": pl.Boolean(),
+    }
+    texts = table.select("suggestion", "target", "tags")
+    # Saved scores are good for as long as their texts, settings and version are the same.
+    receipt = texts.with_columns(method=pl.lit(f"{__version__} {settings.tags}")).hash_rows()
+    wanted = table.select(
+        pl.col("suggestion").is_not_null()
+        & ~pl.col("locked").fill_null(False)
+        & pl.col("status").ne_missing("untranslated")
+    ).to_series()
+    if table["target"].count() == 0:
+        wanted &= table["status"].is_not_null()
+    textless = texts["suggestion"].count() + texts["target"].count() == 0
+    kept = pl.repeat(textless, table.height, eager=True)
+    if {*kinds, "_scored"} <= set(table.columns):
+        kept |= table["_scored"].eq_missing(receipt) & table["fms"].is_not_null() & wanted
+    rows = (wanted & ~kept).arg_true()
+    pairs = texts[rows].with_columns(pl.col("target").fill_null(""))
+    _refuse_long(pairs, table["id"][rows])
+    work = partial(_score_batch, keep_tags=settings.tags == "count", pem=settings.pem)
+    batches = mapper(work, pairs.iter_slices(_BATCH))
+    fresh = pl.concat(
+        [pl.DataFrame(schema=kinds), *(batch.select(*kinds).cast(kinds) for batch in batches)]
+    )  # type: ignore[arg-type]
+    position = pl.repeat(None, table.height, dtype=pl.UInt32, eager=True)
+    fresh = fresh.select(pl.all().gather(position.scatter(rows, range(len(rows)))))
+    stored = [name for name in kinds if name in table and kept.any()]
+    fresh = fresh.with_columns(
+        table[name].cast(kinds[name]).zip_with(kept, fresh[name]) for name in stored
+    )
+    stale = [name for name in table.columns if name in SCORES or name in kinds]
+    return table.drop(stale).hstack(fresh).with_columns(_scored=receipt)
+
+
+def _refuse_long(pairs: pl.DataFrame, ids: pl.Series) -> None:
+    lengths = pairs.select(pl.max_horizontal(pl.col("suggestion", "target").str.len_chars()))
+    too_long = lengths.to_series() > MAX_CHARACTERS
+    if too_long.any():
+        raise InputError(
+            f"segment {ids.filter(too_long)[0] or 'without an id'} has over {MAX_CHARACTERS:,} "
+            "characters, too many to score. Split it into sentences or paragraphs."
+        )
+
+
+def _score_batch(pairs: pl.DataFrame, keep_tags: bool, pem: bool) -> pl.DataFrame:
+    pairs = pairs.with_columns(pl.col("suggestion", "target").str.normalize("NFC"))
+    characters = pairs["suggestion"].to_list(), pairs["target"].to_list()
+    words = characters[0].copy(), characters[1].copy()
+    tag_edits, tags_only = [0] * pairs.height, [False] * pairs.height
+    for row, tags in enumerate(pairs["tags"]):
+        if tags is not None:
+            spelled = spell([side[row] for side in characters], [tags, tags], keep_tags)
+            (characters[0][row], words[0][row], old, old_text), (characters[1][row], words[1][row], new, new_text) = spelled  # fmt: skip
+            tags_only[row] = old_text == new_text and characters[0][row] != characters[1][row]
+            # A tag that moved to another word, and nothing else, is an edit too.
+            tag_edits[row] = max(Levenshtein.distance(old, new), tags_only[row])
+    scores = measure(Texts(characters[0], words[0]), Texts(characters[1], words[1]), pem=pem)
+    return pl.DataFrame({**scores, "tag_edits": tag_edits, "_tags_only": tags_only})
+
+
+def spell(
+    texts: Iterable[str], tags: Iterable[str | None], keep_tags: bool
+) -> Iterator[tuple[str, str, str, str]]:
+    """Versions of one segment as the metrics want them, with equal tags as equal characters.
+
+    Yields each for character metrics, for word metrics, as its tags alone and without them.
+    """
+    texts = list(texts)
+    taken = _private_use.findall("".join(texts))
+    free = (chr(code) for code in count(_FIRST_STAND_IN) if chr(code) not in taken)
+    stand_ins: dict[Tag, str] = {}
+    for text, table_of_tags in zip(texts, tags, strict=True):
+        characters = words = marks = bare = ""
+        for run in decode(text, table_of_tags):
+            if isinstance(run, str):
+                characters, words, bare = characters + run, words + run, bare + run
+            elif keep_tags:
+                mark = stand_ins.get(run) or stand_ins.setdefault(run, next(free))
+                characters, words, marks = characters + mark, f"{words} {mark} ", marks + mark
+        yield characters, words, marks, bare

@@ -1,0 +1,66 @@
+"""Spreads jobs over the cores, or over the user's executor."""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from xliffeval.errors import XliffevalError
+
+# A worker takes about half a second to start, in which one core reads and scores this much XLIFF.
+WORTH_SPREADING = 12 * 2**20
+_WINDOWS_LIMIT = 60
+_ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Workers(NamedTuple):
+    executor: Executor | None
+    count: int
+
+    def map(self, work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        """Results in order. Only so many items are in flight, as they may hold text."""
+        if self.executor is None:
+            yield from map(work, items)
+            return
+        pending: deque[Future[Any]] = deque()
+        try:
+            for item in items:
+                pending.append(self.executor.submit(work, item))
+                if len(pending) > 16 * self.count:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        except BrokenExecutor as error:
+            raise XliffevalError(
+                "A worker process was stopped, perhaps for lack of memory. Nothing was written. "
+                "Run the command again with --jobs 1."
+            ) from error
+
+
+@contextmanager
+def workers(jobs: int | None, executor: Executor | None, size: int) -> Iterator[Workers]:
+    """As many as asked for, or one per core if `size` bytes of input make that pay."""
+    if executor is not None:
+        yield Workers(executor, jobs or 64)
+        return
+    if jobs == 1 or (jobs is None and size < WORTH_SPREADING):
+        yield Workers(None, 1)
+        return
+    # loky starts fresh processes, as polars needs, without importing the user's script again.
+    import loky
+
+    count = min(jobs or min(loky.cpu_count(), 2 * size // WORTH_SPREADING), _WINDOWS_LIMIT)
+    if count == 1:
+        yield Workers(None, 1)
+        return
+    pool = loky.ProcessPoolExecutor(count, initializer=_leave_ctrl_c_to_parent, env=_ONE_THREAD)
+    try:
+        yield Workers(pool, count)
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _leave_ctrl_c_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,0 +1,41 @@
+"""Writes a result, or its segment rows, in the format that the file's extension asks for."""
+
+from importlib import import_module
+from pathlib import Path
+
+from xliffeval.errors import UsageError
+from xliffeval.files import PathLike, replacing
+from xliffeval.formats.registry import writer_for
+from xliffeval.report.redact import redact
+from xliffeval.result import Result
+from xliffeval.segment import public
+
+RESULT_SUFFIXES = (".html", ".xlsx", ".json")
+ROW_SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet")
+
+
+def checked_suffix(path: PathLike) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (*RESULT_SUFFIXES, *ROW_SUFFIXES):
+        raise UsageError(
+            f"{path}: end the name in {', '.join(RESULT_SUFFIXES)} for the result, or in "
+            f"{', '.join(ROW_SUFFIXES)} for the segment rows."
+        )
+    return suffix
+
+
+def save(result: Result, path: PathLike, *, no_text: bool = False, anonymize: bool = False) -> None:
+    """Whole or not at all, and never over one of the result's inputs."""
+    suffix = checked_suffix(path)
+    result = redact(result, no_text=no_text, anonymize=anonymize)
+    if suffix in RESULT_SUFFIXES:
+        with replacing(path, result.inputs) as stream:
+            import_module(f"xliffeval.report{suffix}").write(result, stream)
+        return
+    entry = writer_for(suffix)
+    if result.segments is None or entry is None or entry.write is None:
+        raise UsageError(f"{path}: this result has no segment rows. Use .html, .xlsx or .json.")
+    # Parquet keeps the working columns, so that it can be read back without rescoring.
+    rows = result.segments if suffix == ".parquet" else public(result.segments)
+    with replacing(path, result.inputs) as stream:
+        entry.write(rows, stream)
