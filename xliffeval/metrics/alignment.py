@@ -5,7 +5,7 @@ holds `cost - column | way in`, so that one running minimum along the row both p
 of reference words and remembers where the best path entered the row.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ from xliffeval.metrics.symbols import (
 )
 
 _BEAM = 25
-_CELLS = 1_500_000  # table cells filled at a time
+_CELLS = 6_000_000  # table cells filled at a time
 
 
 class Alignment(NamedTuple):
@@ -52,12 +52,7 @@ def align(hypotheses: Sequence[str], references: Sequence[str]) -> Alignment:
     word_starts, wanted_starts = offsets(heights), offsets(widths)
     result = Alignment(widths.copy(), np.empty(len(words), np.intp), np.empty(len(words), np.bool_))
 
-    sizes = np.maximum(heights, widths)
-    by_size = np.argsort(sizes, kind="stable")
-    by_size = by_size[heights[by_size] > 0]
-    for chunk in chunks(sizes[by_size] ** 2, _CELLS):
-        pairs = by_size[chunk]
-        pairs = pairs[np.argsort(-heights[pairs], kind="stable")]
+    for pairs in _alike(heights, widths):
         rows = np.arange(heights[pairs[0]])[:, None]
         places, real = word_starts[pairs] + rows, rows < heights[pairs]
         columns = wanted_starts[pairs] + np.arange(-1, widths[pairs].max())[:, None]
@@ -70,6 +65,19 @@ def align(hypotheses: Sequence[str], references: Sequence[str]) -> Alignment:
         places = places[real]
         result.passed[places], result.extra[places] = passed[real], extra[real]
     return result
+
+
+def _alike(heights: Integers, widths: Integers) -> Iterator[Integers]:
+    """Groups of pairs whose beams cover much the same cells, each in falling order of height."""
+    pairs = np.argsort(-heights, kind="stable")[: np.count_nonzero(heights)]
+    heights, widths = heights[pairs], widths[pairs]
+    scale = 2 ** np.ceil(np.log2(np.maximum(np.maximum(heights, widths), 32)))
+    drift = np.rint(np.arctan2(widths - heights, widths + heights) * scale / (2 * _BEAM))
+    kinds = 4 * scale + drift * (scale > 4 * _BEAM)
+    for kind in np.unique(kinds):
+        group = np.flatnonzero(kinds == kind)
+        cells = heights[group] * np.minimum(widths[group] + 1, 3 * _BEAM) + widths[group]
+        yield from (pairs[group[chunk]] for chunk in chunks(cells, _CELLS))
 
 
 def _beams(heights: Integers, widths: Integers) -> tuple[Integers, Integers]:
@@ -88,7 +96,7 @@ def _best_paths(
     bits = width.bit_length() + 1
     integer = np.int32 if (len(words) + width) << bits < 1 << 29 else np.int64
     one, unreachable = integer(1 << bits), integer(np.iinfo(integer).max // 2 + 1)
-    columns = np.arange(width, dtype=integer)[:, None]
+    columns: Integers = np.arange(width, dtype=integer)[:, None]
     # On equal cost a later way in wins, and at one column the diagonal beats the step down.
     ways_in = 2 * (width - 1 - columns)
 

@@ -10,7 +10,7 @@ from xliffeval.metrics.symbols import Integers, lengths
 
 
 def bleu(hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, Integers]:
-    """From spelled tokens. The reference closest in length sets the length, the shorter on a tie."""
+    """From spelled tokens. The nearest reference length counts, the shorter on a tie."""
     sizes = lengths(hypotheses)
     wanted = np.sort([lengths(reference) for reference in references], axis=0)
     matches = ngrams.matches(hypotheses, references, BLEU_ORDER)

@@ -62,7 +62,7 @@ def pem(suggestions: Sequence[str], targets: Sequence[str]) -> Floats:
 
 
 def _trigrams(texts: list[str]) -> tuple[Integers, Integers]:
-    """Every three UTF-16 units of each text and its last two, case-folded, and how many each has."""
+    """Every three UTF-16 units of each text and its last two, folded, and how many each has."""
     sizes = lengths(texts) + 1
     units = code_units("\0".join(texts) + "\0")
     if len(units) > sizes.sum():

@@ -38,7 +38,7 @@ def pack(symbols: Integers, order: int, bits: int) -> Integers:
 
 def totals(sizes: Integers, order: int) -> Integers:
     """How many n-grams texts of these sizes hold: one line per order, from 1."""
-    return np.maximum(sizes - np.arange(order)[:, None], 0)
+    return np.array([np.maximum(sizes - lost, 0) for lost in range(order)])
 
 
 def matches(hypotheses: Sequence[str], references: Sequence[Sequence[str]], order: int) -> Integers:
@@ -108,7 +108,7 @@ def _few_bits(symbols: Integers, sizes: Integers, order: int) -> Integers:
 
 
 def _unmatched(symbols: Integers, sizes: Integers, order: int) -> Integers:
-    """How many n-grams of each row's first text the others lack. Each text has a spare last place."""
+    """How many n-grams of each row's first text the others lack. Texts end in a spare place."""
     rows, sides = sizes.shape
     edges = offsets(sizes.ravel())
     side_bits = (sides - 1).bit_length()
@@ -125,17 +125,22 @@ def _unmatched(symbols: Integers, sizes: Integers, order: int) -> Integers:
     # Each side ends in a symbol of its own, so n-grams that run past an end match nothing.
     symbols[edges[1:] - 1] = np.tile(np.arange(sides), rows)
     keys = _sorted_keys(pack(symbols, order, bits), sizes, bits * order)
-    side = (keys & (1 << side_bits) - 1).astype(np.int8 if sides < 128 else np.intp)
-    surplus = (side == 0).view(np.int8) - (side == np.arange(1, sides, dtype=side.dtype)[:, None])
+    side = keys & (1 << side_bits) - 1
+    # One line per reference: how much more often the hypothesis has an n-gram.
+    surplus = (side == 0).view(np.int8) - (side == np.arange(1, sides)[:, None])
+    running = surplus.cumsum(axis=1, dtype=np.int32)
     keys >>= side_bits
 
     result = np.empty((order, rows), np.int64)
     for n in range(order, 0, -1):
-        firsts = np.flatnonzero(run_starts(keys))
-        surplus = np.add.reduceat(surplus, firsts, axis=1, dtype=np.int32)
+        lasts = np.flatnonzero(np.append(keys[1:] != keys[:-1], True))
+        running = running.take(lasts, axis=1)
+        surplus = running.copy()
+        surplus[:, 1:] -= running[:, :-1]
         # What cancels out at this order cancels at the lower ones too.
         kept = np.flatnonzero(surplus.any(axis=0))
-        keys, surplus = keys.take(firsts.take(kept)), surplus.take(kept, axis=1)
+        keys, running = keys.take(lasts.take(kept)), running.take(kept, axis=1)
+        surplus = surplus.take(kept, axis=1)
         row_starts = np.searchsorted(keys, np.arange(rows, dtype=keys.dtype) << bits * n)
         result[n - 1] = np.add.reduceat(np.maximum(surplus.min(axis=0), 0), row_starts)
         keys >>= bits

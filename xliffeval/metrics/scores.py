@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xliffeval.metrics import counts, formulas, fuzzy, ter, tokens
+from xliffeval.metrics import counts, formulas, fuzzy, ter
 from xliffeval.metrics.symbols import Integers, chunks, distances, lengths
+from xliffeval.metrics.tokens import Tokenized
 
 # Keeps a batch's vocabulary within the number of characters there are to spell it with.
-BATCH_CHARACTERS = 1_000_000
+BATCH_CHARACTERS = 1_400_000
 
 STATISTICS: tuple[str, ...] = (
     "_ter_edits",
@@ -63,15 +64,12 @@ def pooled(sums: formulas.Statistics, *, effective_order: bool = False) -> dict[
 
 
 def _statistics(suggestions: Sequence[str], targets: Sequence[str]) -> dict[str, Integers]:
-    texts, size = [*suggestions, *targets], len(targets)
-    words = tokens.words(texts)
-    cased, lower = words.spelled(), words.lower().spelled()
-    split = tokens.bleu_tokens(texts, words).spelled()
-    letters = ["".join(text.split()) for text in texts]
+    texts = Tokenized([suggestions, targets])
+    cased, lower, split, letters = texts.words(), texts.lower(), texts.bleu(), texts.letters()
     return {
-        "_ter_edits": ter.edits(lower[:size], lower[size:]),
-        "_wer_edits": distances(cased[:size], cased[size:]),
-        "_reference_words": words.sizes[size:],
-        **counts.bleu(split[:size], [split[size:]]),
-        **counts.chrf(letters[:size], letters[size:]),
+        "_ter_edits": ter.edits(*lower),
+        "_wer_edits": distances(*cased),
+        "_reference_words": lengths(cased[1]),
+        **counts.bleu(split[0], split[1:]),
+        **counts.chrf(*letters),
     }

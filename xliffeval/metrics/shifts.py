@@ -11,7 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xliffeval.metrics.alignment import align
-from xliffeval.metrics.symbols import Integers, code_points, lengths, offsets, ranges, run_starts
+from xliffeval.metrics.symbols import (
+    Integers,
+    code_points,
+    lengths,
+    offsets,
+    pick,
+    ranges,
+    run_starts,
+)
 
 _LONGEST_BLOCK = 10
 _FARTHEST = 50
@@ -26,9 +34,10 @@ class Shifts(NamedTuple):
     ends: Integers
 
     def apply(self, hypotheses: Sequence[str]) -> list[str]:
+        cuts = self.starts.tolist(), self.middles.tolist(), self.ends.tolist()
         return [
-            f"{(text := hypotheses[pair])[:start]}{text[middle:end]}{text[start:middle]}{text[end:]}"
-            for pair, start, middle, end in zip(*(column.tolist() for column in self), strict=True)
+            f"{text[:start]}{text[middle:end]}{text[start:middle]}{text[end:]}"
+            for text, start, middle, end in zip(pick(hypotheses, self.pairs), *cuts, strict=True)
         ]
 
 

@@ -6,16 +6,18 @@ it is applied to each distinct word rather than to the running text.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from functools import cached_property
+from itertools import count, filterfalse
 
 import numpy as np
 
-from xliffeval.metrics.symbols import Integers, lengths, offsets, ranges, spell
+from xliffeval.metrics.symbols import Integers, offsets, pick, ranges, spell
 from xliffeval.text import UNSPACED
 
 _UNSPACED = re.compile(f"([{UNSPACED}])")
+_SKIPPED = "<skipped>"
 _ENTITIES = {"&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _SYMBOL = re.compile(r"([!-&(-+/:-@\[-`{-~])")
 _STOP_AFTER_NON_DIGIT = re.compile(r"([^0-9])([.,])")
@@ -27,51 +29,106 @@ _DASH_AFTER_DIGIT = re.compile(r"-(?<=[0-9]-)")
 class Tokens:
     """A batch of tokenised texts."""
 
-    vocabulary: list[str]
-    numbers: Integers  # every text's tokens, end to end, as places in the vocabulary
+    vocabulary: dict[str, int]  # numbered in order
+    numbers: Integers  # every text's tokens, end to end
     sizes: Integers
 
     @classmethod
-    def of(cls, texts: Sequence[Sequence[str]]) -> "Tokens":
-        sizes = lengths(texts)
-        return cls(*_number(chain.from_iterable(texts), int(sizes.sum())), sizes)
+    def of(cls, texts: Iterable[Sequence[str]], known: Mapping[str, int] = {}) -> "Tokens":
+        vocabulary = defaultdict(count(len(known)).__next__, known)
+        number = vocabulary.__getitem__
+        numbers: list[int] = []
+        sizes = []
+        for tokens in texts:
+            numbers += map(number, tokens)
+            sizes.append(len(tokens))
+        return cls(
+            vocabulary, np.fromiter(numbers, np.intp, len(numbers)), np.array(sizes, np.intp)
+        )
 
     def spelled(self) -> list[str]:
         return spell(self.numbers, self.sizes)
 
     def lower(self) -> "Tokens":
-        vocabulary, numbers = _number(map(str.lower, self.vocabulary), len(self.vocabulary))
-        return Tokens(vocabulary, numbers.take(self.numbers), self.sizes)
+        cased = list(filterfalse(str.islower, self.vocabulary))
+        return self._replace(cased, map(str.lower, cased))
 
-    def split(self, space_out: Callable[[str], str]) -> "Tokens":
-        """Splits tokens further. `space_out` gets one token a line and adds spaces."""
-        before = " " + " \n ".join(self.vocabulary) + " "
+    def split(self, tokens: list[str], space_out: Callable[[str], str]) -> "Tokens":
+        """Splits these tokens further. `space_out` gets one of them a line, and adds spaces."""
+        before = " " + " \n ".join(tokens) + " "
         after = space_out(before)
-        if after == before:
-            return self
-        parts = Tokens.of([line.split() for line in after.split("\n")])
-        counts = parts.sizes.take(self.numbers)
-        places = ranges(offsets(parts.sizes).take(self.numbers), counts)
-        sizes = np.diff(offsets(counts).take(offsets(self.sizes)))
-        return Tokens(parts.vocabulary, parts.numbers.take(places), sizes)
+        return self if after == before else self._replace(tokens, after.split("\n"))
+
+    def _replace(self, tokens: list[str], texts: Iterable[str]) -> "Tokens":
+        """Puts the words of a text in the place of each of these tokens."""
+        parts = Tokens.of(map(str.split, texts), self.vocabulary)
+        size = len(self.vocabulary)
+        replaced = np.fromiter(map(self.vocabulary.__getitem__, tokens), np.intp, len(tokens))
+        starts, counts = np.arange(size), np.ones(size, np.intp)
+        table = np.concatenate([starts, parts.numbers])
+        starts[replaced], counts[replaced] = size + offsets(parts.sizes)[:-1], parts.sizes
+        if (parts.sizes == 1).all():
+            return Tokens(parts.vocabulary, table[starts].take(self.numbers), self.sizes)
+        counts = counts.take(self.numbers)
+        numbers = table.take(ranges(starts.take(self.numbers), counts))
+        return Tokens(parts.vocabulary, numbers, np.diff(offsets(counts)[offsets(self.sizes)]))
+
+
+class Tokenized:
+    """Columns of texts, as each metric reads them. A text that recurs is tokenised once."""
+
+    def __init__(self, columns: Sequence[Sequence[str]]) -> None:
+        distinct = Tokens.of(columns)
+        self._texts = list(distinct.vocabulary)
+        self._columns = np.split(distinct.numbers, offsets(distinct.sizes)[1:-1])
+
+    def words(self) -> list[list[str]]:
+        return self._by_column(self._words.spelled())
+
+    def lower(self) -> list[list[str]]:
+        """Words in lower case, for TER."""
+        return self._by_column(self._words.lower().spelled())
+
+    def bleu(self) -> list[list[str]]:
+        """The tokens of mteval-v13a, which are sacrebleu's default."""
+        if any("\n" in text and "-\n" in text.replace(_SKIPPED, "") for text in self._texts):
+            # The one rule that reaches across words: a hyphen at a line break joins them.
+            runs = words([t.rstrip().replace(_SKIPPED, "").replace("-\n", "") for t in self._texts])
+            tokens = runs.split(_punctuated(runs), _space_punctuation)
+        else:
+            tokens = self._words.split(
+                _punctuated(self._words),
+                lambda text: _space_punctuation(text.replace(_SKIPPED, "")),
+            )
+        return self._by_column(tokens.spelled())
+
+    def letters(self) -> list[list[str]]:
+        """Characters other than whitespace, for chrF."""
+        # The space is the only printable whitespace, and replacing is much faster than splitting.
+        return self._by_column(
+            [t.replace(" ", "") if t.isprintable() else "".join(t.split()) for t in self._texts]
+        )
+
+    @cached_property
+    def _words(self) -> Tokens:
+        return words(self._texts)
+
+    def _by_column(self, texts: list[str]) -> list[list[str]]:
+        return [pick(texts, rows) for rows in self._columns]
 
 
 def words(texts: Sequence[str]) -> Tokens:
     """Runs between whitespace, and single characters of Chinese, Japanese and Thai."""
-    return Tokens.of([text.split() for text in texts]).split(space_unspaced)
+    runs = Tokens.of(map(str.split, texts))
+    return runs.split(list(filterfalse(str.isascii, runs.vocabulary)), space_unspaced)
 
 
 def space_unspaced(text: str) -> str:
     return " ".join(_UNSPACED.split(text))
 
 
-def bleu_tokens(texts: Sequence[str], their_words: Tokens) -> Tokens:
-    """The tokens of mteval-v13a, which are sacrebleu's default."""
-    if any("\n" in text for text in texts):
-        # The one rule that reaches across words: a hyphen at a line break joins them.
-        texts = [text.rstrip().replace("<skipped>", "").replace("-\n", "") for text in texts]
-        return words(texts).split(_space_punctuation)
-    return their_words.split(lambda text: _space_punctuation(text.replace("<skipped>", "")))
+def _punctuated(tokens: Tokens) -> list[str]:
+    return list(filterfalse(str.isalnum, tokens.vocabulary))
 
 
 def _space_punctuation(text: str) -> str:
@@ -81,9 +138,3 @@ def _space_punctuation(text: str) -> str:
     text = _STOP_AFTER_NON_DIGIT.sub(lambda match: f"{match[1]} {match[2]} ", text)
     text = _STOP_BEFORE_NON_DIGIT.sub(lambda match: f" {match[1]} {match[2]}", text)
     return _DASH_AFTER_DIGIT.sub(" - ", text)
-
-
-def _number(tokens: Iterable[str], size: int) -> tuple[list[str], Integers]:
-    places: defaultdict[str, int] = defaultdict(count().__next__)
-    numbers = np.fromiter(map(places.__getitem__, tokens), np.intp, size)
-    return list(places), numbers
