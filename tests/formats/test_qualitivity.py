@@ -20,7 +20,8 @@ def record(before="", after="b", was="", now="interactive", level="Translated", 
 
 
 def segment(*records):
-    log = f'<QualitivityProfessional><Document name="d">{"".join(records)}</Document></QualitivityProfessional>'
+    document = f'<Document name="d">{"".join(records)}</Document>'
+    log = f"<QualitivityProfessional>{document}</QualitivityProfessional>"
     [only] = named("qualitivity").read(io.BytesIO(log.encode()), Reading())
     return only
 

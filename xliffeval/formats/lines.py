@@ -2,7 +2,11 @@
 
 from typing import BinaryIO
 
+import polars as pl
+
 from xliffeval.errors import InputError
+
+LINE_BREAK = r"\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]"
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030"]
 """Of two that fit equally well, the earlier wins."""
@@ -35,3 +39,9 @@ def read_lines(stream: BinaryIO, warnings: list[str] | None = None) -> list[str]
     """Only LF and CRLF end a line, so that U+2028 or a form feed cannot shift the alignment."""
     lines = to_text(stream.read(), warnings).replace("\r\n", "\n").split("\n")
     return lines if lines[-1] else lines[:-1]
+
+
+def write_lines(texts: pl.Series, stream: BinaryIO) -> None:
+    """One line for each text. Whatever any program takes for a line break becomes a space."""
+    lines = texts.fill_null("").str.replace_all(LINE_BREAK, " ") + "\n"
+    stream.write(lines.str.join().item().encode())

@@ -16,17 +16,11 @@ from xliffeval.formats import xml
 from xliffeval.formats.interface import Format, Probe, Reading
 from xliffeval.formats.tables.grid import from_grid
 from xliffeval.formats.tables.workbook import sheets
-from xliffeval.segment import TEXTS, Origin, Segment, Status
+from xliffeval.formats.xliff import trados
+from xliffeval.segment import TEXTS, Segment, Status
 from xliffeval.text import Tag, Text
 
-_ORIGINS: dict[str, Origin] = {
-    "mt": "mt",
-    "nmt": "mt",
-    "amt": "mt",
-    "tm": "tm",
-    "document-match": "tm",
-    "auto-propagated": "repetition",
-}
+_ORIGINS = {name: origin for name, origin in trados.ORIGINS.items() if origin}
 _STATUSES: dict[str, Status] = {
     "translated": "confirmed",
     "approvedtranslation": "reviewed",
@@ -243,7 +237,7 @@ def _xlsx_visits(stream: BinaryIO) -> Iterator[Visit]:
 
 
 def _is_workbook(probe: Probe) -> bool:
-    return hasattr(probe, "peek") and _SHEET.encode() in probe.peek("xl/workbook.xml")
+    return _SHEET.encode() in probe.peek("xl/workbook.xml")
 
 
 FORMATS = [

@@ -80,7 +80,8 @@ def read_qt(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
     with parsing("Qt"):
         for message in root.xpath("//message[not(translation)]"):
             message.append(root.makeelement("translation"))
-        store = (ts2.tsfile if root.tag == "TS" else qph.QphFile).parsestring(_serialized(root))
+        kind: Any = ts2.tsfile if root.tag == "TS" else qph.QphFile
+        store = kind.parsestring(_serialized(root))
         yield from _segments(store, root.get("sourcelanguage"), root.get("language"))
 
 

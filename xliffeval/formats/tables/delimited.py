@@ -9,7 +9,7 @@ from typing import BinaryIO
 import polars as pl
 
 from xliffeval.errors import InputError
-from xliffeval.formats.interface import HEAD_BYTES, Format, Reading
+from xliffeval.formats.interface import HEAD_BYTES, Format, Probe, Reading
 from xliffeval.formats.lines import to_text
 from xliffeval.formats.tables.cells import flat
 from xliffeval.formats.tables.grid import check_size, from_grid
@@ -28,8 +28,10 @@ def read(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
     if declared := re.match(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
         separator, text = declared[1], text[declared.end() :]
     else:
-        separator = max(",\t;|", key=lambda mark: _fit(text[:HEAD_BYTES], mark, reading))
-    rows = _rows(text, separator)
+        separator = max(",\t;|", key=lambda mark: _fit(_head(text, mark), reading))
+    head = _head(text, separator)
+    # Without a known header the file is not ours, whatever else is wrong with it.
+    rows = _rows(text, separator) if find_header(head, reading)[0] else head
     check_size(len(rows), max(map(len, rows), default=0))
     _check_shape(rows, text, separator, reading)
     grid = pl.DataFrame(
@@ -40,9 +42,12 @@ def read(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
     return from_grid(grid, reading, "likely comma" if separator == ";" else "likely dot")
 
 
-def _fit(head: str, separator: str, reading: Reading) -> tuple[int, int]:
-    lines = io.StringIO(head, newline="")
-    rows = list(islice(csv.reader(lines, delimiter=separator), HEADER_WITHIN))
+def _head(text: str, separator: str) -> list[list[str]]:
+    lines = io.StringIO(text[:HEAD_BYTES], newline="")
+    return list(islice(csv.reader(lines, delimiter=separator), HEADER_WITHIN))
+
+
+def _fit(rows: list[list[str]], reading: Reading) -> tuple[int, int]:
     known, at = find_header(rows, reading)
     return known, len(rows[at]) if known else min(map(len, filter(None, rows)), default=0)
 
@@ -127,6 +132,12 @@ def _inert(column: pl.Series) -> pl.Series:
     return column.zip_with(~runs.fill_null(False), "'" + column) if runs.any() else column
 
 
+def _is_tsv(probe: Probe) -> bool:
+    """Excel saves its "Unicode Text" as .txt, but most such files are prose."""
+    tabular = b"\t" in probe.head or re.match(rb"[^ \n]*[,;][^ \n]*\n", probe.head)
+    return probe.suffix in (".tsv", ".tab") or (probe.suffix == ".txt" and bool(tabular))
+
+
 CSV = Format(
     name="csv",
     title="CSV",
@@ -143,8 +154,7 @@ TSV = Format(
     name="tsv",
     title="Tab-separated text",
     extensions=[".tsv", ".tab"],
-    # Excel saves its tab-separated "Unicode Text" as .txt.
-    claims=lambda probe: probe.suffix in (".tsv", ".tab", ".txt"),
+    claims=_is_tsv,
     read=read,
     write=lambda table, stream: _write(table, stream, "\t"),
     role="table",

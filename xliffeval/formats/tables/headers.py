@@ -45,7 +45,7 @@ def name_columns(
     ours: dict[int, list[str]] = {}
     for name, header in reading.columns.items():
         if key(header) not in keys:
-            raise InputError(
+            raise (InputError if find_header([headers], reading)[0] else WrongKindError)(
                 f"there is no column “{header}” to read as {name}. {_listing(titles)} "
                 "Name one of them in --column."
             )
@@ -86,8 +86,10 @@ def spare_name(title: str, taken: Collection[str]) -> str:
 def _place(header: str, titles: Sequence[str], columns: Sequence[pl.Series]) -> int:
     places = [at for at, title in enumerate(titles) if key(title) == key(header)]
     places = [at for at in places if titles[at] == header] or places
-    if any(not columns[at].equals(columns[places[0]]) for at in places[1:]):
-        raise InputError(f"{len(places)} columns are called “{header}”. Rename all but one.")
+    if len(places) > 3 or any(not columns[at].equals(columns[places[0]]) for at in places[1:]):
+        # A CAT tool's analysis report has a Words column for every band.
+        kind = WrongKindError if len(places) > 3 else InputError
+        raise kind(f"{len(places)} columns are called “{header}”. Rename all but one.")
     return places[0]
 
 

@@ -1,0 +1,13 @@
+"""`xliffeval formats`."""
+
+import click
+
+from xliffeval.api.formats import list_formats
+from xliffeval.cli.output import Output, json_option
+
+
+@click.command("formats")
+@json_option
+def command(as_json: bool) -> None:
+    """What can be read and written, and which formats hold times and suggestions."""
+    Output(as_json).present(list_formats())
