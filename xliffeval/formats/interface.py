@@ -26,6 +26,8 @@ class Probe:
     """In lower case, with its dot. Only for formats that content cannot tell apart."""
     members: Sequence[str] = ()
     """The names inside, if the file is a ZIP archive."""
+    peek: Callable[[str], bytes] = lambda member: b""
+    """The first HEAD_BYTES of one of those members."""
 
 
 @dataclass

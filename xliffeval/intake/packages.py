@@ -121,8 +121,17 @@ def sniff(name: str, stream: BinaryIO) -> tuple[Probe, zipfile.ZipFile | None]:
     except NotImplementedError as error:
         raise zipfile.BadZipFile(error) from error
     stream.seek(0)
+
+    def peek(member: str) -> bytes:
+        try:
+            return archive.open(member).read(HEAD_BYTES) if archive else b""
+        except (KeyError, RuntimeError, ValueError, *_DAMAGE):
+            return b""
+        finally:
+            stream.seek(0)
+
     members = archive.namelist() if archive else ()
-    return Probe(head, PurePosixPath(name).suffix.lower(), members), archive
+    return Probe(head, PurePosixPath(name).suffix.lower(), members, peek), archive
 
 
 def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> BinaryIO:
