@@ -23,7 +23,7 @@ def main() -> None:
             changed = 1 - SequenceMatcher(None, suggestion, target).ratio()
             no_matches += rate == "-"
             from_scratch = rate == "-" and no_matches % 2 == 0
-            effort = 1.0 if from_scratch else (0.47 if rate == "-" else 0.3) + 2.0 * changed
+            effort = 1.0 if from_scratch else (0.38 if rate == "-" else 0.3) + 2.0 * changed
             seconds = len(source.split()) * pace * effort * chance.lognormvariate(0, 0.22)
             if (letter, number) == ("b", 22):
                 seconds += 1900  # A lunch break with the editor left open.
