@@ -10,17 +10,17 @@ def number(value: str | None) -> float | None:
     if not value or value.isspace():
         return None
     try:
-        result = float(value)
+        if math.isfinite(result := float(value)):
+            return result
     except ValueError:
-        result = math.nan
-    if not math.isfinite(result):
-        raise ValueError(f"{value[:40]!r} is not a number")
-    return result
+        pass
+    raise ValueError(f"{value[:40]!r} is not a number")
 
 
 def duration(value: str | None) -> float:
     """A length of time in the file's own unit; 0 where it was not measured."""
-    return max(number(value) or 0.0, 0.0)
+    result = number(value)
+    return result if result and result > 0 else 0.0
 
 
 @lru_cache(maxsize=1024)

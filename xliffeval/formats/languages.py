@@ -26,5 +26,10 @@ def closest(wanted: str, offered: list[str]) -> list[str]:
     ]
 
 
+def primary(language: str) -> str:
+    """Without its region or script."""
+    return _key(language).partition("-")[0]
+
+
 def _key(language: str) -> str:
     return language.lower().replace("_", "-") + "-"

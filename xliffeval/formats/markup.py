@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import groupby
 from typing import Any, Literal, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
@@ -11,6 +12,10 @@ from xliffeval.text import Tag, Text
 
 Kind: TypeAlias = Literal["open", "close", "empty"]
 
+_Meaning: TypeAlias = tuple[str | Tag | None, str | None, Tag | None]
+"""An element's tag or character, the id that pairs it with another, and a wrapper's closing tag."""
+
+_REMEMBERED = 4096
 MAX_DEPTH = 100
 NAMED = "xliffeval:"
 """In a type that we wrote, what follows is the tag's name, percent-encoded."""
@@ -52,7 +57,15 @@ def local(tag: Any) -> str:
 
 def children(element: Element) -> dict[str, Element]:
     """The direct children by name: history and suggestions nest look-alikes further down."""
-    return {local(child.tag): child for child in element}
+    return {local(part.tag): part for part in element[:]}
+
+
+def child(element: Element, name: str) -> Element | None:
+    """The last direct child of this name."""
+    for candidate in element[::-1]:
+        if local(candidate.tag) == name:
+            return candidate
+    return None
 
 
 def content(element: Element) -> str:
@@ -70,6 +83,8 @@ class Markup:
         """The tracked changes met since the caller last emptied this."""
         self.origins: list[tuple[str | Tag, Element]] | None = None
         """Given a list, each tag or character read is noted there with its element."""
+        self.meanings: dict[tuple[object, ...], _Meaning] = {}
+        """To be cleared when `code` would give another answer."""
 
     def text(
         self,
@@ -87,9 +102,7 @@ class Markup:
             return element.text
         runs: list[str | Tag] = []
         self._walk(element, runs, {} if opened is None else opened, undo, 0)
-        if len(runs) == 1 and isinstance(runs[0], str):
-            return runs[0]
-        return runs or None
+        return _joined(runs)
 
     def revision(self, mark: Element) -> Revision | None:
         """The tracked change that a `mrk` stands for, if any."""
@@ -121,6 +134,10 @@ class Markup:
             return _character(code[2:])
         return Tag("empty", code, self.name(element, code))
 
+    def sides(self, wrapper: Element) -> tuple[bool, bool]:
+        """Whether a `g` or `pc` stands for an opening tag, and whether for a closing one."""
+        return True, True
+
     def _walk(
         self,
         parent: Element,
@@ -131,56 +148,81 @@ class Markup:
     ) -> None:
         if depth > MAX_DEPTH:
             raise ValueError(f"inline tags are nested more than {MAX_DEPTH} deep")
-        _add(runs, parent.text)
-        for element in parent:
+        if text := parent.text:
+            runs.append(text)
+        for element in parent[:]:
             name = local(element.tag)
-            kind = _KINDS.get(name)
-            if kind:
-                if name == "it":
-                    kind = _POSITIONS.get(element.get("pos"), "empty")
-                tag = self._tag(element, kind, opened)
-                _add(runs, tag)
+            if name in _KINDS:
+                tag, pair, closing = self._meaning(element, name)
+                if pair and isinstance(tag, Tag):
+                    if tag.kind == "open":
+                        opened[pair] = tag.name
+                    elif (inherited := opened.pop(pair, tag.name)) != tag.name:
+                        tag = Tag("close", tag.code, inherited)
+                if tag:
+                    runs.append(tag)
                 if self.origins is not None:
-                    self.origins.append((tag, element))
-                if name in WRAPPERS and isinstance(tag, Tag):
+                    self.origins.append((tag or closing or "", element))
+                if name in WRAPPERS:
                     self._walk(element, runs, opened, undo, depth + 1)
-                    runs.append(Tag("close", self.code(element, "close"), tag.name))
+                    if closing:
+                        runs.append(closing)
             elif name == "cp":
-                _add(runs, _character(element.get("hex", "")))
+                runs.append(_character(element.get("hex", "")))
             elif name:
                 revision = self.revision(element)
                 if revision:
                     self.revisions.append(revision)
-                if not revision or revision.deleted == (revision.author in undo):
-                    self._walk(element, runs, opened, undo, depth + 1)
-                elif len(element):
-                    # One person's insertion can be inside another's deletion.
-                    self._walk(element, [], opened, undo, depth + 1)
-            _add(runs, element.tail)
+                # What is left out is still walked: it can hold another person's change.
+                shown = not revision or revision.deleted == (revision.author in undo)
+                self._walk(element, runs if shown else [], opened, undo, depth + 1)
+            if text := element.tail:
+                runs.append(text)
 
-    def _tag(self, element: Element, kind: Kind, opened: dict[str | None, str]) -> str | Tag:
+    def _meaning(self, element: Element, name: str) -> _Meaning:
+        """Remembered, because files repeat a few tags and working one out is slow."""
+        wrapper = name in WRAPPERS
+        if self.data or (len(element) and not wrapper):
+            return self._work_out(element, name)
+        key = (name, wrapper or element.text, *element.items())
+        meaning = self.meanings.get(key)
+        if meaning is None:
+            if len(self.meanings) > _REMEMBERED:
+                self.meanings.clear()
+            meaning = self.meanings[key] = self._work_out(element, name)
+        return meaning
+
+    def _work_out(self, element: Element, name: str) -> _Meaning:
+        kind = _POSITIONS.get(element.get("pos"), "empty") if name == "it" else _KINDS[name]
         if kind == "empty":
-            return self.placeholder(element)
+            return self.placeholder(element), None, None
         code = self.code(element, kind)
+        tag = Tag(kind, code, self.name(element, code))
+        if name in WRAPPERS:
+            opens, closes = self.sides(element)
+            closing = Tag("close", self.code(element, "close"), tag.name)
+            return tag if opens else None, None, closing if closes else None
+        if name == "it":
+            return tag, None, None
         rid = element.get("rid")
-        pair = (
-            f"r{rid}" if rid else element.get("startRef") or element.get("i") or element.get("id")
-        )
-        name = opened.pop(pair, None) if kind == "close" else None
-        if name is None:
-            name = self.name(element, code)
-        if kind == "open" and local(element.tag) != "it":
-            opened[pair] = name
-        return Tag(kind, code, name)
+        pair = element.get("startRef") or element.get("i") or element.get("id")
+        return tag, f"rid {rid}" if rid else pair, None
 
 
-def _add(runs: list[str | Tag], run: str | Tag | None) -> None:
-    if not run:
-        return
-    if runs and isinstance(run, str) and isinstance(runs[-1], str):
-        runs[-1] += run
+def _joined(runs: list[str | Tag]) -> Text | None:
+    """With no two runs of text side by side, and as a plain string if there is no tag."""
+    previous = None
+    for run in runs:
+        if type(run) is previous is str:
+            break
+        previous = type(run)
     else:
-        runs.append(run)
+        return runs[0] if len(runs) == 1 and isinstance(runs[0], str) else runs or None
+    joined: list[str | Tag] = []
+    for kind, group in groupby(runs, type):
+        alike = list(group)
+        joined += ["".join(map(str, alike))] if kind is str else alike
+    return _joined(joined)
 
 
 def _character(digits: str) -> str:

@@ -7,8 +7,8 @@ from xliffeval.errors import InputError
 from xliffeval.formats import carried, xml
 from xliffeval.formats.attributes import moment
 from xliffeval.formats.interface import Format, Reading
-from xliffeval.formats.languages import closest
-from xliffeval.formats.markup import children, content, local
+from xliffeval.formats.languages import closest, primary
+from xliffeval.formats.markup import child, content, local
 from xliffeval.formats.tmx_writer import OURS, read_suggestion, write
 from xliffeval.formats.xliff.memoq import MemoqMarkup
 from xliffeval.formats.xml import XML_LANG, Element
@@ -52,14 +52,14 @@ class _Reader:
     def segment(self, unit: Element) -> Segment | None:
         self._count += 1
         variants, notes, properties = [], [], {}
-        for child in unit:
-            name = local(child.tag)
+        for part in unit[:]:
+            name = local(part.tag)
             if name == "tuv":
-                variants.append(child)
+                variants.append(part)
             elif name == "prop":
-                properties[child.get("type", "")] = child.text or ""
+                properties[part.get("type", "")] = part.text or ""
             elif name == "note":
-                notes.append(content(child))
+                notes.append(content(part))
         languages = [variant.get(XML_LANG) or variant.get("lang") or "und" for variant in variants]
         key = (unit.get("srclang") or self.source_lang, *languages)
         if key not in self._pairs:
@@ -115,6 +115,9 @@ class _Reader:
         targets = among(target, [place for place in positions if place != sources[0]])
         if target and not targets:
             return None
+        # Another variety of the source language is not the translation.
+        foreign = [t for t in targets if primary(languages[t]) != primary(languages[sources[0]])]
+        targets = foreign or targets
         for flag, places in (("--source-lang", sources), ("--target-lang", targets)):
             if len({languages[place].lower() for place in places}) > 1:
                 flags = (
@@ -143,7 +146,7 @@ def _known(language: str) -> str | None:
 
 
 def _seg(variant: Element) -> Element:
-    text = children(variant).get("seg")
+    text = child(variant, "seg")
     if text is None:
         raise ValueError("a <tuv> has no <seg> around its text, so this is not valid TMX")
     return text

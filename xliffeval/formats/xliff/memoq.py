@@ -8,7 +8,7 @@ from lxml import etree
 
 from xliffeval.formats.attributes import duration, moment, rate
 from xliffeval.formats.interface import Change
-from xliffeval.formats.markup import Markup, Revision, children, content
+from xliffeval.formats.markup import Markup, Revision, child, children, content
 from xliffeval.formats.markup_writer import visible
 from xliffeval.formats.revisions import apply_tracking, authors, keep_translators_version
 from xliffeval.formats.xliff.targets import fill, target_beside
@@ -50,35 +50,36 @@ class MemoqMarkup(Markup):
 
 
 class Memoq(Dialect):
+    """Attribute names are bytes where every unit needs them, which lxml looks up faster."""
+
     namespace = MQ[1:-1]
     markup_type = MemoqMarkup
 
     def segments(self, unit: Element) -> list[Segment]:
-        said = dict(unit.items())
-        locked = "{MQXliff}locked" in said
-        if not locked and said.get("translate") == "no":
+        locked = unit.get(b"{MQXliff}locked") is not None
+        if not locked and unit.get("translate") == "no":
             return []
         parts, markup = children(unit), self.markup
-        state = said.get("{MQXliff}status")
-        segment = Segment(said.get("id"))
+        state = unit.get(b"{MQXliff}status")
+        segment = Segment(unit.get("id"))
         segment.source = markup.text(parts.get("source"))
         markup.revisions.clear()
         segment.target = markup.text(parts.get("target"))
         editors = authors(markup.revisions) if markup.revisions else None
         segment.status = _STATUSES.get(state, "draft")
         segment.locked = locked
-        segment.modified = moment(said.get("{MQXliff}lastchangedtimestamp"))
+        segment.modified = moment(unit.get(b"{MQXliff}lastchangedtimestamp"))
         if segment.status == "untranslated" and segment.target not in (None, segment.source):
             # Another tool filled it in, and knew nothing of memoQ's statuses.
             segment.status = "draft"
         history = parts.get("{MQXliff}minorversions")
-        self._suggest(segment, said, parts.get("{MQXliff}insertedmatch"))
+        self._suggest(segment, unit, parts.get("{MQXliff}insertedmatch"))
         if state in _RAW and segment.origin:
             segment.suggestion = segment.target
         elif not segment.suggestion and history is not None and segment.target:
             self._suggest_from_history(segment, history)
-        confirmer = said.get("{MQXliff}translatorcommitusername")
-        last_editor = said.get("{MQXliff}lastchanginguser")
+        confirmer = unit.get(b"{MQXliff}translatorcommitusername")
+        last_editor = unit.get(b"{MQXliff}lastchanginguser")
         commits = parts.get("{MQXliff}commitinfos")
         if not confirmer and commits is not None:
             own = (c.get("username") for c in commits if c.get("role") == _TRANSLATOR_ROLE)
@@ -96,30 +97,30 @@ class Memoq(Dialect):
                 reviewers = []
             apply_tracking(segment, markup, parts.get("target"), editors, reviewers)
         elif history is not None and confirmer and last_editor != confirmer:
-            self._undo_review(segment, said, history)
+            self._undo_review(segment, unit, history)
         return [segment]
 
-    def _suggest(self, segment: Segment, said: dict[str, str], match: Element | None) -> None:
+    def _suggest(self, segment: Segment, unit: Element, match: Element | None) -> None:
         state, confirmed_at = (
-            said.get("{MQXliff}status"),
-            said.get("{MQXliff}translatorcommitmatchrate"),
+            unit.get(b"{MQXliff}status"),
+            unit.get(b"{MQXliff}translatorcommitmatchrate"),
         )
-        if confirmed_at in _PROPAGATED or "{MQXliff}propagated" in said:
+        if confirmed_at in _PROPAGATED or unit.get(b"{MQXliff}propagated"):
             # Any inserted match is left over from before.
             segment.origin = "repetition"
         elif confirmed_at == _FRAGMENTS or state == "AssembledFromFragments":
             segment.origin = "unknown"
         elif match is not None:
             segment.origin, name = _provider(match.get("matchtype"), match.get("source"))
-            segment.suggestion = self.markup.text(children(match).get("target"))
+            segment.suggestion = self.markup.text(child(match, "target"))
             if segment.origin == "mt":
                 segment.engine = name
             elif segment.origin == "tm":
-                segment.match = rate(match.get("matchrate")) or rate(said.get("{MQXliff}percent"))
+                segment.match = rate(match.get("matchrate")) or rate(unit.get(b"{MQXliff}percent"))
                 segment.extra = {"tm": name} if name else None
         elif state == "MachineTranslated":
             segment.origin = "mt"
-        elif percent := rate(said.get("{MQXliff}percent")) or rate(confirmed_at):
+        elif percent := rate(unit.get(b"{MQXliff}percent")) or rate(confirmed_at):
             segment.origin, segment.match = "tm", percent
         elif state == "PreTranslated" and segment.target not in (None, segment.source):
             segment.origin = "unknown"
@@ -130,7 +131,7 @@ class Memoq(Dialect):
             return
         parts = children(raw)
         earlier = Segment(source=segment.source, target=self.markup.text(parts.get("target")))
-        self._suggest(earlier, dict(raw.items()), parts.get(MQ + "insertedmatch"))
+        self._suggest(earlier, raw, parts.get(MQ + "insertedmatch"))
         if not earlier.target or not earlier.origin:
             return
         if segment.origin is None:
@@ -140,12 +141,12 @@ class Memoq(Dialect):
         if segment.origin == earlier.origin and earlier.match in (None, segment.match):
             segment.suggestion = earlier.target
 
-    def _undo_review(self, segment: Segment, said: dict[str, str], history: Element) -> None:
+    def _undo_review(self, segment: Segment, unit: Element, history: Element) -> None:
         stamp = MQ + "translatorcommittimestamp"
         for version in history:
             if version.get(MQ + "status") == "ManuallyConfirmed":
                 # With another time, the translator confirmed again after this version.
-                if version.get(stamp, said.get(stamp)) == said.get(stamp, version.get(stamp)):
+                if version.get(stamp, unit.get(stamp)) == unit.get(stamp, version.get(stamp)):
                     own = self.markup.text(children(version).get("target"))
                     keep_translators_version(segment, own, segment.target)
                     if segment.status == "draft":
@@ -219,7 +220,7 @@ def _provider(kind: str | None, source: str | None) -> tuple[Origin, str | None]
 def _add_times(segment: Segment, commits: Element) -> None:
     """Each role's milliseconds are cumulative, so history adds nothing to them."""
     own = others = 0.0
-    for commit in commits:
+    for commit in commits[:]:
         name = commit.get("username")
         if not name or name == segment.translator:
             own += duration(commit.get("editingtime"))

@@ -1,10 +1,9 @@
 """Picks, among the matches stored with a segment, the one that the editor started from."""
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from xliffeval.segment import Origin, Segment
+from xliffeval.segment import ORIGINS, Origin, Segment
 from xliffeval.text import Text
 
 MT_THRESHOLD = 70
@@ -17,7 +16,8 @@ MACHINE = re.compile(
 """How tools name an engine where a TM's name would otherwise stand."""
 
 
-class Offer(NamedTuple):
+@dataclass(slots=True)
+class Offer:
     text: Text | None
     origin: Origin
     match: int | None = None
@@ -27,15 +27,20 @@ class Offer(NamedTuple):
     accepted: bool = False
 
 
-def adopt(segment: Segment, offers: Iterable[Offer]) -> None:
-    """Take the best offer that agrees with the origin, if the segment has one already."""
-    if segment.origin:
-        offers = [offer for offer in offers if offer.origin in (segment.origin, "unknown")]
-    else:
-        offers = [offer for offer in offers if offer.text]
-    best = max(offers, key=_rank, default=None)
+def adopt(segment: Segment, offers: list[Offer], given: str | None = None) -> None:
+    """Take the best offer that agrees with the origin, if the segment has one already.
+
+    In a file that we wrote, the origin is `given`, and the offer is the one that goes with it.
+    """
+    best = None
+    for offer in offers:
+        agrees = offer.origin in (segment.origin, "unknown") if segment.origin else offer.text
+        if (agrees or given) and (best is None or _rank(offer) > _rank(best)):
+            best = offer
     if best is None:
         return
+    if given:
+        segment.origin = next((origin for origin in ORIGINS if origin == given), None)
     segment.suggestion = best.text
     segment.origin = segment.origin or best.origin
     if segment.origin == "mt":

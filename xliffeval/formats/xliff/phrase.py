@@ -4,23 +4,39 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import Any
 
 from xliffeval.formats.attributes import duration, number, rate
 from xliffeval.formats.interface import Change
-from xliffeval.formats.markup import Kind, children, content, local
+from xliffeval.formats.markup import child, children, content, local
 from xliffeval.formats.markup_writer import visible
 from xliffeval.formats.xliff.offers import Offer, adopt
 from xliffeval.formats.xliff.targets import target_beside
 from xliffeval.formats.xliff.walker import Dialect, assign
 from xliffeval.formats.xml import Element
-from xliffeval.segment import Origin, Segment
+from xliffeval.segment import Origin, Segment, Status
 from xliffeval.text import Tag, Text
 
 M = "{http://www.memsource.com/mxlf/2.0}"
 
 _XLIFF_1 = "{urn:oasis:names:tc:xliff:document:1.2}"
-_TAG = re.compile(r"\{([0-9]{1,9})\}|\{([0-9]{1,9}|[biu^_]{1,5})>|<([0-9]{1,9}|[biu^_]{1,5})\}")
-_KINDS: tuple[Kind, ...] = ("empty", "open", "close")
+_TAG = re.compile(r"(\{[0-9]{1,9}[}>]|\{[biu^_]{1,5}>|<(?:[0-9]{1,9}|[biu^_]{1,5})\})")
+_STATS, _TIME, _COMMENT = M + "editing-stats", M + "editing-time", M + "comment"
+_METADATA = (M + "tunit-target-metadata", M + "tunit-metadata")
+# lxml looks up bytes faster.
+_LOCKED, _ORIGIN, _CONFIRMED, _SCORE, _MODIFIED_BY, _MODIFIED_AT, _MT_ID = (
+    (M + name).encode()
+    for name in (
+        "locked",
+        "trans-origin",
+        "confirmed",
+        "score",
+        "modified-by",
+        "modified-at",
+        "mt-id",
+    )
+)
 _JOIN = "{j}"
 _ORIGINS: dict[str | None, Origin | None] = {
     None: None,
@@ -66,58 +82,54 @@ class Phrase(Dialect):
 
     def segments(self, unit: Element) -> list[Segment]:
         self._step = self._step or number(unit.getroottree().getroot().get(M + "level")) or 1
-        said, parts = dict(unit.items()), children(unit)
-        locked = said.get(M + "locked") == "true"
-        if not locked and said.get("translate") == "no":
+        parts, get = children(unit), unit.get
+        locked = get(_LOCKED) == "true"
+        if not locked and self.locked(unit):
             return []
         texts = children(parts["segment"]) if "segment" in parts else parts
         codes = _codes(parts)
-        confirmed = said.get(M + "confirmed", "0")
-        level = int(confirmed == "true") if confirmed in ("true", "false") else duration(confirmed)
-        modified = duration(said.get(M + "modified-at"))
-        segment = Segment(
-            id=said.get("id"),
-            source=self._text(texts.get("source"), codes),
-            target=self._text(texts.get("target"), codes),
-            origin=_ORIGINS.get(said.get(M + "trans-origin"), "unknown"),
-            status="reviewed" if level > 1 else "confirmed" if level else "draft",
-            locked=locked,
-            translator=said.get(M + "modified-by") or None,
-            modified=_EPOCH + timedelta(milliseconds=modified) if 0 < modified < 1e14 else None,
-        )
+        segment = Segment(get("id"))
+        segment.source = self._text(texts.get("source"), codes)
+        segment.target = self._text(texts.get("target"), codes)
+        segment.origin = _ORIGINS.get(get(_ORIGIN), "unknown")
+        segment.status = _status(get(_CONFIRMED))
+        segment.locked = locked
+        segment.translator = get(_MODIFIED_BY) or None
+        if 0 < (modified := duration(get(_MODIFIED_AT))) < 1e14:
+            segment.modified = _EPOCH + timedelta(0, 0, 0, modified)
         if segment.origin == "tm":
-            segment.match = rate(said.get(M + "score"), 100)
+            segment.match = rate(get(_SCORE), 100)
         elif segment.origin == "mt":
-            segment.qe = _estimate(said.get(M + "score"))
+            segment.qe = _estimate(get(_SCORE))
         if segment.origin != "unknown":
             adopt(segment, self._offers(unit, codes))
-        untouched = not level and modified <= duration(said.get(M + "created-at"))
-        if untouched and not segment.suggestion and segment.origin in ("mt", "tm"):
-            segment.suggestion = segment.target
-        if segment.suggestion and "source" in texts and _JOIN in content(texts["source"]):
-            self._joins += 1
-        if (stats := parts.get(M + "editing-stats")) is not None:
+        if segment.suggestion:
+            self._joins += "source" in texts and _JOIN in content(texts["source"])
+        elif segment.origin in ("mt", "tm") and segment.status == "draft":
+            untouched = modified <= duration(get(M + "created-at"))
+            segment.suggestion = segment.target if untouched else None
+        stats = parts.get(_STATS)
+        if stats is not None and (time := child(stats, _TIME)) is not None:
             # Phrase's editing time already includes thinking time.
-            seconds = duration(children(stats).get(M + "editing-time", stats).text) / 1000 or None
-            if self._step > 1:
-                segment.review_seconds = seconds
-            else:
-                segment.seconds = seconds
+            segment.seconds = duration(time.text) / 1000 or None
         if self._step > 1:
+            segment.seconds, segment.review_seconds = None, segment.seconds
             segment.origin = segment.origin or "unknown"
-            if said.get(M + "level-edited") == "true":
-                segment.translator = said.get(M + "created-by") or None
-        if (comment := parts.get(M + "comment")) is not None:
+            if get(M + "level-edited") == "true":
+                segment.translator = get(M + "created-by") or None
+        if (comment := parts.get(_COMMENT)) is not None:
             segment.comments = content(comment).strip() or None
         return [segment]
 
-    def _offers(self, unit: Element, codes: dict[str | None, str]) -> Iterator[Offer]:
-        for offer in unit.iterchildren("{*}alt-trans"):
-            origin = _PROVIDERS.get(offer.get("origin"))
-            if origin and (text := self._text(children(offer).get("target"), codes)):
-                quality = offer.get("match-quality")
-                name = offer.get(M + "mt-id" if origin == "mt" else "tm-id")
-                yield Offer(text, origin, rate(quality, 100), name, _estimate(quality))
+    def _offers(self, unit: Element, codes: dict[str | None, str]) -> list[Offer]:
+        offers = []
+        for offer in unit[:]:
+            origin = _PROVIDERS.get(offer.get(b"origin"))
+            if origin and (text := self._text(child(offer, "target"), codes)):
+                quality = offer.get(b"match-quality")
+                name = offer.get(_MT_ID if origin == "mt" else b"tm-id")
+                offers.append(Offer(text, origin, rate(quality, 100), name, _estimate(quality)))
+        return offers
 
     def _text(self, element: Element | None, codes: dict[str | None, str]) -> Text | None:
         text = self.markup.text(element)
@@ -128,12 +140,10 @@ class Phrase(Dialect):
             if isinstance(run, Tag):
                 runs.append(run)
                 continue
-            run, end = run.replace(_JOIN, " "), 0
-            for found in _TAG.finditer(run):
-                runs += [run[end : found.start()], _tag(found, codes)]
-                end = found.end()
-            runs.append(run[end:])
-        return runs[0] if len(runs) == 1 and isinstance(runs[0], str) else list(filter(None, runs))
+            parts: list[Any] = _TAG.split(run.replace(_JOIN, " "))
+            parts[1::2] = [_tag(token, codes.get(token.strip("{}<>"), "")) for token in parts[1::2]]
+            runs += filter(None, parts)
+        return runs[0] if len(runs) == 1 and isinstance(runs[0], str) else runs
 
     def change(self, unit: Element, index: int, change: Change) -> None:
         parts = children(unit)
@@ -165,6 +175,14 @@ class Phrase(Dialect):
             _alternative(unit, "machine-trans").set(M + "mt-id", visible(change.engine))
 
 
+@lru_cache(maxsize=64)
+def _status(confirmed: str | None) -> Status:
+    """Phrase notes the workflow step at which a segment was confirmed."""
+    step = confirmed == "true" if confirmed in ("true", "false") else duration(confirmed)
+    return "reviewed" if step > 1 else "confirmed" if step else "draft"
+
+
+@lru_cache(maxsize=1024)
 def _estimate(score: str | None) -> float | None:
     """On MT, Phrase's score is a quality estimate."""
     return min(duration(score), 1.0) or None
@@ -172,25 +190,26 @@ def _estimate(score: str | None) -> float | None:
 
 def _codes(parts: dict[str, Element]) -> dict[str | None, str]:
     """The native code of the numbered tags."""
-    return {
-        mark.get("id"): mark.findtext(M + "content") or ""
-        for name in ("tunit-target-metadata", "tunit-metadata")
-        for mark in parts.get(M + name, ())
-    }
+    codes = {}
+    for name in _METADATA:
+        for mark in parts.get(name, ()):
+            codes[mark.get("id")] = mark.findtext(M + "content") or ""
+    return codes
 
 
-def _tag(found: re.Match[str], codes: dict[str | None, str]) -> Tag:
-    group = found.lastindex or 1
-    kind, id = _KINDS[group - 1], found[group]
-    code = "" if kind == "close" else codes.get(id, "")
-    return Tag(kind, code, "" if code and kind == "empty" else id)
+@lru_cache(maxsize=4096)
+def _tag(token: str, code: str) -> Tag:
+    id = token.strip("{}<>")
+    if token.startswith("<"):
+        return Tag("close", "", id)
+    return Tag("open", code, id) if token.endswith(">") else Tag("empty", code, "" if code else id)
 
 
 def _spell(text: Text, source: str, codes: dict[str | None, str]) -> str:
     """With the source's spelling of each tag. Only formatting needs no model there."""
     stock: dict[Tag, deque[str]] = defaultdict(deque)
-    for found in _TAG.finditer(source):
-        stock[_tag(found, codes)].append(found[0])
+    for token in _TAG.findall(source):
+        stock[_tag(token, codes.get(token.strip("{}<>"), ""))].append(token)
     spelled = []
     for run in [text] if isinstance(text, str) else text:
         if isinstance(run, str):
@@ -219,9 +238,7 @@ def _alternative(unit: Element, provider: str) -> Element:
     alternative = unit.makeelement(_XLIFF_1 + "alt-trans", {"origin": provider})
     alternative.append(unit.makeelement(_XLIFF_1 + "target"))
     before = [
-        n
-        for n, child in enumerate(unit, 1)
-        if local(child.tag) in ("source", "target", "alt-trans")
+        n for n, part in enumerate(unit, 1) if local(part.tag) in ("source", "target", "alt-trans")
     ]
     unit.insert(max(before, default=0), alternative)
     return alternative

@@ -1,5 +1,7 @@
 """XLIFF 1.2 as its standard has it. Vendors that keep close to it only add to `annotate`."""
 
+from functools import lru_cache
+from itertools import chain
 from typing import ClassVar
 
 from lxml import etree
@@ -7,11 +9,12 @@ from lxml import etree
 from xliffeval.formats import carried, xml
 from xliffeval.formats.attributes import rate
 from xliffeval.formats.interface import Change, Probe
+from xliffeval.formats.languages import primary
 from xliffeval.formats.markup import content, local
 from xliffeval.formats.markup_writer import visible
 from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
 from xliffeval.formats.xliff.targets import fill, segment_marks, target_beside, target_mark
-from xliffeval.formats.xliff.walker import Dialect, assign, sibling, untranslatable
+from xliffeval.formats.xliff.walker import Dialect, assign, sibling
 from xliffeval.formats.xml import XML_LANG, Element
 from xliffeval.segment import Origin, Segment, Status
 from xliffeval.text import plain
@@ -19,6 +22,7 @@ from xliffeval.text import plain
 OURS = f"{{{carried.NAMESPACE}}}"
 DRAFT = "needs-review-translation"
 
+_LANGUAGE = XML_LANG.encode()
 _UNSTARTED = ("new", "needs-translation")
 _STATES: dict[str | None, Status] = {
     **dict.fromkeys((*_UNSTARTED, "needs-adaptation", "needs-l10n", DRAFT), "draft"),
@@ -66,76 +70,60 @@ class Standard(Dialect):
         """Add what the vendor records, before a suggestion is chosen."""
 
     def offer(self, alternative: Element, target: Element) -> Offer:
-        name, quality = alternative.get("origin"), alternative.get("match-quality") or ""
-        match = rate(quality, 100 if quality.startswith("0.") or quality == "1.0" else 1)
-        origin, _ = self.qualifiers.get(target.get("state-qualifier"), (None, None))
-        if origin is None:
-            hints = f"{name} {alternative.get('extype')} {alternative.get('tool-id')}"
-            origin = "mt" if MACHINE.search(hints) else "tm" if match else "unknown"
-        accepted = alternative.get("alttranstype") == "accepted"
-        return Offer(self.markup.text(target), origin, match, name, accepted=accepted)
+        said = self.qualifiers.get(target.get("state-qualifier"))
+        origin, match, name, accepted = _provenance(*alternative.items())
+        return Offer(
+            self.markup.text(target), said[0] if said else origin, match, name, None, accepted
+        )
 
     def segments(self, unit: Element) -> list[Segment]:
-        parts = _Parts(unit)
+        parts, locked, shared = _Parts(unit), self.locked(unit), _carried(unit)
+        if locked and "locked" not in shared:
+            return []
+        id, whole, text = unit.get("id"), parts.target, self.markup.text
+        state = origin = match = None
+        if whole is not None:
+            state = whole.get("state")
+            origin, match = self.qualifiers.get(whole.get("state-qualifier"), (None, None))
         pairs = parts.pairs()
         segments = []
         for mid, source, target in pairs:
-            segment = Segment(
-                id=unit.get("id") if len(pairs) == 1 else f"{unit.get('id')}:{mid}",
-                source=self.markup.text(source),
-                target=self.markup.text(target),
-                locked=untranslatable(unit),
-                comments="\n".join(parts.notes) or None,
-            )
-            own = _carried(unit) | (_carried(source) if mid else {})
-            if segment.locked and "locked" not in own:
-                return []
-            self._describe(segment, unit, parts, own, mid, len(pairs))
+            segment = Segment(id if len(pairs) == 1 else f"{id}:{mid}")
+            segment.source, segment.target = text(source), text(target)
+            segment.origin, segment.locked, segment.comments = origin, locked, parts.notes
+            segment.status = "reviewed" if unit.get("approved") == "yes" else _STATES.get(state)
+            self.annotate(segment, unit, whole)
+            own = shared | _carried(source) if mid else shared
+            if parts.alternatives:
+                offers = self._offers(parts.alternatives, None if len(pairs) == 1 else mid)
+                adopt(segment, offers, own.get("origin"))
+            if match and segment.origin == "tm":
+                segment.match = max(segment.match or 0, match)
+            if state in _UNSTARTED:
+                if segment.origin in ("mt", "tm") and not segment.suggestion:
+                    segment.suggestion = segment.target
+                elif not segment.origin and segment.target == segment.source:
+                    segment.status = "untranslated"
+            if own:
+                carried.restore(segment, own)
             segments.append(segment)
         return segments
 
-    def _describe(
-        self,
-        segment: Segment,
-        unit: Element,
-        parts: "_Parts",
-        own: dict[str, str],
-        mid: str | None,
-        count: int,
-    ) -> None:
-        state = match = None
-        if parts.target is not None:
-            state = parts.target.get("state")
-            said = parts.target.get("state-qualifier")
-            segment.origin, match = self.qualifiers.get(said, (None, None))
-        segment.status = "reviewed" if unit.get("approved") == "yes" else _STATES.get(state)
-        self.annotate(segment, unit, parts.target)
-        alternatives = parts.alternatives.get(mid, []) if mid else []
-        if count == 1:
-            alternatives = [*alternatives, *parts.alternatives.get(None, ())]
-        if "origin" in own:
-            segment.origin = None
-        if alternatives:
-            adopt(segment, self._offers(alternatives))
-        if segment.origin == "tm":
-            segment.match = max(segment.match or 0, match or 0) or None
-        if state in _UNSTARTED:
-            if segment.origin and not segment.suggestion:
-                segment.suggestion = segment.target
-            elif not segment.origin and segment.target == segment.source:
-                segment.status = "untranslated"
-        if own:
-            carried.restore(segment, own)
+    def _offers(
+        self, alternatives: dict[str | None, list[Element]], mid: str | None
+    ) -> list[Offer]:
+        """Those for one segment of the unit or, with no `mid`, all."""
+        offers = []
+        for alternative in alternatives.get(mid, ()) if mid else chain(*alternatives.values()):
+            if alternative.get("alttranstype") not in ("rejected", "reference"):
+                for target in alternative[:]:
+                    if local(target.tag) == "target" and self._in_target_language(target):
+                        offers.append(self.offer(alternative, target))
+        return offers
 
-    def _offers(self, alternatives: list[Element]) -> list[Offer]:
-        language = (self.target_lang or "")[:2].lower()
-        return [
-            self.offer(alternative, target)
-            for alternative in alternatives
-            if alternative.get("alttranstype") not in ("rejected", "reference")
-            for target in alternative.iterchildren("{*}target")
-            if target.get(XML_LANG, language).lower().startswith(language)
-        ]
+    def _in_target_language(self, target: Element) -> bool:
+        language = target.get(_LANGUAGE)
+        return not (language and self.target_lang) or primary(language) == primary(self.target_lang)
 
     def change(self, unit: Element, index: int, change: Change) -> None:
         parts = _Parts(unit)
@@ -186,16 +174,29 @@ class Standard(Dialect):
             [child for child in unit if local(child.tag)[:1].isalpha()][-1].addnext(alternative)
 
 
+@lru_cache(maxsize=1024)
+def _provenance(*attributes: tuple[str, str]) -> tuple[Origin, int | None, str | None, bool]:
+    """An `alt-trans`'s origin, rate and provider, and whether it was accepted."""
+    said = dict(attributes)
+    name, quality = said.get("origin"), said.get("match-quality", "")
+    match = rate(quality, 100 if quality.startswith("0.") or quality == "1.0" else 1)
+    machine = MACHINE.search(f"{name} {said.get('extype')} {said.get('tool-id')}")
+    origin: Origin = "mt" if machine else "tm" if match else "unknown"
+    return origin, match, name, said.get("alttranstype") == "accepted"
+
+
 class _Parts:
     """A unit's direct children."""
 
+    source: Element | None = None
+    segmented: Element | None = None
+    target: Element | None = None
+    notes: str | None = None
+
     def __init__(self, unit: Element) -> None:
-        self.source: Element | None = None
-        self.segmented: Element | None = None
-        self.target: Element | None = None
         self.alternatives: dict[str | None, list[Element]] = {}
-        self.notes: list[str] = []
-        for child in unit:
+        notes = []
+        for child in unit[:]:
             name = local(child.tag)
             if name == "source":
                 self.source = child
@@ -206,7 +207,9 @@ class _Parts:
             elif name == "seg-source":
                 self.segmented = child
             elif name == "note" and (note := content(child)):
-                self.notes.append(note)
+                notes.append(note)
+        if notes:
+            self.notes = "\n".join(notes)
 
     def pairs(self) -> list[tuple[str | None, Element | None, Element | None]]:
         """Each segment's `mid`, source and target."""
@@ -219,8 +222,11 @@ class _Parts:
 
 
 def _carried(element: Element | None) -> dict[str, str]:
-    attributes = () if element is None else element.items()
-    return {name[len(OURS) :]: value for name, value in attributes if name.startswith(OURS)}
+    own = {}
+    for name, value in () if element is None else element.items():
+        if name.startswith(OURS):
+            own[name.removeprefix(OURS)] = value
+    return own
 
 
 etree.register_namespace("xliffeval", carried.NAMESPACE)

@@ -30,6 +30,8 @@ def segment_marks(text: Element | None) -> dict[str | None, Element]:
     """A `seg-source`'s or `target`'s segments by their `mid`, at any depth."""
     if text is None:
         return {}
+    if len(text) == 1 and text[0].get("mtype") == "seg":
+        return {text[0].get("mid"): text[0]}
     return {mark.get("mid"): mark for mark in text.iter("{*}mrk") if mark.get("mtype") == "seg"}
 
 
@@ -70,8 +72,9 @@ def fill(target: Element, text: Text, source: Element, markup: Markup) -> None:
         if stock.get(run):
             model = stock[run].popleft()
             if isinstance(run, Tag) and local(model.tag) in WRAPPERS:
-                closing = Tag("close", markup.code(model, "close"), run.name)
-                parents.append((closing, etree.SubElement(parent, model.tag, dict(model.attrib))))
+                wrapper = etree.SubElement(parent, model.tag, dict(model.attrib))
+                if all(markup.sides(model)):
+                    parents.append((Tag("close", markup.code(model, "close"), run.name), wrapper))
             else:
                 copy = deepcopy(model)
                 copy.tail = None

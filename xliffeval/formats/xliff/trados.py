@@ -33,6 +33,7 @@ ORIGINS: dict[str | None, Origin | None] = {
     "auto-propagated": "repetition",
     **dict.fromkeys(("source", "not-translated", "interactive"), None),
 }
+_PREVIOUS, _RECORDS = SDL + "prev-origin", SDL + "seg-defs"
 _WRITTEN_ORIGINS = {"mt": "mt", "tm": "tm", "repetition": "auto-propagated"}
 _NOT_READY = (
     "It is not segmented or translated yet. Pass the copy in the target-language folder, "
@@ -95,13 +96,13 @@ class Trados(Dialect):
             self._source_only += 1
             return []
         targets = segment_marks(parts.get("target"))
-        records = {record.get("id"): record for record in parts.get(SDL + "seg-defs", ())}
+        records = {record.get("id"): record for record in parts.get(_RECORDS, ())[:]}
         rows = []
         for mid, source in sources.items():
             id = _segment_id(mid)
             record = records.get(id, records.get(mid))
             segment = self._segment(id, source, targets.get(mid), record)
-            if not _merged_away(segment, record):
+            if segment.source or not _merged_away(segment, record):
                 rows.append(segment)
         return rows
 
@@ -110,24 +111,23 @@ class Trados(Dialect):
     ) -> Segment:
         markup = self.markup
         markup.comments.clear()
-        segment = Segment(id, source=markup.text(source), locked=False)
+        segment = Segment(id)
+        segment.source, segment.locked = markup.text(source), False
         markup.revisions.clear()
         segment.target = markup.text(target)
-        editors = authors(markup.revisions)
-        notes = (
-            note for key in dict.fromkeys(markup.comments) for note in self._comments.get(key, ())
-        )
-        segment.comments = "\n".join(notes) or None
-        chain = list(_chain(record))
+        editors = authors(markup.revisions) if markup.revisions else None
+        if markup.comments:
+            threads = (self._comments.get(key, ()) for key in dict.fromkeys(markup.comments))
+            segment.comments = "\n".join(note for thread in threads for note in thread) or None
+        chain, values = _chain(record)
         state = None
         if chain:
             state = chain[0].get("conf")
             segment.locked = chain[0].get("locked") == "true"
-            values = _values(chain[0])
             segment.translator = values.get("last_modified_by") or values.get("created_by")
             segment.modified = moment(iso_date(values.get("modified_on")))
-        copied = state is None and segment.target == segment.source
-        segment.status = _STATUSES.get(state, "untranslated" if copied else "draft")
+        unstarted = state is None and segment.target in (None, segment.source)
+        segment.status = _STATUSES.get(state, "untranslated" if unstarted else "draft")
         _trace_origin(segment, chain)
         if editors:
             reviewers = self._reviewers(segment, editors, state, chain)
@@ -184,9 +184,9 @@ class Trados(Dialect):
                 assign(record, name, None)
             origin = _WRITTEN_ORIGINS.get(change.origin or "", "interactive")
             assign(record, "origin", None if change.target == "" else origin)
-            record[:] = [child for child in record if child.tag != SDL + "prev-origin"]
+            record[:] = [child for child in record if child.tag != _PREVIOUS]
         link = next(
-            (link for link in _chain(record) if link.get("origin") != "interactive"), record
+            (link for link in _chain(record)[0] if link.get("origin") != "interactive"), record
         )
         if change.match is not None and ORIGINS.get(link.get("origin")) != "mt":
             link.set("percent", str(min(change.match, 100)))
@@ -219,28 +219,37 @@ def _segment_id(mid: str | None) -> str:
     return (mid or "").replace("_x0020_", " ")
 
 
-def _chain(record: Element | None) -> Iterator[Element]:
-    """A segment's record and its earlier origins, newest first."""
-    while record is not None:
-        yield record
-        record = next(record.iterchildren(SDL + "prev-origin"), None)
+def _chain(record: Element | None) -> tuple[list[Element], dict[str | None, str | None]]:
+    """A segment's record and its earlier origins, newest first, and the record's own values."""
+    if record is None:
+        return [], {}
+    chain, values = [record], {}
+    for link in chain:
+        for part in link[:]:
+            if key := part.get(b"key"):
+                if link is record:
+                    values[key] = part.text
+            elif part.tag == _PREVIOUS:
+                chain.append(part)
+    return chain, values
 
 
-def _values(record: Element) -> dict[str | None, str | None]:
-    return {value.get("key"): value.text for value in record.iterchildren(SDL + "value")}
+def _values(link: Element) -> dict[str | None, str | None]:
+    return {value.get("key"): value.text for value in link.iterchildren(SDL + "value")}
 
 
 def _trace_origin(segment: Segment, chain: list[Element]) -> None:
-    link = next((link for link in chain if link.get("origin") not in ("interactive", None)), None)
-    if link is not None:
-        segment.origin = ORIGINS.get(link.get("origin"), "unknown")
-    elif chain and rate(chain[0].get("percent")):
+    for link in chain:
+        if (origin := link.get("origin")) not in ("interactive", None):
+            segment.origin = ORIGINS.get(origin, "unknown")
+            break
+    else:
+        if not chain or not rate(chain[0].get("percent")):
+            typed = bool(chain) and chain[0].get("origin") == "interactive"
+            segment.origin = None if typed or not segment.target else "unknown"
+            return
         # The rate can outlive the origin.
         link, segment.origin = chain[0], "tm"
-    else:
-        typed = bool(chain) and chain[0].get("origin") == "interactive"
-        segment.origin = None if typed or not segment.target else "unknown"
-        return
     name = link.get("origin-system")
     if segment.origin == "mt":
         segment.engine = name or None
@@ -264,8 +273,8 @@ def _login(name: str | None) -> str:
 
 
 def _record(unit: Element, id: str, mid: str | None) -> Element:
-    records = unit.find(SDL + "seg-defs")
+    records = unit.find(_RECORDS)
     if records is None:
-        records = etree.SubElement(unit, SDL + "seg-defs")
+        records = etree.SubElement(unit, _RECORDS)
     record = next((record for record in records if record.get("id") in (id, mid)), None)
     return etree.SubElement(records, SDL + "seg", id=id) if record is None else record

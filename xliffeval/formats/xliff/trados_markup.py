@@ -1,7 +1,5 @@
 """Trados's inline elements, which point to definitions elsewhere in the file."""
 
-import re
-
 from xliffeval.formats.markup import Kind, Markup, Revision, children, content
 from xliffeval.formats.xml import Element
 
@@ -14,12 +12,11 @@ _DELETED = {
     "x-sdl-feedback-added": False,
     "x-sdl-feedback-deleted": True,
 }
-_DATE = re.compile(r"(\d\d)/(\d\d)/(\d{4})")
 
 
 def iso_date(date: str | None) -> str:
     """Studio writes the month first, in every locale."""
-    return _DATE.sub(r"\3-\1-\2", date or "")
+    return f"{date[6:10]}-{date[:2]}-{date[3:5]}{date[10:]}" if date else ""
 
 
 class TradosMarkup(Markup):
@@ -39,6 +36,7 @@ class TradosMarkup(Markup):
         elif element.tag == SDL + "file-info":
             # Each document of a merged file numbers its tags anew.
             self._codes = {}
+            self.meanings.clear()
         else:
             parts = children(element)
             for kind, names in _CODES.items():
@@ -56,6 +54,10 @@ class TradosMarkup(Markup):
             if element.get("xid", "").startswith("lockTU_")
             else super().name(element, code)
         )
+
+    def sides(self, wrapper: Element) -> tuple[bool, bool]:
+        """A tracked change can hold one half of a pair."""
+        return wrapper.get(SDL + "start") != "false", wrapper.get(SDL + "end") != "false"
 
     def revision(self, mark: Element) -> Revision | None:
         kind = mark.get("mtype", "")

@@ -32,7 +32,7 @@ class Xtm(Standard):
         offer = super().offer(alternative, target)
         # These point to a segment of the same file, and their text is the word "null".
         if alternative.get("extype") in ("fuzzy-forward", "leveraged-inherited"):
-            return offer._replace(text=None if offer.text == "null" else offer.text, name=None)
+            offer.text, offer.name = None if offer.text == "null" else offer.text, None
         return offer
 
 

@@ -12,7 +12,7 @@ from xliffeval.formats.markup import Markup, children, content
 from xliffeval.formats.markup_writer import visible
 from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
 from xliffeval.formats.xliff.targets import fill, target_beside
-from xliffeval.formats.xliff.walker import Dialect, assign, sibling, untranslatable
+from xliffeval.formats.xliff.walker import Dialect, assign, sibling
 from xliffeval.formats.xml import Element
 from xliffeval.segment import Origin, Segment, Status
 from xliffeval.text import plain
@@ -49,7 +49,7 @@ class Version2(Dialect):
     def segments(self, unit: Element) -> list[Segment]:
         parts = children(unit)
         rows = list(unit.iterchildren("{*}segment"))
-        locked = untranslatable(unit)
+        locked = self.locked(unit)
         own = _carried(parts.get(MDA + "metadata"))
         if locked and not any("locked" in values for values in own.values()):
             return []
@@ -65,6 +65,7 @@ class Version2(Dialect):
             texts = children(row)
             name = row.get("id", str(position)).removeprefix(_NUMBERED)
             self.markup.data = codes
+            values = own.get(str(position), {})
             segment = Segment(
                 id=unit.get("id") if len(rows) == 1 else f"{unit.get('id')}:{name}",
                 source=self.markup.text(texts.get("source"), opened=sources),
@@ -77,7 +78,7 @@ class Version2(Dialect):
                 marks = row.iter("{*}segment", "{*}mrk", "{*}sm")
                 keys = list(matches) if len(rows) == 1 else [mark.get("id") for mark in marks]
                 whole = [match for key in keys for match in matches.get(key, ())]
-                adopt(segment, self._offers(whole))
+                adopt(segment, list(self._offers(whole)), values.get("origin"))
             _from_confidence(segment, texts.get("target"))
             before = earlier.get(row.get("id"), earlier.get(None) if len(rows) == 1 else None)
             if not segment.suggestion and before and before != segment.source:
@@ -88,7 +89,7 @@ class Version2(Dialect):
                 and segment.target == segment.source
             ):
                 segment.status = "untranslated"
-            carried.restore(segment, own.get(str(position), {}))
+            carried.restore(segment, values)
             segments.append(segment)
         return segments
 

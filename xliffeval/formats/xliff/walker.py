@@ -1,6 +1,6 @@
 """The one walk over an XLIFF file, which reading and patching share."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, ClassVar
 
@@ -30,6 +30,8 @@ class Dialect:
         self.warnings = warnings
         self.target_lang: str | None = None
         """That of the `file` being read."""
+        self.untranslatable = False
+        """What the units being read inherit from their groups and file."""
 
     def define(self, element: Element) -> None:
         """Take note of one of the `definitions`."""
@@ -37,6 +39,10 @@ class Dialect:
     def segments(self, unit: Element) -> list[Segment]:
         """The unit's rows. May raise ValueError, whose message then gets the line."""
         raise NotImplementedError
+
+    def locked(self, unit: Element) -> bool:
+        said = unit.get("translate")
+        return said == "no" if said else self.untranslatable
 
     def finish(self, segments: Iterator[Segment]) -> Iterable[Segment]:
         """The whole file's rows, for what only its end can tell."""
@@ -83,22 +89,25 @@ class Dialect:
         elements: Iterable[Element],
         visit: Callable[[Element, int, Segment], None] | None = None,
     ) -> Iterator[Segment]:
-        taken: dict[str | None, set[str]] = {}
+        taken: dict[str | None, set[str]] = defaultdict(set)
         repeats: Counter[str] = Counter()
-        parent = document = source_lang = None
+        parent = file = document = source_lang = None
         for element in elements:
             try:
-                if local(element.tag) not in _UNITS:
+                if self.definitions and local(element.tag) not in _UNITS:
                     self.define(element)
                     continue
                 if element.getparent() is not parent:
                     parent = element.getparent()
-                    document, source_lang, self.target_lang = _file_of(element)
+                    self.untranslatable = _untranslatable(parent)
+                    if (enclosing := _enclosing_file(parent)) is not file:
+                        file = enclosing
+                        document, source_lang, self.target_lang = _describe(file)
                 for index, segment in enumerate(self.segments(element)):
-                    segment.document = segment.document or document
+                    segment.document = document
                     segment.source_lang = source_lang or _language(element, "source")
                     segment.target_lang = self.target_lang or _language(element, "target")
-                    ids = taken.get(segment.document) or taken.setdefault(segment.document, set())
+                    ids = taken[document]
                     # Tools repeat ids, and a patch or a label must still find one row.
                     id = given = segment.id or str(len(ids) + 1)
                     while id in ids:
@@ -115,20 +124,21 @@ class Dialect:
                 ) from error
 
 
-def _file_of(unit: Element) -> tuple[str | None, str | None, str | None]:
-    """The document and the two languages."""
-    file = next(unit.iterancestors("{*}file"), None)
+def _enclosing_file(element: Element | None) -> Element | None:
+    while element is not None and local(element.tag) != "file":
+        element = element.getparent()
+    return element
+
+
+def _describe(file: Element | None) -> tuple[str | None, str | None, str | None]:
+    """The document and the two languages. XLIFF 2 has the languages on its root."""
     if file is None or (root := file.getparent()) is None:
         return None, None, None
     return (
-        file.get("original") or None if root.get("srcLang") is None else _document_2(file),
+        file.get("original", file.get("id")) or None,
         _known(file.get("source-language") or root.get("srcLang")),
         _known(file.get("target-language") or root.get("trgLang")),
     )
-
-
-def _document_2(file: Element) -> str | None:
-    return file.get("original", file.get("id")) or None
 
 
 def _known(language: str | None) -> str | None:
@@ -140,7 +150,7 @@ def _language(unit: Element, side: str) -> str | None:
     return None if text is None else _known(text.get(XML_LANG))
 
 
-def untranslatable(element: Element | None) -> bool:
+def _untranslatable(element: Element | None) -> bool:
     """Whether it, or the nearest group or file that says anything, says translate="no"."""
     while element is not None:
         if said := element.get("translate"):
