@@ -1,4 +1,4 @@
-"""The statistics of BLEU and chrF for each segment, against one reference or several."""
+"""The statistics of BLEU, chrF, precision and recall for each segment."""
 
 from collections.abc import Sequence
 
@@ -33,6 +33,15 @@ def chrf(hypotheses: Sequence[str], reference: Sequence[str]) -> dict[str, Integ
     }
 
 
+def words(hypotheses: Sequence[str], reference: Sequence[str]) -> dict[str, Integers]:
+    """For precision and recall, from spelled words."""
+    return {
+        "_right_words": ngrams.matches(hypotheses, [reference], 1)[0],
+        "_candidate_words": lengths(hypotheses),
+        "_wanted_words": lengths(reference),
+    }
+
+
 def choose(by_reference: Integers, chosen: Integers) -> Integers:
     """Each segment's value for the reference chosen for it."""
-    return by_reference[chosen, np.arange(len(chosen))]
+    return by_reference[chosen, ..., np.arange(len(chosen))]

@@ -35,14 +35,12 @@ class Texts(NamedTuple):
 
 def measure(suggestions: Texts, targets: Texts, *, pem: bool = False) -> dict[str, NDArray[Any]]:
     """Each pair's scores and STATISTICS. The target is the reference."""
-    sizes = lengths(suggestions.words) + lengths(targets.words)
-    batches = [
+    parts = [
         _statistics(suggestions.words[rows], targets.words[rows])
-        for rows in list(chunks(sizes, BATCH_CHARACTERS)) or [slice(0)]
+        for rows in batches([suggestions.words, targets.words])
     ]
     statistics = {
-        name: np.concatenate([batch[name] for batch in batches], dtype=np.int32)
-        for name in STATISTICS
+        name: np.concatenate([part[name] for part in parts], dtype=np.int32) for name in STATISTICS
     }
     return {
         "fms": fuzzy.fms(suggestions.characters, targets.characters),
@@ -53,14 +51,22 @@ def measure(suggestions: Texts, targets: Texts, *, pem: bool = False) -> dict[st
     }
 
 
-def pooled(sums: formulas.Statistics, *, effective_order: bool = False) -> dict[str, NDArray[Any]]:
+def pooled(
+    sums: formulas.Statistics, *, effective_order: bool = False, chrf_beta: float = 2
+) -> dict[str, NDArray[Any]]:
     """TER, WER, BLEU and chrF of groups, from their summed STATISTICS."""
     return {
         "ter": formulas.edit_rate(sums["_ter_edits"], sums["_reference_words"]),
         "wer": formulas.edit_rate(sums["_wer_edits"], sums["_reference_words"]),
         "bleu": formulas.bleu(sums, effective_order=effective_order),
-        "chrf": formulas.chrf(sums),
+        "chrf": formulas.chrf(sums, chrf_beta),
     }
+
+
+def batches(columns: Sequence[Sequence[str]]) -> list[slice]:
+    """The rows to tokenise together. There is always a batch, if only an empty one."""
+    sizes = np.sum([lengths(column) for column in columns], axis=0)
+    return list(chunks(sizes, BATCH_CHARACTERS)) or [slice(0)]
 
 
 def _statistics(suggestions: Sequence[str], targets: Sequence[str]) -> dict[str, Integers]:

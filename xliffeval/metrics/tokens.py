@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, filterfalse
+from unicodedata import category
 
 import numpy as np
 
@@ -53,6 +54,13 @@ class Tokens:
         cased = list(filterfalse(str.islower, self.vocabulary))
         return self._replace(cased, map(str.lower, cased))
 
+    def bare(self) -> "Tokens":
+        """Rossi and Carré's words: in lower case, broken at punctuation other than a number's."""
+        return self.split(self.punctuated(), _break_at_punctuation).lower()
+
+    def punctuated(self) -> list[str]:
+        return list(filterfalse(str.isalnum, self.vocabulary))
+
     def split(self, tokens: list[str], space_out: Callable[[str], str]) -> "Tokens":
         """Splits these tokens further. `space_out` gets one of them a line, and adds spaces."""
         before = " " + " \n ".join(tokens) + " "
@@ -89,15 +97,18 @@ class Tokenized:
         """Words in lower case, for TER."""
         return self._by_column(self._words.lower().spelled())
 
+    def bare(self) -> list[list[str]]:
+        return self._by_column(self._words.bare().spelled())
+
     def bleu(self) -> list[list[str]]:
         """The tokens of mteval-v13a, which are sacrebleu's default."""
         if any("\n" in text and "-\n" in text.replace(_SKIPPED, "") for text in self._texts):
             # The one rule that reaches across words: a hyphen at a line break joins them.
             runs = words([t.rstrip().replace(_SKIPPED, "").replace("-\n", "") for t in self._texts])
-            tokens = runs.split(_punctuated(runs), _space_punctuation)
+            tokens = runs.split(runs.punctuated(), _space_punctuation)
         else:
             tokens = self._words.split(
-                _punctuated(self._words),
+                self._words.punctuated(),
                 lambda text: _space_punctuation(text.replace(_SKIPPED, "")),
             )
         return self._by_column(tokens.spelled())
@@ -127,8 +138,18 @@ def space_unspaced(text: str) -> str:
     return " ".join(_UNSPACED.split(text))
 
 
-def _punctuated(tokens: Tokens) -> list[str]:
-    return list(filterfalse(str.isalnum, tokens.vocabulary))
+def trim(text: str) -> str:
+    """Without the punctuation around its words."""
+    marks = f"[{re.escape(_punctuation(text))}]"
+    return re.sub(rf"(?<!\S){marks}+|(?<!{marks}){marks}++(?!\S)", "", text)
+
+
+def _break_at_punctuation(text: str) -> str:
+    return re.sub(f"[{re.escape(_punctuation(text))}](?!(?<=[0-9][.,])[0-9])", " ", text)
+
+
+def _punctuation(text: str) -> str:
+    return "".join(sorted(mark for mark in {*text, "."} if category(mark).startswith("P")))
 
 
 def _space_punctuation(text: str) -> str:

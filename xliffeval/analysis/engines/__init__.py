@@ -1,0 +1,1 @@
+"""MT engines side by side, against references."""

@@ -1,0 +1,56 @@
+"""A comparison's segment rows, and those on which the engines differ most."""
+
+import numpy as np
+import polars as pl
+
+from xliffeval.analysis.engines.scoring import Scored
+from xliffeval.intake.lineup import Lineup
+from xliffeval.segment import SCHEMA, SCORES, TEXTS, public
+from xliffeval.text import decode, encode
+
+_MOST_DIFFERENT = 20
+_SHARED = ("document", "id", "source_lang", "target_lang", "words", "domain")
+
+
+def segment_rows(lineup: Lineup, scored: Scored, ranking: list[int]) -> pl.DataFrame:
+    """One row per segment and engine. Its `target` is the reference that needs the fewest edits."""
+    table, rows = public(lineup.batch.table), np.arange(scored.size)
+    ours = {*SCHEMA, *SCORES, *scored.by_segment, "band", "excluded", "exclude"}
+    described = table.select(*_SHARED, *(name for name in table.columns if name not in ours))
+    references = pl.concat(r.table.select("_text", "tags") for r in lineup.references)
+    sources = next(
+        (v.table for v in (*lineup.references, *lineup.engines) if v.table["source"].count()), table
+    ).select("source", "tags")
+    tables = []
+    for number in ranking:
+        engine = lineup.engines[number]
+        nearest = references[scored.nearest[number] * scored.size + rows]
+        texts = _with_common_tags(sources, engine.table.select("_text", "tags"), nearest)
+        scores = pl.DataFrame({name: values[number] for name, values in scored.by_segment.items()})
+        labels = engine.table.select("file", engine=pl.lit(engine.name), origin=pl.lit("mt"))
+        tables.append(labels.hstack(described).hstack(texts).hstack(scores))
+    return pl.concat(tables)[
+        np.arange(len(ranking) * scored.size).reshape(-1, scored.size).T.ravel()
+    ]
+
+
+def most_different(rows: pl.DataFrame, scored: Scored) -> pl.DataFrame:
+    """Longer segments come first on a tie: any one-word segment can have the full spread."""
+    spread, engines = np.ptp(scored.by_segment[scored.method.rank_by], axis=0), len(scored.names)
+    order = np.lexsort((-scored.weights, -spread))[: min(np.count_nonzero(spread), _MOST_DIFFERENT)]
+    places = order[:, None] * engines + np.arange(engines)
+    return rows[places.ravel()].with_columns(spread=spread[order].repeat(engines))
+
+
+def _with_common_tags(*sides: pl.DataFrame) -> pl.DataFrame:
+    """Texts from different files, each beside its `tags`, as one row's texts with one `tags`."""
+    columns: list[list[str | None]] = [side.to_series().to_list() for side in sides]
+    common: list[str | None] = [None] * sides[0].height
+    for row, tags in enumerate(zip(*(side["tags"] for side in sides), strict=True)):
+        if any(tags):
+            texts, common[row] = encode(map(decode, (column[row] for column in columns), tags))
+            for column, text in zip(columns, texts, strict=True):
+                column[row] = text
+    return pl.DataFrame(
+        [*columns, common], dict.fromkeys([*TEXTS, "tags"], pl.String), orient="col"
+    )

@@ -1,0 +1,35 @@
+"""`xliffeval.compare`: MT engines side by side."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from xliffeval.analysis.engines.scoring import Method
+from xliffeval.analysis.engines.summary import summarize
+from xliffeval.intake.lineup import line_up
+from xliffeval.result import Result
+from xliffeval.settings import Inputs, Settings, listed, names
+
+_TIMING_AND_BANDS = ("outliers", "bands", "repetitions")
+
+
+def compare(
+    candidates: Inputs,
+    *,
+    reference: Inputs,
+    by: str | Sequence[str] = (),
+    tokenize: str = Method.tokenize,
+    chrf_beta: float = Method.chrf_beta,
+    rank_by: str = Method.rank_by,
+    resamples: int = Method.resamples,
+    seed: int = Method.seed,
+    **settings: Any,
+) -> Result:
+    """Scores each engine's output against one reference or several, and tests it against the best.
+
+    Each candidate and reference is a text file with a segment a line, or anything `read` takes.
+    """
+    method = Method(tokenize, chrf_beta, rank_by, resamples, seed)
+    lineup = line_up(listed(candidates), listed(reference), Settings(**settings))
+    result = lineup.batch.complete(summarize(lineup, method, names(by)))
+    result.signature = {k: v for k, v in result.signature.items() if k not in _TIMING_AND_BANDS}
+    return result
