@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from xliffeval import InputError, UsageError, compare
+from xliffeval.intake.lineup import line_up
+from xliffeval.settings import Settings
 
 
 @pytest.fixture(autouse=True)
@@ -131,3 +133,10 @@ def test_a_lost_line_is_found_although_the_counts_agree(samples):
 def test_an_engine_named_twice():
     with pytest.raises(UsageError, match="Pass each engine once"):
         compare([write("mt.txt", "a")] * 2, reference=write("ref.txt", "a"))
+
+
+def test_outputs_line_up_without_a_reference():
+    files = [write("a.txt", "eins\nzwei"), write("b.txt", "ein\nzwo")]
+    lineup = line_up(files, (), Settings(source=write("source.txt", "one\ntwo")))
+    assert lineup.batch.table["source"].to_list() == ["one", "two"]
+    assert [e.texts.characters for e in lineup.engines] == [["eins", "zwei"], ["ein", "zwo"]]

@@ -5,6 +5,7 @@ from typing import Any
 
 from xliffeval.analysis.engines.scoring import Method
 from xliffeval.analysis.engines.summary import summarize
+from xliffeval.errors import UsageError
 from xliffeval.intake.lineup import line_up
 from xliffeval.result import Result
 from xliffeval.settings import Inputs, Settings, listed, names
@@ -29,7 +30,9 @@ def compare(
     Each candidate and reference is a text file with a segment a line, or anything `read` takes.
     """
     method = Method(tokenize, chrf_beta, rank_by, resamples, seed)
-    lineup = line_up(listed(candidates), listed(reference), Settings(**settings))
+    if not (references := listed(reference)):
+        raise UsageError("Name a human translation or post-edit with --reference.")
+    lineup = line_up(listed(candidates), references, Settings(**settings))
     result = lineup.batch.complete(summarize(lineup, method, names(by)))
     result.signature = {k: v for k, v in result.signature.items() if k not in _TIMING_AND_BANDS}
     return result

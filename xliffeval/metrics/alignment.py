@@ -6,7 +6,7 @@ of reference words and remembers where the best path entered the row.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,7 +96,7 @@ def _best_paths(
     bits = width.bit_length() + 1
     integer = np.int32 if (len(words) + width) << bits < 1 << 29 else np.int64
     one, unreachable = integer(1 << bits), integer(np.iinfo(integer).max // 2 + 1)
-    columns: Integers = np.arange(width, dtype=integer)[:, None]
+    columns: NDArray[Any] = np.arange(width, dtype=integer)[:, None]
     # On equal cost a later way in wins, and at one column the diagonal beats the step down.
     ways_in = 2 * (width - 1 - columns)
 
