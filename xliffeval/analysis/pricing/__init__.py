@@ -1,0 +1,1 @@
+"""Bills, offers and fair discounts."""

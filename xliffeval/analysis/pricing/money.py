@@ -1,0 +1,40 @@
+"""Exact amounts, rounded as a spreadsheet rounds them."""
+
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+
+ZERO, FULL = Decimal(0), Decimal(100)
+
+_WHOLE = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF ¥ 円 ₩"
+_THOUSANDTHS = "BHD IQD JOD KWD LYD OMR TND"
+# A spreadsheet holds 1.005 as 1.00499…, so its formula rounds that noise away first. So do we,
+# to agree with it on every amount.
+_NOISE = 8
+
+
+def decimals_of(currency: str | None) -> int:
+    """The currency's minor unit in ISO 4217."""
+    code = (currency or "").upper()
+    return 0 if code in _WHOLE.split() else 3 if code in _THOUSANDTHS.split() else 2
+
+
+def rounded(value: Decimal, decimals: int) -> Decimal:
+    with localcontext(prec=60):
+        return value.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP)
+
+
+def charge(quantity: Decimal, rate: Decimal, percent: Decimal, decimals: int) -> Decimal:
+    return rounded(rounded(quantity * rate * percent / FULL, _NOISE), decimals)
+
+
+def charge_formula(quantity: str, decimals: str) -> str:
+    """`charge` for a spreadsheet row that has a rate and a percent."""
+    return f"ROUND(ROUND({quantity}*{{rate}}*{{percent}}/100,{_NOISE}),{decimals})"
+
+
+def plain(value: Decimal) -> str:
+    """One spelling for 0.1, 0.10 and 1e-1."""
+    return f"{value.normalize():f}"
+
+
+def spelled(amount: Decimal, currency: str | None) -> str:
+    return f"{rounded(amount, decimals_of(currency)):,} {currency or ''}".rstrip()
