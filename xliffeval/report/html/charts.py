@@ -1,0 +1,173 @@
+"""Where the parts of a chart go.
+
+Places are percentages of the drawing's width or height, so a chart fits any screen or page while
+its text keeps its size.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from xliffeval.report.cells import show
+from xliffeval.report.plots import Plot, Point, Series
+from xliffeval.result import Column
+
+_MAX_DOTS = 60
+_MAX_LABELS = 6
+
+
+class Scale:
+    """Runs between round numbers that enclose the values."""
+
+    def __init__(self, values: Iterable[float], column: Column, steps: int = 5) -> None:
+        values = list(values)
+        low, high = min(values), max(values)
+        if math.isclose(low, high):
+            low, high = (0, 1) if low == 0 else sorted((0, low))
+        rough = (high - low) / steps
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+        if all(float(value).is_integer() for value in values):
+            step = max(step, 1)
+        first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+        last = max(last, first + 1)
+        self.low, self.high = first * step, last * step
+        self.ticks = [
+            (self(n * step), _tick(n * step, step) + "%" * (column.kind == "percent"))
+            for n in range(first, last + 1)
+        ]
+
+    def __call__(self, value: float) -> float:
+        return round((value - self.low) / (self.high - self.low) * 100, 2)
+
+
+def _tick(value: float, step: float) -> str:
+    for size, letter in ((1e6, "M"), (1e3, "k")):
+        if value and step >= size * 5:
+            return f"{value / size:,.0f}{letter}"
+    return f"{value:z,.{max(0, -math.floor(math.log10(step)))}f}"
+
+
+class Shape(NamedTuple):
+    """A bar from `start` to `end`, or a dot at `end`, with `across` its place on the other axis."""
+
+    colour: int
+    start: float
+    end: float
+    across: float = 0
+    size: float = 0
+    interval: tuple[float, float] | None = None
+    label: str = ""
+    title: str = ""
+
+
+@dataclass
+class Drawing:
+    plot: Plot
+    values: Scale
+    marks: list[tuple[float, str]]
+    """On the axis of the values."""
+    rows: dict[str, list[Shape]] = field(default_factory=dict)
+    """Bars or intervals, by category. Lines and histograms have the fields below instead."""
+    shapes: list[Shape] = field(default_factory=list)
+    lines: list[tuple[int, str]] = field(default_factory=list)
+    x_ticks: list[tuple[float, str]] = field(default_factory=list)
+    x_marks: list[tuple[float, str]] = field(default_factory=list)
+
+    @property
+    def caption(self) -> list[str]:
+        plot, chart = self.plot, self.plot.chart
+        columns = [*([plot.x] if plot.numeric else []), *map(plot.table.column, chart.y)]
+        parts = [f"{c.title}: {c.help}" for c in columns if c.help and c.help != chart.note]
+        if chart.note:
+            parts.insert(0, chart.note)
+        if chart.size and chart.kind == "lines" and self.shapes:
+            parts.append(f"Larger dots have more {plot.table.column(chart.size).title.lower()}.")
+        return parts
+
+
+def drawing(plot: Plot) -> Drawing:
+    marks = [mark for mark in plot.chart.marks if mark.axis == "y"]
+    values = [v for p in plot.points for v in (p.y, p.low, p.high) if v is not None]
+    values += [mark.value for mark in marks]
+    if plot.chart.kind == "histogram":
+        values += [sum(s.points[x].y for s in plot.series if x in s.points) for x in plot.xs]
+    if plot.chart.kind in ("bars", "histogram"):
+        values.append(0)
+    sideways = plot.chart.kind in ("bars", "intervals")
+    scale = Scale(values, plot.y, 4 if sideways else 5)
+    drawn = Drawing(plot, scale, [(scale(mark.value), mark.label) for mark in marks])
+    (_add_rows if sideways else _add_bins if plot.chart.kind == "histogram" else _add_lines)(drawn)
+    return drawn
+
+
+def _shape(drawn: Drawing, series: Series, x: Any, point: Point) -> Shape:
+    plot, scale = drawn.plot, drawn.values
+    where = f"{plot.x_title} {x:g}" if plot.numeric else x
+    title, interval = f"{where}, {series.name}: {point.shown}", None
+    if point.low is not None and point.high is not None:
+        interval = scale(point.low), scale(point.high)
+        title += f" ({show(point.low, plot.y)} to {show(point.high, plot.y)})"
+    if point.size is not None:
+        size = plot.table.column(plot.chart.size)
+        title += f", {size.title}: {show(point.size, size)}"
+    return Shape(series.colour, scale(0), scale(point.y), 0, 0, interval, point.shown, title)
+
+
+def _add_rows(drawn: Drawing) -> None:
+    for x in drawn.plot.xs:
+        shapes = [_shape(drawn, s, x, s.points[x]) for s in drawn.plot.series if x in s.points]
+        if shapes:
+            drawn.rows[x] = shapes
+
+
+def _add_bins(drawn: Drawing) -> None:
+    plot = drawn.plot
+    width = min((right - left for left, right in pairwise(plot.xs)), default=1)
+    places = _x_places(drawn, plot.xs[0] - width / 2, plot.xs[-1] + width / 2)
+    for x, place in places.items():
+        total, size = 0.0, width / (plot.xs[-1] - plot.xs[0] + width) * 88
+        for series in (series for series in plot.series if x in series.points):
+            start, total = drawn.values(total), total + series.points[x].y
+            shape = _shape(drawn, series, x, series.points[x])
+            drawn.shapes.append(
+                shape._replace(start=start, end=drawn.values(total), across=place, size=size)
+            )
+
+
+def _add_lines(drawn: Drawing) -> None:
+    plot = drawn.plot
+    if plot.numeric:
+        ends = [*plot.xs, *(mark.value for mark in plot.chart.marks if mark.axis == "x")]
+        margin = (max(ends) - min(ends)) * 0.03 or 1
+        places = _x_places(drawn, min(ends) - margin, max(ends) + margin)
+    else:
+        places = {x: round((n + 0.5) / len(plot.xs) * 100, 2) for n, x in enumerate(plot.xs)}
+        every = math.ceil(len(places) / _MAX_LABELS)
+        drawn.x_ticks = [(place, x) for x, place in places.items()][::every]
+    largest = max(point.size or 0 for point in plot.points)
+    for series in plot.series:
+        corners = (f"{places[x]},{100 - drawn.values(p.y):.2f}" for x, p in series.points.items())
+        drawn.lines.append((series.colour, " ".join(corners)))
+        for x, point in series.points.items() if len(series.points) <= _MAX_DOTS else ():
+            radius = 2 + 6 * math.sqrt((point.size or 0) / largest) if largest else 3
+            shape = _shape(drawn, series, x, point)
+            drawn.shapes.append(shape._replace(across=places[x], size=round(radius, 1)))
+
+
+def _x_places(drawn: Drawing, low: float, high: float) -> dict[float, float]:
+    """Fills in the ticks and marks of a numeric x axis, which ends where its data does."""
+    plot, rounded = drawn.plot, Scale([low, high], drawn.plot.x, 7)
+
+    def place(value: float) -> float:
+        return round((value - low) / (high - low) * 100, 2)
+
+    span = rounded.high - rounded.low
+    ticks = [(place(rounded.low + at / 100 * span), label) for at, label in rounded.ticks]
+    marks = [(place(mark.value), mark.label) for mark in plot.chart.marks if mark.axis == "x"]
+    drawn.x_ticks, drawn.x_marks = (
+        [m for m in each if 0 <= m[0] <= 100] for each in (ticks, marks)
+    )
+    return {x: place(x) for x in plot.xs}

@@ -1,0 +1,27 @@
+"""A result as an Excel workbook."""
+
+from io import BytesIO
+from typing import BinaryIO
+
+from xlsxwriter import Workbook
+
+from xliffeval.report.xlsx.book import Book
+from xliffeval.report.xlsx.charts import add_charts
+from xliffeval.report.xlsx.segments import SegmentSheet
+from xliffeval.report.xlsx.summary import fill_summary
+from xliffeval.report.xlsx.tables import add_tables
+from xliffeval.result import Result
+
+
+def write(result: Result, stream: BinaryIO) -> None:
+    draft = BytesIO()
+    # In memory, or XlsxWriter would pass the client's text through temporary files.
+    with Workbook(draft, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
+        workbook.set_properties({"title": result.title, "comments": "Made with xliffeval"})
+        book = Book(workbook)
+        summary = book.add_sheet("Summary")
+        sheets = add_tables(book, result.tables)
+        segments = SegmentSheet(book, result)
+        add_charts(book, result)
+        fill_summary(book, summary, result, sheets, segments)
+    segments.complete(draft, stream)

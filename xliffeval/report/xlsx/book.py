@@ -1,0 +1,68 @@
+"""What the sheets of a workbook share: names, styles, headers, and text that stays text."""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from xliffeval.report.cells import is_numeric
+from xliffeval.result import Column
+
+INK, SOFT, ACCENT, WASH = "#1C2630", "#566370", "#00629B", "#E9F3F9"
+_MAX_NAME = 27
+
+
+class Book:
+    def __init__(self, workbook: Any) -> None:
+        self.workbook = workbook
+        self._styles: dict[tuple[tuple[str, Any], ...], Any] = {}
+
+    def add_sheet(self, wanted: str) -> Any:
+        name = re.sub(r"[\W_]+", " ", wanted).strip()[:_MAX_NAME] or "Table"
+        taken = {"history", *(sheet.name.lower() for sheet in self.workbook.worksheets())}
+        names = (name if number == 1 else f"{name} {number}" for number in count(1))
+        sheet = self.workbook.add_worksheet(next(n for n in names if n.lower() not in taken))
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+        sheet.set_footer("&L&A&R&P / &N")
+        return sheet
+
+    def style(self, **properties: Any) -> Any:
+        key = tuple(sorted(properties.items()))
+        if key not in self._styles:
+            self._styles[key] = self.workbook.add_format({"valign": "top", **properties})
+        return self._styles[key]
+
+    def cell_style(self, column: Column, **properties: Any) -> Any:
+        if is_numeric(column):
+            return self.style(num_format=number_format(column), **properties)
+        return self.style(text_wrap=column.kind == "text", align="left", **properties)
+
+    def add_header(
+        self, sheet: Any, columns: Sequence[Column], titles: Sequence[str], rows: int
+    ) -> None:
+        """Frozen and filterable, with each column's meaning as a note on its title."""
+        style = self.style(bold=True, font_color="#FFFFFF", bg_color=ACCENT)
+        for place, (column, title) in enumerate(zip(columns, titles, strict=True)):
+            write_text(sheet, 0, place, title, style)
+            if column.help:
+                sheet.write_comment(0, place, column.help, {"x_scale": 2, "font_size": 10})
+        sheet.freeze_panes(1, 0)
+        sheet.repeat_rows(0)
+        if columns:
+            sheet.autofilter(0, 0, rows, len(columns) - 1)
+
+
+def number_format(column: Column) -> str:
+    """Percentages hold the same 0 to 100 as in every other output, so the sign is only shown."""
+    decimals = "." + "0" * column.digits if column.digits else ""
+    return f"#,##0{decimals}" + ('"%"' if column.kind == "percent" else "")
+
+
+def write_text(sheet: Any, row: int, place: int, text: str, style: Any) -> None:
+    text = text.encode(errors="replace").decode()
+    # XlsxWriter copies a string of this shape into the file as markup.
+    if text.startswith("<r>") and text.endswith("</r>"):
+        sheet.write_rich_string(row, place, text[:1], text[1:2], text[2:], style)
+    else:
+        sheet.write_string(row, place, text, style)

@@ -1,0 +1,93 @@
+"""The first sheet: findings, what is where, warnings, method and signature."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from xlsxwriter.utility import quote_sheetname
+
+from xliffeval.report.cells import show_signature
+from xliffeval.report.xlsx.book import ACCENT, SOFT, WASH, Book, write_text
+from xliffeval.report.xlsx.segments import SegmentSheet
+from xliffeval.result import Result
+
+_NAME_WIDTH, _TEXT_WIDTH = 20, 100
+_LINE_HEIGHT, _MAX_HEIGHT = 15, 409
+_LIVE = (
+    "The tables hold live formulas: change a shaded cell, and the amounts follow. The findings, "
+    "charts and segment rows keep the figures as they were written."
+)
+
+
+class _Page:
+    """Writes down a sheet of two columns. Merged cells need to be told their height."""
+
+    def __init__(self, book: Book, sheet: Any) -> None:
+        self.book, self.sheet, self.row = book, sheet, 0
+
+    def paragraph(self, text: str, **look: Any) -> None:
+        style = self.book.style(text_wrap=True, **look)
+        self.sheet.merge_range(self.row, 0, self.row, 1, "", style)
+        write_text(self.sheet, self.row, 0, text, style)
+        self._advance(len(text) / (_NAME_WIDTH + _TEXT_WIDTH), look.get("font_size", 11))
+
+    def heading(self, title: str) -> None:
+        self.row += 1
+        self.paragraph(title, bold=True, font_size=13, font_color=ACCENT)
+
+    def section(self, title: str, paragraphs: Sequence[str], **look: Any) -> None:
+        if paragraphs:
+            self.heading(title)
+        for text in paragraphs:
+            self.paragraph(text, **look)
+
+    def entry(self, name: str, text: str, link: bool = False) -> None:
+        if link:
+            style = self.book.style(font_color=ACCENT, underline=1)
+            self.sheet.write_url(self.row, 0, f"internal:{quote_sheetname(name)}!A1", style, name)
+        else:
+            write_text(self.sheet, self.row, 0, name, self.book.style(bold=True, text_wrap=True))
+        write_text(self.sheet, self.row, 1, text, self.book.style(text_wrap=True))
+        self._advance(max(len(text) / _TEXT_WIDTH, len(name) / _NAME_WIDTH), 11)
+
+    def _advance(self, lines: float, size: int) -> None:
+        height = max(1, math.ceil(lines * size / 11)) * _LINE_HEIGHT * size / 11 + 3
+        self.sheet.set_row(self.row, min(height, _MAX_HEIGHT))
+        self.row += 1
+
+
+def fill_summary(
+    book: Book, sheet: Any, result: Result, sheets: Mapping[str, Any], segments: SegmentSheet
+) -> None:
+    sheet.hide_gridlines(2)
+    sheet.set_portrait()
+    sheet.set_column(0, 0, _NAME_WIDTH)
+    sheet.set_column(1, 1, _TEXT_WIDTH)
+    tables = [table for table in result.tables if table.name in sheets]
+    page = _Page(book, sheet)
+    page.paragraph(result.title, bold=True, font_size=18)
+    failed = "These figures are incomplete: some inputs could not be read"
+    page.section(failed, result.failures, bold=True, font_color="#B3261E", bg_color="#FDF0EF")
+    page.section("Findings", result.findings[:1], bold=True, bg_color=WASH)
+    for finding in result.findings[1:]:
+        page.paragraph(finding)
+
+    page.heading("Sheets")
+    if any(column.formula for table in tables for column in table.columns):
+        page.paragraph(_LIVE, italic=True)
+    for table in tables:
+        page.entry(sheets[table.name].name, f"{table.title}. {table.note}".strip(), link=True)
+    if segments.note:
+        page.entry("Segments", segments.note, link=segments.sheet is not None)
+    if book.workbook.get_worksheet_by_name("Charts"):
+        page.entry("Charts", "Drawn from the values on the sheet Chart data.", link=True)
+
+    page.section("Warnings", result.warnings)
+    key = {(c.title, c.help): None for table in tables for c in table.columns if c.help}
+    if key:
+        page.heading("What the figures mean")
+    for title, meaning in key:
+        page.entry(title, meaning)
+    page.section("Method", result.method)
+    if result.signature:
+        page.section("Signature", [show_signature(result.signature)], font_color=SOFT)

@@ -1,0 +1,92 @@
+"""A sheet for each table, with live formulas where its columns declare them."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from string import Formatter
+from typing import Any
+
+from xlsxwriter.utility import quote_sheetname, xl_col_to_name
+
+from xliffeval.errors import OutputError
+from xliffeval.formats.tables.worksheet import MAX_ROWS
+from xliffeval.report.cells import is_numeric, show
+from xliffeval.report.xlsx.book import Book, write_text
+from xliffeval.result import Column, Table
+
+INPUT_COLOUR = "#FFF8E1"
+_MEASURED_ROWS = 200
+_MAX_WIDTH = 60
+
+
+def add_tables(book: Book, tables: Sequence[Table]) -> dict[str, Any]:
+    """Returns the sheets by table name. An empty table gets one only if a formula reads it."""
+    read = {field for table in tables for field in _fields(table)}
+    tables = [t for t in tables if t.rows or any(name == t.name for name, _ in read)]
+    sheets = {table.name: book.add_sheet(_sheet_name(table)) for table in tables}
+    ranges = {
+        f"{table.name}.{key}": f"{quote_sheetname(sheets[table.name].name)}!"
+        f"${letter}$2:${letter}${max(len(table.rows), 1) + 1}"
+        for table in tables
+        for key, letter in _letters(table).items()
+    }
+    for table in tables:
+        if len(table.rows) > MAX_ROWS:
+            raise OutputError(
+                f"“{table.title}” has more rows than a worksheet. Write JSON instead."
+            )
+        sheet = sheets[table.name]
+        book.add_header(sheet, table.columns, [c.title for c in table.columns], len(table.rows))
+        for place, column in enumerate(table.columns):
+            is_input = (
+                (table.name, column.key) in read and is_numeric(column) and not column.formula
+            )
+            style = book.cell_style(column, **({"bg_color": INPUT_COLOUR} if is_input else {}))
+            sheet.set_column(place, place, _width(table, column))
+            _write_column(sheet, table, place, _formula(table, column, ranges), style)
+    return sheets
+
+
+def _sheet_name(table: Table) -> str:
+    """The names Segments and Summary belong to the sheets that every report has."""
+    return f"{table.name.capitalize()}{' table' * (table.name in ('segments', 'summary'))}"
+
+
+def _letters(table: Table) -> dict[str, str]:
+    return {column.key: xl_col_to_name(place) for place, column in enumerate(table.columns)}
+
+
+def _fields(table: Table) -> list[tuple[str, str]]:
+    """The table and key of each column that this table's formulas read."""
+    parts = (part for column in table.columns for part in Formatter().parse(column.formula))
+    split = (field.rpartition(".") for _, field, _, _ in parts if field)
+    return [(name or table.name, key) for name, _, key in split]
+
+
+def _formula(table: Table, column: Column, ranges: dict[str, str]) -> str:
+    """With a NUL where the row number goes."""
+    cells = {key: f"{letter}\0" for key, letter in _letters(table).items()} | ranges
+    parts = Formatter().parse(column.formula)
+    return "".join(text + (cells[field] if field else "") for text, field, _, _ in parts)
+
+
+def _write_column(sheet: Any, table: Table, place: int, formula: str, style: Any) -> None:
+    column = table.columns[place]
+    for row, cells in enumerate(table.rows, 1):
+        value = cells[column.key]
+        is_number = isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+        if value is None:
+            continue
+        if formula:
+            cached = float(value) if is_number else show(value, column)
+            sheet.write_formula(row, place, formula.replace("\0", str(row + 1)), style, cached)
+        elif is_number:
+            sheet.write_number(row, place, float(value), style)
+        else:
+            write_text(sheet, row, place, show(value, column), style)
+
+
+def _width(table: Table, column: Column) -> int:
+    rows = table.rows if is_numeric(column) else table.rows[:_MEASURED_ROWS]
+    widest = max((len(show(row[column.key], column)) for row in rows), default=0)
+    # The filter's button takes room beside the title.
+    return min(max(widest + 3, len(column.title) + 5, 10), _MAX_WIDTH)
