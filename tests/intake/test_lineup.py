@@ -140,3 +140,17 @@ def test_outputs_line_up_without_a_reference():
     lineup = line_up(files, (), Settings(source=write("source.txt", "one\ntwo")))
     assert lineup.batch.table["source"].to_list() == ["one", "two"]
     assert [e.texts.characters for e in lineup.engines] == [["eins", "zwei"], ["ein", "zwo"]]
+
+
+def test_blank_lines_and_spaces_at_the_end_are_no_text():
+    result = compare(
+        write("mt.txt", "eins \nzwei\n\n \n"), reference=write("ref.txt", "eins\nzwei")
+    )
+    assert [(row["segments"], row["fms"]) for row in result["engines"]] == [(2, 100)]
+
+
+def test_mt_that_came_through_a_tm():
+    job = write("job.csv", "origin,suggestion,target\ntm,ein Boot,ein Haus\n")
+    reference = write("ref.txt", "ein Haus")
+    assert "pass --mt-from" in compare(job, reference=reference).warnings[0]
+    assert edit_rates(job, reference, mt_from="*") == {"job": 50}

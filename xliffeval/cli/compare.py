@@ -52,6 +52,12 @@ from xliffeval.cli.output import Output, output_options
 )
 @click.option("--resamples", default=Method.resamples, help="The bootstrap's number of resamples.")
 @click.option("--seed", default=Method.seed, help="The bootstrap's random seed.")
+@click.option(
+    "--mt-from",
+    multiple=True,
+    metavar="PATTERN",
+    help="Take matches from TMs with this in their name as the engine's output; '*' means all.",
+)
 @options.tags
 @options.column
 @options.languages

@@ -13,7 +13,8 @@ from xliffeval.errors import InputError, UsageError
 from xliffeval.intake.bands import LABELLED, LOCKED
 from xliffeval.intake.batch import Batch
 from xliffeval.intake.normalize import same_language
-from xliffeval.intake.scoring import MAX_CHARACTERS, spell
+from xliffeval.intake.scoring import MAX_CHARACTERS
+from xliffeval.intake.spelling import spell
 from xliffeval.intake.versions import (
     Version,
     read_batch,
@@ -23,10 +24,9 @@ from xliffeval.intake.versions import (
     versions_in,
 )
 from xliffeval.metrics.fuzzy import fms
-from xliffeval.metrics.scores import Texts
 from xliffeval.result import counted
 from xliffeval.settings import Settings
-from xliffeval.text import untagged
+from xliffeval.text import decode, encode, untagged
 
 _SLIPPED_ROWS = 5
 _SLIPPED_FMS = 25
@@ -61,18 +61,25 @@ def line_up(candidates: Sequence[str], references: Sequence[str], settings: Sett
         if uses > 1:
             raise UsageError(f"Two of the engines are called “{name}”. Pass each engine once.")
     versions = first, *others = [*wanted, *engines]
+    _drop_final_blank_lines(versions)
     for version in others:
         version.table = version.table[_places(version, first)]
     for version in wanted:
         take_reference(version)
     for version in engines:
-        take_output(version, is_reference=version.path in (other.path for other in wanted))
+        take_output(version, version.path in (other.path for other in wanted), warnings)
     _drop_incomplete(engines, wanted, warnings)
 
+    _number_tags_alike(versions)
+    tags = first.table["tags"]
     # Plain text cannot hold tags, and should not lose points for that.
-    if any(v.is_lines for v in versions) and any(v.table["tags"].count() for v in versions):
+    if tags.count() and any(version.is_lines for version in versions):
         settings = replace(settings, tags="ignore")
-    _spell(versions, keep_tags=settings.tags == "count")
+    texts = [version.table["_text"].fill_null("") for version in versions]
+    for version, spelled in zip(
+        versions, spell(texts, tags, settings.tags == "count"), strict=True
+    ):
+        version.texts = spelled.texts
     for version in others:
         _refuse_slipped(version, first)
     inputs = frozenset(path for batch in batches.values() for path in batch.inputs)
@@ -81,6 +88,16 @@ def line_up(candidates: Sequence[str], references: Sequence[str], settings: Sett
         for name in ("words", "domain", "document", "source_lang", "target_lang")
     )
     return Lineup(engines, wanted, Batch(table, settings, warnings, inputs=inputs))
+
+
+def _drop_final_blank_lines(versions: list[Version]) -> None:
+    def filled(version: Version) -> int:
+        rows = version.table["target"].is_not_null().arg_true()
+        return int(rows[-1]) + 1 if version.is_lines and len(rows) else version.table.height
+
+    size = max(map(filled, versions))
+    for version in versions:
+        version.table = version.table.head(size)
 
 
 def _places(version: Version, first: Version) -> pl.Series:
@@ -151,16 +168,22 @@ def _drop_incomplete(engines: list[Version], wanted: list[Version], warnings: li
             )
 
 
-def _spell(versions: list[Version], keep_tags: bool) -> None:
-    characters = [v.table["_text"].fill_null("").str.normalize("NFC").to_list() for v in versions]
-    words = [texts.copy() for texts in characters]
-    for row, tags in enumerate(zip(*(version.table["tags"] for version in versions), strict=True)):
+def _number_tags_alike(versions: list[Version]) -> None:
+    """Gives all versions the same `source` and `tags`, whatever numbers their own files used."""
+    sourced = next((v.table for v in versions if v.table["source"].count()), versions[0].table)
+    sides = [sourced.select("source", "tags"), *(v.table.select("_text", "tags") for v in versions)]
+    columns = [side.to_series().to_list() for side in sides]
+    common: list[str | None] = [None] * sourced.height
+    for row, tags in enumerate(zip(*(side["tags"].to_list() for side in sides), strict=True)):
         if any(tags):
-            spelled = spell([texts[row] for texts in characters], tags, keep_tags)
-            for side, (by_character, by_word, *_) in enumerate(spelled):
-                characters[side][row], words[side][row] = by_character, by_word
-    for version, *texts in zip(versions, characters, words, strict=True):
-        version.texts = Texts(*texts)
+            texts, common[row] = encode(map(decode, (column[row] for column in columns), tags))
+            for column, text in zip(columns, texts, strict=True):
+                column[row] = text or column[row]
+    for version, texts in zip(versions, columns[1:], strict=True):
+        named = {"source": columns[0], "_text": texts, "tags": common}
+        version.table = version.table.drop("suggestion", "target").with_columns(
+            pl.Series(name, values, pl.String) for name, values in named.items()
+        )
 
 
 def _refuse_slipped(version: Version, first: Version) -> None:

@@ -36,7 +36,8 @@ class Version:
 
 def read_batch(path: str, settings: Settings) -> Batch:
     if _is_lines(Path(path)):
-        return collect((), replace(settings, target=path), scored=False)
+        batch = collect((), replace(settings, target=path, mt_from=()), scored=False)
+        return replace(batch, table=batch.table.with_columns(pl.col("target").str.strip_chars()))
     if settings.source:
         raise UsageError(f"--source goes with a line-aligned reference, which {path} is not.")
     batch = collect(path, settings, scored=False)
@@ -106,7 +107,7 @@ def take_reference(version: Version) -> None:
     )
 
 
-def take_output(version: Version, is_reference: bool) -> None:
+def take_output(version: Version, is_reference: bool, warnings: list[str]) -> None:
     """A post-edited file keeps the engine's output as its suggestions, any other as its targets."""
     table, origin = version.table, pl.col("origin")
     by_engine = origin == "mt" if (table["origin"] == "mt").any() else pl.lit(True)
@@ -119,9 +120,14 @@ def take_output(version: Version, is_reference: bool) -> None:
     elif is_reference and not version.is_lines:
         raise InputError(
             f"{version.path} is the reference, and keeps no MT suggestions to compare with it. "
-            "Pass the file as the engine filled it."
+            "Pass the file as the engine filled it, or --mt-from if the MT came through a TM."
         )
     elif table["target"].count():
+        if table.select((by_engine & (pl.col("suggestion") != pl.col("target"))).any()).item():
+            warnings.append(
+                f"{version.path} has edited TM matches but no MT suggestions, so its targets are "
+                "scored. If the MT came through a TM, pass --mt-from."
+            )
         text = pl.when(by_engine | pl.col("target").is_null()).then(pl.col("target").fill_null(""))
     else:
         raise InputError(

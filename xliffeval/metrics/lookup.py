@@ -112,7 +112,9 @@ class _Index:
 
     def _rates(self, row: int, found: Integers) -> Integers:
         text = self.segments[row]
-        edits = cdist([text], pick(self.entries, found), scorer=Levenshtein.distance, dtype=np.int64)
+        edits = cdist(
+            [text], pick(self.entries, found), scorer=Levenshtein.distance, dtype=np.int64
+        )
         longer = np.maximum(self.sizes[found], len(text))
         rates: Integers = (longer - edits[0]) * 100 // longer
         return rates

@@ -5,8 +5,7 @@ import polars as pl
 
 from xliffeval.analysis.engines.scoring import Scored
 from xliffeval.intake.lineup import Lineup
-from xliffeval.segment import SCHEMA, SCORES, TEXTS, public
-from xliffeval.text import decode, encode
+from xliffeval.segment import SCHEMA, SCORES, public
 
 _MOST_DIFFERENT = 20
 _SHARED = ("document", "id", "source_lang", "target_lang", "words", "domain")
@@ -17,15 +16,12 @@ def segment_rows(lineup: Lineup, scored: Scored, ranking: list[int]) -> pl.DataF
     table, rows = public(lineup.batch.table), np.arange(scored.size)
     ours = {*SCHEMA, *SCORES, *scored.by_segment, "band", "excluded", "exclude"}
     described = table.select(*_SHARED, *(name for name in table.columns if name not in ours))
-    references = pl.concat(r.table.select("_text", "tags") for r in lineup.references)
-    sources = next(
-        (v.table for v in (*lineup.references, *lineup.engines) if v.table["source"].count()), table
-    ).select("source", "tags")
+    references = pl.concat(reference.table["_text"] for reference in lineup.references)
     tables = []
     for number in ranking:
         engine = lineup.engines[number]
-        nearest = references[scored.nearest[number] * scored.size + rows]
-        texts = _with_common_tags(sources, engine.table.select("_text", "tags"), nearest)
+        nearest = references[scored.nearest[number] * scored.size + rows].alias("target")
+        texts = engine.table.select("source", pl.col("_text").alias("suggestion"), nearest, "tags")
         scores = pl.DataFrame({name: values[number] for name, values in scored.by_segment.items()})
         labels = engine.table.select("file", engine=pl.lit(engine.name), origin=pl.lit("mt"))
         tables.append(labels.hstack(described).hstack(texts).hstack(scores))
@@ -40,17 +36,3 @@ def most_different(rows: pl.DataFrame, scored: Scored) -> pl.DataFrame:
     order = np.lexsort((-scored.weights, -spread))[: min(np.count_nonzero(spread), _MOST_DIFFERENT)]
     places = order[:, None] * engines + np.arange(engines)
     return rows[places.ravel()].with_columns(spread=spread[order].repeat(engines))
-
-
-def _with_common_tags(*sides: pl.DataFrame) -> pl.DataFrame:
-    """Texts from different files, each beside its `tags`, as one row's texts with one `tags`."""
-    columns: list[list[str | None]] = [side.to_series().to_list() for side in sides]
-    common: list[str | None] = [None] * sides[0].height
-    for row, tags in enumerate(zip(*(side["tags"] for side in sides), strict=True)):
-        if any(tags):
-            texts, common[row] = encode(map(decode, (column[row] for column in columns), tags))
-            for column, text in zip(columns, texts, strict=True):
-                column[row] = text
-    return pl.DataFrame(
-        [*columns, common], dict.fromkeys([*TEXTS, "tags"], pl.String), orient="col"
-    )
