@@ -67,6 +67,12 @@ def spell(segment: Segment) -> dict[str, str]:
     }
 
 
+def of_a_part(values: Mapping[str, str]) -> dict[str, str]:
+    """What still holds after another tool has split the segment."""
+    whole = ("id", "words", "seconds", "review_seconds")
+    return {name: value for name, value in values.items() if name not in whole}
+
+
 def restore(segment: Segment, values: Mapping[str, str]) -> None:
     """Raises ValueError on a damaged value. Names from a later release are passed over."""
     for name, value in values.items():

@@ -1,7 +1,7 @@
 """Reads the inline elements of XLIFF 1.2, XLIFF 2 and TMX as runs of text and tags."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -17,7 +17,7 @@ _Meaning: TypeAlias = tuple[str | Tag | None, str | None, Tag | None]
 
 _REMEMBERED = 4096
 MAX_DEPTH = 100
-NAMED = "xliffeval:"
+NAMED = "xliffeval:name="
 """In a type that we wrote, what follows is the tag's name, percent-encoded."""
 CHARACTER = "x-xliffeval-character"
 """The type of a placeholder that we wrote for a character that XML forbids."""
@@ -49,10 +49,12 @@ class Revision(NamedTuple):
     """Sorts in order of time."""
 
 
-@lru_cache(maxsize=1024)
-def local(tag: Any) -> str:
+def _local(tag: object) -> str:
     """A standard element's name, in any version's namespace or none. Others keep theirs."""
     return _STANDARD.sub("", tag) if isinstance(tag, str) else ""
+
+
+local: Callable[[Any], str] = lru_cache(maxsize=1024)(_local)
 
 
 def children(element: Element) -> dict[str, Element]:

@@ -111,7 +111,7 @@ def parse(stream: BinaryIO, warnings: list[str]) -> Element:
         try:
             for chunk in _chunks(stream, start, repair):
                 parser.feed(chunk)
-            document = parser.close()
+            document: Element = parser.close()
             break
         except etree.XMLSyntaxError as error:
             if not repair.takes_on(error):

@@ -79,25 +79,24 @@ class Memoq(Dialect):
         elif not segment.suggestion and history is not None and segment.target:
             self._suggest_from_history(segment, history)
         confirmer = unit.get(b"{MQXliff}translatorcommitusername")
-        last_editor = unit.get(b"{MQXliff}lastchanginguser")
         commits = parts.get("{MQXliff}commitinfos")
         if not confirmer and commits is not None:
             own = (c.get("username") for c in commits if c.get("role") == _TRANSLATOR_ROLE)
             confirmer = next(own, None)
-        segment.translator = confirmer or (editors and editors[0]) or last_editor or None
+        segment.translator = confirmer or (editors and editors[0]) or _last_editor(unit)
+        if editors:
+            reviewers = [name for name in editors if name != segment.translator]
+            if segment.status == "confirmed" and _last_editor(unit) == segment.translator:
+                # The translator had the last word, so what others tracked was not a review.
+                reviewers = []
+            apply_tracking(segment, markup, parts.get("target"), editors, reviewers)
+        elif history is not None and segment.status in ("draft", "reviewed"):
+            self._undo_review(segment, unit, history, confirmer)
         if commits is not None:
             _add_times(segment, commits)
         if (comments := parts.get("{MQXliff}comments")) is not None:
             live = (content(c) for c in comments if c.get("deleted") != "true")
             segment.comments = "\n".join(filter(None, live)) or None
-        if editors:
-            reviewers = [name for name in editors if name != segment.translator]
-            if segment.status == "confirmed" and last_editor in (None, segment.translator):
-                # The translator had the last word, so what others tracked was not a review.
-                reviewers = []
-            apply_tracking(segment, markup, parts.get("target"), editors, reviewers)
-        elif history is not None and confirmer and last_editor != confirmer:
-            self._undo_review(segment, unit, history)
         return [segment]
 
     def _suggest(self, segment: Segment, unit: Element, match: Element | None) -> None:
@@ -141,19 +140,22 @@ class Memoq(Dialect):
         if segment.origin == earlier.origin and earlier.match in (None, segment.match):
             segment.suggestion = earlier.target
 
-    def _undo_review(self, segment: Segment, unit: Element, history: Element) -> None:
-        stamp = MQ + "translatorcommittimestamp"
-        for version in history:
-            if version.get(MQ + "status") == "ManuallyConfirmed":
-                # With another time, the translator confirmed again after this version.
-                if version.get(stamp, unit.get(stamp)) == unit.get(stamp, version.get(stamp)):
-                    own = self.markup.text(children(version).get("target"))
-                    keep_translators_version(segment, own, segment.target)
-                    if segment.status == "draft":
-                        segment.status = "confirmed"
-                return
+    def _undo_review(
+        self, segment: Segment, unit: Element, history: Element, confirmer: str | None
+    ) -> None:
+        version = next((v for v in history if v.get(MQ + "status") == "ManuallyConfirmed"), None)
+        if version is None:
+            return
+        author = confirmer or version.get(MQ + "translatorcommitusername") or _last_editor(version)
+        # With two different times, the translator confirmed again after this version.
+        times = {moment(v.get(MQ + "translatorcommittimestamp")) for v in (unit, version)} - {None}
+        if author and _last_editor(unit) not in (None, author) and len(times) < 2:
+            segment.translator = author
+            segment.status = "reviewed" if segment.status == "reviewed" else "confirmed"
+            own = self.markup.text(child(version, "target"))
+            keep_translators_version(segment, own, segment.target)
 
-    def change(self, unit: Element, index: int, change: Change) -> None:
+    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
         parts = children(unit)
         if change.locked is not None:
             assign(unit, "translate", "no" if change.locked else None)
@@ -215,6 +217,11 @@ def _provider(kind: str | None, source: str | None) -> tuple[Origin, str | None]
     if kind == "1" or (kind != "0" and source.startswith("MT / ")):
         return "mt", source.removeprefix("MT / ") or None
     return "tm" if kind in ("0", None) else "unknown", source.rsplit(" / ", 1)[0] or None
+
+
+def _last_editor(unit: Element) -> str | None:
+    names = ("lastchanginguser", "reviewer2commitusername", "reviewer1commitusername")
+    return next(filter(None, (unit.get(MQ + name) for name in names)), None)
 
 
 def _add_times(segment: Segment, commits: Element) -> None:

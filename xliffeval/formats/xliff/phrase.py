@@ -145,7 +145,7 @@ class Phrase(Dialect):
             runs += filter(None, parts)
         return runs[0] if len(runs) == 1 and isinstance(runs[0], str) else runs
 
-    def change(self, unit: Element, index: int, change: Change) -> None:
+    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
         parts = children(unit)
         if change.locked is not None:
             unit.set(M + "locked", str(change.locked).lower())

@@ -17,7 +17,6 @@ from xliffeval.formats.xliff.targets import fill, segment_marks, target_beside, 
 from xliffeval.formats.xliff.walker import Dialect, assign, sibling
 from xliffeval.formats.xml import XML_LANG, Element
 from xliffeval.segment import Origin, Segment, Status
-from xliffeval.text import plain
 
 OURS = f"{{{carried.NAMESPACE}}}"
 DRAFT = "needs-review-translation"
@@ -86,6 +85,8 @@ class Standard(Dialect):
             state = whole.get("state")
             origin, match = self.qualifiers.get(whole.get("state-qualifier"), (None, None))
         pairs = parts.pairs()
+        if len(pairs) > 1:
+            shared = carried.of_a_part(shared)
         segments = []
         for mid, source, target in pairs:
             segment = Segment(id if len(pairs) == 1 else f"{id}:{mid}")
@@ -125,7 +126,7 @@ class Standard(Dialect):
         language = target.get(_LANGUAGE)
         return not (language and self.target_lang) or primary(language) == primary(self.target_lang)
 
-    def change(self, unit: Element, index: int, change: Change) -> None:
+    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
         parts = _Parts(unit)
         pairs = parts.pairs()
         mid, source, target = pairs[index]
@@ -147,8 +148,8 @@ class Standard(Dialect):
             whole.set("state", DRAFT if content(whole) or change.target else "needs-translation")
             assign(unit, "approved", None)
         if change.origin or change.target is not None:
-            if alone and (whole := _Parts(unit).target) is not None:
-                assign(whole, "state-qualifier", qualifier(change.origin, change.match))
+            if alone and (current := _Parts(unit).target) is not None:
+                assign(current, "state-qualifier", qualifier(change.origin, change.match))
             self._offer_anew(unit, parts, source, None if alone else mid, change)
         for name in ("origin", "match", "engine"):
             value = getattr(change, name)
@@ -164,7 +165,7 @@ class Standard(Dialect):
         for key in [mid] if mid else list(parts.alternatives):
             for alternative in parts.alternatives.get(key, ()):
                 unit.remove(alternative)
-        if plain(change.target) and change.origin != "scratch":
+        if change.target and change.origin != "scratch":
             attributes = offer_attributes(change.origin, change.match, change.engine)
             alternative = sibling(unit, "alt-trans", **attributes)
             assign(alternative, "mid", mid)

@@ -59,7 +59,8 @@ def target_mark(segmented: Element, mid: str | None) -> Element:
 def fill(target: Element, text: Text, source: Element, markup: Markup) -> None:
     """Replace the target's content. A tag that the source lacks would be a fault in any CAT tool,
     and is left out, as tools do when they insert a match."""
-    markup.origins = origins = []
+    origins: list[tuple[str | Tag, Element]] = []
+    markup.origins = origins
     markup.text(source)
     markup.origins = None
     stock: dict[str | Tag, deque[Element]] = defaultdict(deque)

@@ -164,9 +164,8 @@ class Trados(Dialect):
             return editors
         return []
 
-    def change(self, unit: Element, index: int, change: Change) -> None:
+    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
         parts = children(unit)
-        id = self.segments(unit)[index].id or ""
         mid, source = next(
             pair
             for pair in segment_marks(parts["seg-source"]).items()
@@ -219,7 +218,7 @@ def _segment_id(mid: str | None) -> str:
     return (mid or "").replace("_x0020_", " ")
 
 
-def _chain(record: Element | None) -> tuple[list[Element], dict[str | None, str | None]]:
+def _chain(record: Element | None) -> tuple[list[Element], dict[str, str | None]]:
     """A segment's record and its earlier origins, newest first, and the record's own values."""
     if record is None:
         return [], {}

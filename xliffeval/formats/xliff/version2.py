@@ -66,6 +66,8 @@ class Version2(Dialect):
             name = row.get("id", str(position)).removeprefix(_NUMBERED)
             self.markup.data = codes
             values = own.get(str(position), {})
+            if len(rows) > 1:
+                values = carried.of_a_part(values)
             segment = Segment(
                 id=unit.get("id") if len(rows) == 1 else f"{unit.get('id')}:{name}",
                 source=self.markup.text(texts.get("source"), opened=sources),
@@ -117,7 +119,7 @@ class Version2(Dialect):
                 round(min(max(quality / 100, 0), 1), 9) if quality else None,
             )
 
-    def change(self, unit: Element, index: int, change: Change) -> None:
+    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
         rows = list(unit.iterchildren("{*}segment"))
         row = rows[index]
         values: dict[str, object] = {}

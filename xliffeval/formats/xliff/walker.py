@@ -48,8 +48,8 @@ class Dialect:
         """The whole file's rows, for what only its end can tell."""
         return segments
 
-    def change(self, unit: Element, index: int, change: Change) -> None:
-        """Make a change to the row that `segments` gave at this index."""
+    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
+        """Make a change to the row that `segments` gave at this index, with this id."""
         raise NotImplementedError
 
     @classmethod
@@ -69,9 +69,9 @@ class Dialect:
         root = xml.parse(source, [])
         pending = dict(changes)
 
-        def visit(unit: Element, index: int, segment: Segment) -> None:
+        def visit(unit: Element, index: int, id: str, segment: Segment) -> None:
             if change := pending.pop((segment.document, segment.id or ""), None):
-                dialect.change(unit, index, change)
+                dialect.change(unit, index, id, change)
 
         for _ in dialect._walk(list(root.iter(*cls._tags())), visit):
             pass
@@ -87,7 +87,7 @@ class Dialect:
     def _walk(
         self,
         elements: Iterable[Element],
-        visit: Callable[[Element, int, Segment], None] | None = None,
+        visit: Callable[[Element, int, str, Segment], None] | None = None,
     ) -> Iterator[Segment]:
         taken: dict[str | None, set[str]] = defaultdict(set)
         repeats: Counter[str] = Counter()
@@ -109,14 +109,15 @@ class Dialect:
                     segment.target_lang = self.target_lang or _language(element, "target")
                     ids = taken[document]
                     # Tools repeat ids, and a patch or a label must still find one row.
-                    id = given = segment.id or str(len(ids) + 1)
+                    own = segment.id
+                    id = given = own or str(len(ids) + 1)
                     while id in ids:
                         repeats[given] += 1
                         id = f"{given}#{repeats[given] + 1}"
                     ids.add(id)
                     segment.id = id
                     if visit:
-                        visit(element, index, segment)
+                        visit(element, index, own or "", segment)
                     yield segment
             except ValueError as error:
                 raise InputError(

@@ -108,9 +108,13 @@ def _identified(segments: Iterator[Segment]) -> Iterator[tuple[str, Segment]]:
 def _carried(id: str, segment: Segment) -> dict[str, str]:
     """Without what the standard holds: a tool that edits the file keeps only that up to date."""
     values = carried.spell(segment)
-    for name in ("document", "status", *(["id"] if id == segment.id else [])):
-        values.pop(name, None)
-    return values
+    implied = {
+        "document": True,
+        "status": True,
+        "id": id == segment.id,
+        "locked": not segment.locked,
+    }
+    return {name: value for name, value in values.items() if not implied.get(name)}
 
 
 def _provider(segment: Segment) -> str | None:
