@@ -50,6 +50,9 @@ ROWS = [("1", "mt", 1.5, "Größe"), ("2", "scratch", 1200.0, "NA")]
         "ID; Origin ;SECONDS;Target\n1;MT;1,5;Größe\n2;From scratch;1.200;NA\n",
         "Kettle job\nTranslator:,anna\n\n" + CLEAN,
         CLEAN.replace("\n2", "\n\n,,,\nid,origin,seconds,target\n2"),
+        f"```csv\n{CLEAN}```\n",
+        CLEAN.replace("\n1,", "\n,,(s),\n1.0,").replace("\n2,", "\n2.0,"),
+        CLEAN.replace("mt,1.5", "ｍｔ,１．５"),
         CLEAN + "Total,,1201.5,\n",
         CLEAN + ",,1201.5,\n",
         CLEAN + "\nExported on 3 May\n",
@@ -75,6 +78,7 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(content):
         ("status", ["Translated", "signed-off", "N/A"], ["confirmed", "reviewed", None]),
         ("source", ["null", " two  spaces ", "Total"], ["null", " two  spaces ", "Total"]),
         ("modified", ["13/01/2025", "01/02/2025"], [datetime(2025, 1, 13), datetime(2025, 2, 1)]),
+        ("modified", ["45658.5"], [datetime(2025, 1, 1, 12)]),
         ("modified", ["1/13/2025 2:05 PM"], [datetime(2025, 1, 13, 14, 5)]),
         ("modified", ["03.05.24", "3 May 2024"], [datetime(2024, 5, 3)] * 2),
         (
@@ -96,6 +100,7 @@ def test_values(column, cells, values):
         ('id,seconds\n1,"1,234"\n', "row 2.*thousands"),
         ("id,seconds\n1,1:30\n", "hours and minutes, or minutes and seconds"),
         ("title\n\nid,seconds\n1,soon\n", "row 4, column seconds: “soon” is not a number"),
+        ("id,seconds\n,ms\n1,4200\n", "“ms” is not a number"),
         ("id,seconds\n1,inf\n", "not a number"),
         ("id,seconds\n1,-3\n", "negative"),
         ("id,match\n1,150\n", "between 0 and 102"),
@@ -179,6 +184,13 @@ def test_a_workbook_is_read_from_the_sheets_that_hold_the_table():
     ]
 
 
+def test_numbers_typed_as_text_in_a_workbook():
+    data = workbook(Data=[["seconds", "words"], ["2,5", "1.800"]])
+    assert read(data, "xlsx").rows() == [(2.5, 1800)]
+    with pytest.raises(InputError, match="thousands"):
+        read(workbook(Data=[["seconds"], ["2,5"], [1.234]]), "xlsx")
+
+
 def test_an_error_in_a_workbook_names_the_sheet_and_excels_row():
     with pytest.raises(InputError, match="sheet “Data”: row 4, column seconds"):
         read(workbook(Data=[[], [], ["seconds"], ["soon"]]), "xlsx")
@@ -240,3 +252,8 @@ def test_what_excel_would_cut_short_is_refused():
         written(pl.DataFrame({"target": ["a", "😀" * 16384]}), "xlsx")
     with pytest.raises(OutputError, match="1,048,575 rows"):
         written(pl.select(id=pl.int_range(1_048_576)), "xlsx")
+
+
+def test_a_cat_tools_analysis_report_is_of_the_wrong_kind():
+    with pytest.raises(WrongKindError):
+        read("File" + ";Segments;Words" * 5 + "\na.docx" + ";1;9" * 5)

@@ -42,6 +42,7 @@ def test_po_in_the_encoding_that_it_declares(samples):
     text = (samples / "formats/messages.po").read_text("utf-8")
     latin = text.replace("UTF-8", "ISO-8859-1").replace("\n", "\r\n").encode("latin-1")
     assert read(latin).equals(read(text))
+    assert read(text.replace("\n", "\r\n", 14)).equals(read(text))
 
 
 @pytest.mark.parametrize(

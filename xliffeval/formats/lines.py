@@ -25,7 +25,9 @@ def to_text(data: bytes, warnings: list[str] | None = None) -> str:
         if name in match.could_be_from_charset
     ]
     if not readings or "\0" in str(min(readings)[-1]):
-        raise InputError("this is not text in a known encoding. Save it as UTF-8.")
+        raise InputError(
+            "it holds NUL bytes, or is not text in a known encoding. Save it as UTF-8."
+        )
     legacy, _, name, match = min(readings)
     if legacy and warnings is not None:
         warnings.append(

@@ -44,7 +44,8 @@ def _as_utf8(data: bytes, reading: Reading) -> bytes:
         text = data.decode(declared[2].decode())
     else:
         text = to_text(data, reading.warnings)
-    return re.sub(_CHARSET, r"\1UTF-8", text, count=1).encode()
+    # It also stops, without a word, where the kind of line end changes.
+    return re.sub(_CHARSET, r"\1UTF-8", re.sub(r"\r+\n?", "\n", text), count=1).encode()
 
 
 def _records(store: Any) -> Iterator[dict[str, Any]]:

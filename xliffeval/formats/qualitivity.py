@@ -194,8 +194,8 @@ def _sheet(grid: pl.DataFrame, headers: list[str], texts: list[str]) -> pl.DataF
     )
 
 
-def _xlsx_visits(stream: BinaryIO) -> Iterator[Visit]:
-    grids = dict(sheets(stream))
+def _xlsx_visits(stream: BinaryIO, reading: Reading) -> Iterator[Visit]:
+    grids = dict(sheets(stream, reading.warnings))
     if _SHEET not in grids:
         raise InputError(f"the sheet “{_SHEET}” is empty or hidden. Export the log again.")
     place = ["Document Name", "Paragraph ID", "Segment ID"]
@@ -256,7 +256,7 @@ FORMATS = [
         title="Qualitivity log for Trados (Excel)",
         extensions=[".xlsx"],
         claims=_is_workbook,
-        read=lambda stream, reading: _segments(_xlsx_visits(stream)),
+        read=lambda stream, reading: _segments(_xlsx_visits(stream, reading)),
         role="log",
         times=True,
         suggestions=True,

@@ -113,7 +113,8 @@ def read_wordfast(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
     from translate.storage.wordfast import WordfastTMFile
 
     # The toolkit takes every 8-bit file for Latin-1.
-    text = to_text(stream.read(), reading.warnings)
+    lines = re.split(r"[\r\n]+", to_text(stream.read(), reading.warnings))
+    text = "\n".join(line for line in lines if line.strip())
     with parsing("Wordfast"):
         for number, unit in enumerate(WordfastTMFile.parsestring(text.encode("utf-16")).units, 1):
             if unit.target is None:

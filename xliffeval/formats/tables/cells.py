@@ -14,7 +14,7 @@ _MISSING = ["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-",
 
 def trimmed(cells: pl.Series) -> pl.Series:
     """Cells that hold a value, not prose: in lower case, and null where marked as missing."""
-    text = cells.cast(pl.String).str.strip_chars().str.to_lowercase()
+    text = cells.cast(pl.String).str.normalize("NFKC").str.strip_chars().str.to_lowercase()
     return text.set(text.is_in(_MISSING).fill_null(False), None)
 
 

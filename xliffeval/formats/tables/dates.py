@@ -25,7 +25,10 @@ def dates(cells: pl.Series) -> pl.Series | None:
         ["%d/%m/%y", "%d/%m/%Y", "%d-%m-%Y"],
         ["%m/%d/%y", "%m/%d/%Y", "%m-%d-%Y"],
     )
-    plain = _parse(text, orders[0], pl.Series([None] * len(text), dtype=pl.Datetime("us")))
+    # A date whose cell has lost its format shows as Excel's count of days.
+    days = text.str.extract(r"^([3-6]\d{4}(?:\.\d+)?)$").cast(pl.Float64, strict=False)
+    serial = (((days - 25569) * 86400).round() * 1e6).cast(pl.Int64).cast(pl.Datetime("us"))
+    plain = _parse(text, orders[0], serial)
     readings = [_parse(text, order, plain) for order in orders[1:]]
     whole = [found for found in readings if found.null_count() == text.null_count()]
     return whole[0].alias(cells.name) if whole and whole[0].equals(whole[-1]) else None

@@ -47,9 +47,17 @@ def from_grid(grid: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFram
         )
         body = body.filter(~repeats)
     table = name_columns(header, [body[name] for name in names], body[ROW], reading)
-    table = _without(table, _is_total(table) | _is_footer(table), reading)
+    table = _without(table, _is_units(table) | _is_total(table) | _is_footer(table), reading)
     table = typed(table, reading, point)
     return _without(table, _is_sum(table), reading).drop(ROW)
+
+
+def _is_units(table: pl.DataFrame) -> pl.Expr:
+    """A row under the header with nothing but "(s)" or "%". "ms" stays, and is refused."""
+    cells = pl.exclude(ROW)
+    unit = cells.str.contains(r"(?i)^\s*[(\[]?(-|s|secs?|seconds|%|words|count)[)\]]?\s*$")
+    texts = pl.any_horizontal(False, *(pl.col(n).is_not_null() for n in TEXTS if n in table))
+    return (pl.col(ROW) == pl.col(ROW).min()) & pl.all_horizontal(unit.fill_null(True)) & ~texts
 
 
 def _is_total(table: pl.DataFrame) -> pl.Expr:
@@ -70,7 +78,8 @@ def _is_footer(table: pl.DataFrame) -> pl.Expr:
     first, *others = table.columns[1:]
     if not others:
         return pl.lit(False)
-    alone = pl.all_horizontal(pl.col(others).is_null()) & pl.col(first).str.contains(r"\pL.*[ :]")
+    note = pl.col(first).str.contains(r"\pL.*[ :]|^```$")
+    alone = pl.all_horizontal(pl.col(others).is_null()) & note
     trailing = alone.reverse().cum_min().reverse()
     if first not in TEXTS:
         return trailing & ~trailing.all()
@@ -104,5 +113,7 @@ def _without(table: pl.DataFrame, unwanted: pl.Expr, reading: Reading) -> pl.Dat
     if rows.is_empty():
         return table
     listed = ", ".join(map(str, rows[:10])) + ", …" * (len(rows) > 10)
-    reading.warnings.append(f"Left out as totals or notes: row{'s' * (len(rows) > 1)} {listed}.")
+    reading.warnings.append(
+        f"Left out as totals, units or notes: row{'s' * (len(rows) > 1)} {listed}."
+    )
     return table.filter(~unwanted)

@@ -43,12 +43,11 @@ def numbers(
     text = _bare(written)
     dot = text.str.contains(_WITH_DOT)
     ambiguous = text.str.contains(_AMBIGUOUS).fill_null(False)
-    if point == "dot":
-        ambiguous &= text.str.contains(",", literal=True).fill_null(False)
     if ambiguous.any():
         marks = decimal_marks([cells]) or decimal_marks(neighbours)
-        if point == "dot" and "," in marks:
-            marks = {","}
+        if point == "dot" and not whole and (ambiguous & text.str.contains(r"\.")).any():
+            # Cells typed as text with commas say nothing about the real numbers around them.
+            marks = decimal_marks([cells]) | {"."}
         if len(marks) != 1:
             # A count has no decimals to go by, so its file's custom settles nothing.
             mark = "," if point == "likely comma" else "."

@@ -79,11 +79,13 @@ def typed(table: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFrame:
 
 def _text(cells: pl.Series) -> pl.Series:
     if cells.dtype.is_float():
-        # pandas turns whole numbers into floats wherever one is missing.
-        cells = cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+        cells = cells.fill_nan(None)
     text = cells.cast(pl.String)
     if cells.name not in _VERBATIM:
         text = text.str.strip_chars()
+        # pandas turns whole numbers into floats wherever one is missing.
+        if text.str.contains(r"^\d+\.0$").all():
+            text = text.str.strip_suffix(".0")
     return text.replace("", None)
 
 
@@ -127,7 +129,7 @@ def _term(cells: pl.Series, rows: pl.Series) -> pl.Series:
         for term, synonyms in terms.items()
         for spelling in (term, *synonyms.split(","))
     }
-    text = trimmed(cells).str.replace_all(r"[\s_-]", "")
+    text = trimmed(cells).str.replace_all(r"[\s_.-]", "")
     problem = (
         f"is not one of {', '.join(terms)}. Replace it, or rename the column if it means "
         "something else."

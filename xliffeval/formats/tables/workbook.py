@@ -28,7 +28,7 @@ def claims(probe: Probe) -> bool:
 
 
 def read(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
-    return from_sheets(dict(sheets(stream)), reading)
+    return from_sheets(dict(sheets(stream, reading.warnings)), reading)
 
 
 def from_sheets(grids: dict[str, pl.DataFrame], reading: Reading) -> pl.DataFrame:
@@ -59,12 +59,12 @@ def from_sheets(grids: dict[str, pl.DataFrame], reading: Reading) -> pl.DataFram
     return pl.concat(tables, how="diagonal_relaxed")
 
 
-def sheets(stream: BinaryIO) -> Iterator[tuple[str, pl.DataFrame]]:
+def sheets(stream: BinaryIO, warnings: list[str]) -> Iterator[tuple[str, pl.DataFrame]]:
     """Each visible sheet that has cells, as strings from row 1 down."""
     import fastexcel
 
     data = stream.read()
-    _check(data)
+    _check(data, warnings)
     try:
         book = fastexcel.read_excel(data)
         for name in book.sheet_names:
@@ -78,7 +78,7 @@ def sheets(stream: BinaryIO) -> Iterator[tuple[str, pl.DataFrame]]:
         raise
 
 
-def _check(data: bytes) -> None:
+def _check(data: bytes, warnings: list[str]) -> None:
     if data.startswith(_OLE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise InputError("the workbook is password-protected. Save a copy without a password.")
@@ -92,6 +92,8 @@ def _check(data: bytes) -> None:
                 content = archive.read(member)
                 if b"sheetData" in content:
                     _check_span(content)
+                    if errors := content.count(b' t="e"'):
+                        warnings.append(f"Cells with an error such as #N/A are empty: {errors:,}.")
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise InputError(_DAMAGED) from error
 
