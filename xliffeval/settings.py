@@ -37,6 +37,8 @@ class Settings:
     outliers: str = PAPER_OUTLIERS
     baseline_wph: float | None = None
     pem: bool = False
+    base: PathLike | None = None
+    """Files in this folder are named relative to it."""
     jobs: int | None = None
     executor: Executor | None = None
     progress: Callable[[float, str], None] | None = None

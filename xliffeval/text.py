@@ -6,7 +6,8 @@ Readers and writers see a text as runs and `Tag`s. The table holds it as a strin
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -38,26 +39,21 @@ class Tag(NamedTuple):
 Text: TypeAlias = str | Sequence[str | Tag]
 
 
-def encode(texts: Iterable[Text | None]) -> tuple[list[str | None], str | None]:
+def encode(texts: Sequence[Text | None]) -> tuple[list[str | None], str | None]:
     """The table's spelling of one row's texts, and its `tags`. An empty text becomes null."""
-    numbers: dict[Tag, str] = {}
+    tokens: dict[Tag, str] = {}
     spelled: list[str | None] = []
-    texts = list(texts)
     for text in texts:
-        if text and not isinstance(text, str):
-            for run in text:
-                if not isinstance(run, str) and run not in numbers:
-                    numbers[run] = f"{{{len(numbers) + 1}}}"
-    for text in texts:
-        runs = [text] if isinstance(text, str) else text or ()
-        parts = [
-            numbers[run]
-            if not isinstance(run, str)
-            else (run.replace("{", "{{").replace("}", "}}") if numbers else run)
-            for run in runs
-        ]
-        spelled.append("".join(parts) or None)
-    return spelled, _dump_tags(tuple(numbers)) if numbers else None
+        line = ""
+        for run in (text,) if isinstance(text, str) else text or ():
+            if isinstance(run, str):
+                line += run.replace("{", "{{").replace("}", "}}")
+            else:
+                line += tokens.get(run) or tokens.setdefault(run, f"{{{len(tokens) + 1}}}")
+        spelled.append(line or None)
+    if not tokens:
+        return [plain(text) or None for text in texts], None
+    return spelled, _dump_tags(tuple(tokens))
 
 
 def decode(text: str | None, tags: str | None) -> list[str | Tag]:
@@ -116,9 +112,16 @@ def untagged(column: str) -> pl.Expr:
     )
 
 
+def composed(texts: pl.Series) -> list[str]:
+    """In NFC. Python checks first whether a text already is, which polars does not."""
+    return [unicodedata.normalize("NFC", text) for text in texts.fill_null("").to_list()]
+
+
 def count_words(texts: pl.Series, languages: pl.Series) -> pl.Series:
     """Runs between whitespace in tag-free texts; Chinese, Japanese and Thai go by characters."""
-    words = texts.str.count_matches(r"\S+").cast(pl.Float64)
+    words = pl.Series(
+        [None if text is None else len(text.split()) for text in texts.to_list()], dtype=pl.Float64
+    )
     unspaced = texts.str.contains(f"[{UNSPACED}]").fill_null(False)
     if not unspaced.any():
         return words

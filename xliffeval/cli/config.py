@@ -11,7 +11,7 @@ from xliffeval.errors import InputError, UsageError
 from xliffeval.intake.documents import read_toml
 from xliffeval.settings import Settings
 
-_SHARED = {field.name for field in fields(Settings)} - {"executor", "progress"}
+_SHARED = {field.name for field in fields(Settings)} - {"base", "executor", "progress"}
 _SHARED |= {"column", "no_text", "anonymize"}
 
 

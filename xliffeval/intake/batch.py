@@ -62,22 +62,28 @@ def collect(
     text: bool = True,
     keep: Collection[str] = (),
     side_files: bool = False,
+    aside: Collection[Path] = (),
 ) -> Batch:
     """Reads on past a bad file, and raises only if nothing at all could be read.
 
     Without `text`, the texts and the user's own columns are dropped file by file, except those in
     `keep`. With `side_files`, the TMs and tables that lie beside deliveries in a folder count too.
+    `aside` are the command's other inputs, which are passed over if a folder holds them.
     """
     aligned = [path for name in TEXTS if (path := getattr(settings, name))]
     if not (inputs := listed(inputs)) and not aligned:
         raise UsageError("Name the files, folders or packages to read.")
     warnings, failures = list(registry().broken), list[str]()
-    sent = find(settings.before, failures)
+    sent = find(settings.before, failures, settings.base)
     if failures:
         raise InputError("\n".join(failures))
-    aside = {Path(path).resolve() for path in (*listed(settings.labels), *aligned)}
+    aside = {Path(path).resolve() for path in (*aside, *listed(settings.labels), *aligned)}
     aside |= {file.path for file in sent}
-    files = [file for file in find(inputs, failures) if file.named or file.path not in aside]
+    files = [
+        file
+        for file in find(inputs, failures, settings.base)
+        if file.named or file.path not in aside
+    ]
     job = Job(
         replace(settings, executor=None, progress=None),
         Labels(settings.labels, warnings),
@@ -97,7 +103,8 @@ def collect(
     failures += [failure for outcome in outcomes for failure in outcome.contents.failures]
     passed_over = [reason for outcome in outcomes for reason in outcome.contents.passed_over]
     if not documents:
-        nothing = f"{', '.join(inputs)}: there is no file here that xliffeval reads."
+        where = "What was given" if settings.base else ", ".join(inputs)
+        nothing = f"{where} holds no file that xliffeval reads."
         raise InputError("\n".join(failures or [nothing, *passed_over[:5]]))
     warnings += [warning for document in documents for warning in document.warnings]
     warnings += [warning for outcome in outcomes for warning in outcome.contents.warnings]

@@ -6,6 +6,7 @@ import polars as pl
 
 from xliffeval.errors import InputError, naming
 from xliffeval.glossary import GLOSSARY
+from xliffeval.intake.bands import UNTOUCHED
 from xliffeval.intake.documents import Contents, Document, read_file
 from xliffeval.intake.labels import Labels, mark_mt
 from xliffeval.intake.logs import Logs
@@ -14,6 +15,7 @@ from xliffeval.intake.paths import Found
 from xliffeval.intake.scoring import Mapper, score
 from xliffeval.segment import SCHEMA, SCORES
 from xliffeval.settings import Settings
+from xliffeval.text import composed
 
 
 @dataclass
@@ -94,16 +96,17 @@ def _fingerprint(table: pl.DataFrame) -> pl.DataFrame:
 
 def _summarize_text(table: pl.DataFrame, role: str) -> pl.DataFrame:
     """What the later steps need to know of the text, so that it need not be kept."""
-    source = pl.col("source").str.normalize("NFC").str.strip_chars()
-    # A table may list the same sentences once for each translator.
-    key = source.hash() ^ pl.col("translator").hash(1) if role == "table" else source.hash()
+    key = pl.Series(composed(table["source"])).str.strip_chars().hash()
+    if role == "table":
+        # A table may list the same sentences once for each translator.
+        key ^= table["translator"].hash(1)
     untouched = (pl.col("status") == "draft") & (pl.col("suggestion") == pl.col("target"))
-    facts = {"_source": pl.when(source.is_not_null()).then(key), "_untouched": untouched}
-    stored = {name: [name] if name in table else [] for name in facts}
-    if "excluded" in table:
-        stored["_untouched"].append(pl.col("excluded").cast(pl.String) == "untouched draft")  # type: ignore[arg-type]
+    # Rows that were saved without their text still say which of them were untouched.
+    saved = pl.col("excluded").cast(pl.String) == UNTOUCHED if "excluded" in table else None
     return table.with_columns(
-        _source=pl.coalesce(facts["_source"], *stored["_source"]),
-        _untouched=pl.coalesce(facts["_untouched"], *stored["_untouched"], False),
+        _source=pl.when(pl.col("source").is_not_null())
+        .then(key)
+        .otherwise("_source" if "_source" in table else None),
+        _untouched=pl.coalesce(untouched, saved, False),
         match=pl.when(pl.col("origin").is_in(["tm", "repetition", "unknown"])).then("match"),
     ).drop("band", "excluded", strict=False)

@@ -25,13 +25,15 @@ class Labels:
         if tables:
             self.table = self.table.with_row_index("_label")
             self.rows = dict(self.table.group_by("file").agg("_label").sort("_label").rows())
+        self.by_document = any("#" in key for key in self.rows)
         self.globs = [key for key in self.rows if "*" in key or "?" in key]
 
     def apply(self, table: pl.DataFrame, used: set[int]) -> pl.DataFrame:
         """Overwrites the table's cells, and adds the label rows that found a segment to `used`."""
         if not self.rows:
             return table
-        files = table.with_row_index("_row").partition_by("file", maintain_order=True)
+        keys = ["file", "document"] if self.by_document else ["file"]
+        files = table.with_row_index("_row").partition_by(keys, maintain_order=True)
         labelled = [self._apply_to_file(rows, used) for rows in files]
         return pl.concat(labelled, how="diagonal_relaxed").sort("_row").drop("_row")
 
@@ -44,6 +46,9 @@ class Labels:
             for start in reversed(range(end))
         ]
         names.append(parts[-1].rpartition(".")[0])
+        if self.by_document:
+            # The documents of one file may each number their segments from 1.
+            names += [f"{name}#{_key(table['document'][0] or '')}" for name in names]
         keys = [
             glob
             for glob in self.globs

@@ -58,7 +58,10 @@ def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> 
 def with_counts(table: pl.DataFrame) -> pl.DataFrame:
     """Fills `words` from the source, and counts its characters without spaces."""
     source = table.select(untagged("source")).to_series()
-    characters = source.str.len_chars() - source.str.count_matches(r"\s")
+    characters = pl.Series(
+        [None if text is None else len("".join(text.split())) for text in source.to_list()],
+        dtype=pl.UInt32,
+    )
     stored = pl.col("_characters") if "_characters" in table else None
     return table.with_columns(
         words=pl.coalesce("words", count_words(source, table["source_lang"])),

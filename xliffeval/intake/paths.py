@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from xliffeval.files import PathLike
 from xliffeval.settings import Inputs, listed
 
 # memoQ's old versions, reference material, and what Office and macOS leave behind.
@@ -29,7 +30,7 @@ def is_side_file(relative_name: str) -> bool:
     return bool(_NOT_DELIVERED.search(relative_name))
 
 
-def find(inputs: Inputs, failures: list[str]) -> list[Found]:
+def find(inputs: Inputs, failures: list[str], base: PathLike | None = None) -> list[Found]:
     """Each file once, in a fixed order. What is not there is added to `failures`."""
     found: dict[Path, Found] = {}
     for typed in listed(inputs):
@@ -42,15 +43,16 @@ def find(inputs: Inputs, failures: list[str]) -> list[Found]:
         for path in map(Path, paths):
             folder = path.is_dir()
             for file in _walk(path, failures) if folder else [path]:
+                shown = file.relative_to(base) if base and file.is_relative_to(base) else file
                 try:
                     entry = Found(
-                        file.as_posix().encode(errors="replace").decode(),
+                        shown.as_posix().encode(errors="replace").decode(),
                         file.resolve(),
                         not (wild or folder),
                         file.stat().st_size,
                     )
                 except OSError as error:
-                    failures.append(f"{file}: {error.strerror}.")
+                    failures.append(f"{shown}: {error.strerror}.")
                     continue
                 if entry.named or entry.path not in found:
                     found[entry.path] = entry

@@ -10,6 +10,7 @@ import polars as pl
 from rapidfuzz.distance import Levenshtein
 
 from xliffeval.errors import InputError
+from xliffeval.intake import spelling
 from xliffeval.metrics.scores import STATISTICS, Texts, measure
 from xliffeval.segment import SCORES
 from xliffeval.settings import Settings
@@ -74,18 +75,14 @@ def _refuse_long(pairs: pl.DataFrame, ids: pl.Series) -> None:
 
 
 def _score_batch(pairs: pl.DataFrame, keep_tags: bool, pem: bool) -> pl.DataFrame:
-    pairs = pairs.with_columns(pl.col("suggestion", "target").str.normalize("NFC"))
-    characters = pairs["suggestion"].to_list(), pairs["target"].to_list()
-    words = characters[0].copy(), characters[1].copy()
+    old, new = spelling.spell([pairs["suggestion"], pairs["target"]], pairs["tags"], keep_tags)
     tag_edits, tags_only = [0] * pairs.height, [False] * pairs.height
-    for row, tags in enumerate(pairs["tags"]):
-        if tags is not None:
-            spelled = spell([side[row] for side in characters], [tags, tags], keep_tags)
-            (characters[0][row], words[0][row], old, old_text), (characters[1][row], words[1][row], new, new_text) = spelled  # fmt: skip
-            tags_only[row] = old_text == new_text and characters[0][row] != characters[1][row]
-            # A tag that moved to another word, and nothing else, is an edit too.
-            tag_edits[row] = max(Levenshtein.distance(old, new), tags_only[row])
-    scores = measure(Texts(characters[0], words[0]), Texts(characters[1], words[1]), pem=pem)
+    for n, row in enumerate(pairs["tags"].is_not_null().arg_true().to_list()):
+        edited = old.texts.characters[row] != new.texts.characters[row]
+        tags_only[row] = edited and old.bare[n] == new.bare[n]
+        # A tag that moved to another word, and nothing else, is an edit too.
+        tag_edits[row] = Levenshtein.distance(old.tags[n], new.tags[n]) or int(tags_only[row])
+    scores = measure(old.texts, new.texts, pem=pem)
     return pl.DataFrame({**scores, "tag_edits": tag_edits, "_tags_only": tags_only})
 
 

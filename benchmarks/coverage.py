@@ -1,0 +1,47 @@
+"""How often the gain's 95% interval holds a planted gain, and how often no gain is called one.
+
+python -m benchmarks.coverage
+"""
+
+import numpy as np
+import polars as pl
+
+from xliffeval.analysis.gains import gains
+from xliffeval.intake.bands import timing
+from xliffeval.settings import PAPER_OUTLIERS
+
+
+def simulate(gain: float, translators: int, rows: int, runs: int, seed: int = 0) -> pl.DataFrame:
+    """One row of `gains` for each simulated study, with `rows` a side for each translator."""
+    chance = np.random.default_rng(seed)
+    shape = (runs, translators, 2, rows)
+    run, person, is_mt, _ = np.indices(shape)
+    words = np.ceil(chance.lognormal(2.5, 0.5, shape))
+    pace = chance.lognormal(1.1, 0.3, (runs, translators, 1, 1))
+    # Among several translators, the true gains differ around the planted one.
+    own = 1 + gain / 100 + chance.normal(0, 0.1 * (translators > 1), (runs, translators, 1, 1))
+    seconds = words * pace * chance.lognormal(0, 0.7, shape) / own**is_mt
+    columns = {"run": run, "translator": person, "words": words, "seconds": seconds, "mt": is_mt}
+    table = pl.DataFrame({name: values.ravel() for name, values in columns.items()}).with_columns(
+        band=pl.when(mt=1).then(pl.lit("mt")).otherwise(pl.lit("scratch")),
+        document=pl.lit("one"),
+        file=pl.lit("one"),
+        _delivered=True,
+    )
+    return gains(table.with_columns(_seconds=timing(PAPER_OUTLIERS)[0]), ["run"])
+
+
+def rates(translators: int, rows: int, runs: int) -> tuple[float, float]:
+    """Percent of runs that cover a true gain of 25%, and that establish a true gain of 0."""
+    real, none = (simulate(gain, translators, rows, runs, seed=gain) for gain in (25, 0))
+    covered = (real["gain_low"] <= 25) & (real["gain_high"] >= 25)
+    return covered.sum() / runs * 100, none["established"].sum() / runs * 100
+
+
+if __name__ == "__main__":
+    for translators in (1, 3, 8):
+        for rows in (30, 100):
+            covered, false = rates(translators, rows, 2000)
+            print(
+                f"{translators} translators, {rows} rows: {covered:.1f}% covered, {false:.1f}% false"
+            )

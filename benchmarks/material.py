@@ -1,0 +1,91 @@
+"""The benchmarks' inputs, made from MLQE-PE's real MT and post-edits, and how a run is timed."""
+
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.memoq_files import unit, write
+
+Triple = tuple[str, str, str]
+
+
+class Run(NamedTuple):
+    cpu: float
+    wall: float
+    megabytes: float
+    """The peak of the largest process."""
+    output: str
+
+
+def run(*command: object, one_core: bool = True, repeats: int = 1) -> Run:
+    """The fastest of several runs of a whole process. Linux only."""
+    runs = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        pin = (
+            (lambda: os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])) if one_core else None
+        )
+        process = subprocess.Popen(
+            list(map(str, command)),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+            preexec_fn=pin,
+        )
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"Failed: {' '.join(map(str, command))}")
+        cpu = usage.ru_utime + usage.ru_stime
+        runs.append(Run(cpu, time.perf_counter() - start, usage.ru_maxrss / 1024, output))
+    return min(runs, key=lambda done: done.cpu if one_core else done.wall)
+
+
+def xliffeval(*arguments: object, **how: int) -> Run:
+    return run(sys.executable, "-m", "xliffeval", *arguments, **how)
+
+
+def mlqe_pe(folder: Path) -> list[Triple]:
+    """Source, MT and post-edit, shuffled."""
+    triples = []
+    for mt in sorted(folder.glob("*/*.mt")):
+        sides = (
+            mt.with_suffix(side).read_text("utf-8").split("\n")[:-1]
+            for side in (".src", ".mt", ".pe")
+        )
+        triples += zip(*sides, strict=True)
+    random.Random(1).shuffle(triples)
+    return triples
+
+
+def varied(triples: list[Triple]) -> Iterator[Triple]:
+    """Without end. A number in each text keeps any from repeating, and a third get tags."""
+    for number in count():
+        triple = triples[number % len(triples)]
+        if number % 3 == 0:
+            triple = tuple("<b>{}</b> {}".format(*text.partition(" ")[::2]) for text in triple)
+        yield tuple(f"{text} {number}" for text in triple)
+
+
+def write_study(path: Path, triples: Iterator[Triple], segments: int, seed: int = 0) -> Path:
+    """One MQXLIFF in which every segment has a suggestion to score and an invented time."""
+    chance = random.Random(seed)
+
+    def units() -> Iterator[str]:
+        for number, (source, mt, post_edit) in enumerate(islice(triples, segments), 1):
+            seconds = len(source.split()) * chance.lognormvariate(1, 0.7)
+            match = chance.choice([None] * 12 + [100, 97, 90, 80])
+            who = f"translator-{(seed + number // 100) % 8}"
+            yield unit(number, source, post_edit, seconds, who, suggestion=mt, match=match)
+        # Scratch rows, so that the gains, intervals and thresholds are all computed.
+        for number in range(segments + 1, segments + 1 + segments // 100):
+            who = f"translator-{(seed + number) % 8}"
+            yield unit(number, f"Line {number} of file {seed}", "Zeile", chance.uniform(9, 30), who)
+
+    return write(path, units(), path.stem)

@@ -1,0 +1,200 @@
+"""Folders, wildcards and packages: what counts as a delivery, and how often."""
+
+import csv
+import io
+import shutil
+import zipfile
+
+import pytest
+
+import xliffeval
+from tests.memoq_files import document, unit, write
+from xliffeval import InputError
+
+
+def job(translator="a", target="Los", name="manual.docx"):
+    units = [
+        unit(1, "Go now", target, 4, translator, suggestion="Geh"),
+        unit(2, "Stop", "Halt", 3, translator),
+    ]
+    return document(units, name)
+
+
+def packed(members):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+TMX = (
+    '<tmx version="1.4"><header srclang="en"/><body><tu><tuv xml:lang="en"><seg>Old</seg></tuv>'
+    '<tuv xml:lang="de"><seg>Alt</seg></tuv></tu></body></tmx>'
+)
+
+
+def test_nested_packages_are_read_by_content_without_side_files(tmp_path):
+    inner = {"document.mqxliff": job(), "Versions\\0001\\document.mqxliff": job(target="Alt")}
+    back = {"one.bin": packed(inner), "tm.tmx": TMX, "Reference/old.xlf": job(name="old")}
+    (tmp_path / "all.dat").write_bytes(packed({"x.mqback": packed(back), "note.pdf": "%PDF"}))
+    table = xliffeval.read(tmp_path / "all.dat", base=tmp_path)
+    assert table["target"].to_list() == ["Los", "Halt"]
+    assert table["file"][0] == "all.dat/x.mqback/one.bin/document.mqxliff"
+
+
+def test_a_trados_project_names_its_side_files_and_assignee(tmp_path):
+    def file(role, *copies):
+        languages = "".join(
+            f'<LanguageFile LanguageCode="{code}"><FileVersions>'
+            + "".join(
+                f'<FileVersion VersionNumber="{n}" PhysicalPath="{p}"/>'
+                for n, p in enumerate(paths, 1)
+            )
+            + "</FileVersions></LanguageFile>"
+            for code, *paths in copies
+        )
+        return (
+            f'<ProjectFile Role="{role}"><LanguageFiles>{languages}</LanguageFiles></ProjectFile>'
+        )
+
+    project = (
+        '<PackageProject><LanguageDirection SourceLanguageCode="en"/><ProjectFiles>'
+        + file("Translatable", ("en", "en\\a.xlf"), ("de", "de\\a.v1.xlf", "de\\a.xlf"))
+        + file("Reference", ("de", "de\\style.xlf"))
+        + '</ProjectFiles><ManualTask AssignedTo="vendor-1"/></PackageProject>'
+    )
+    members = {
+        name: job(target=name) for name in ("en/a.xlf", "de/a.v1.xlf", "de/a.xlf", "de/style.xlf")
+    }
+    (tmp_path / "p.sdlrpx").write_bytes(packed({**members, "p.sdlproj": project}))
+    rows = xliffeval.analyze(tmp_path / "p.sdlrpx").segments
+    assert rows.select("target", "_assignee").rows() == [
+        ("de/a.xlf", "vendor-1"),
+        ("Halt", "vendor-1"),
+    ]
+
+
+def test_a_copy_counts_once_and_each_translators_version_counts(tmp_path):
+    for number in range(10):
+        (tmp_path / f"{number}.mqxliff").write_text(job(f"t{number}"))
+    (tmp_path / "again.mqxlz").write_bytes(packed({"document.mqxliff": job("t3")}))
+    result = xliffeval.analyze([tmp_path, tmp_path / "*.mqxliff", tmp_path / "1.mqxliff"])
+    assert [row["segments"] for row in result["bands"]] == [10, 10]
+    assert ["same delivery" in warning for warning in result.warnings] == [True]
+
+
+def test_identical_files_labelled_as_two_peoples_count_twice(tmp_path):
+    for name in ("a", "b", "copy of a"):
+        (tmp_path / f"{name}.mqxliff").write_text(job(""))
+    (tmp_path / "labels.csv").write_text("file,translator\na.mqxliff,A\nb.mqxliff,B\n")
+    rows = xliffeval.analyze(tmp_path, labels=tmp_path / "labels.csv").segments
+    assert rows["translator"].to_list() == ["A", "A", "B", "B"]
+
+
+def test_the_file_as_sent_out_beside_its_delivery_is_not_billed_again(tmp_path):
+    exact = unit(1, "Hello", "Hallo", 0, "pm", suggestion="Hallo", match=100)
+    write(tmp_path / "out.mqxliff", [exact, unit(2, "Stop")])
+    write(tmp_path / "back.mqxliff", [exact, unit(2, "Stop", "Halt", 3, "a")])
+    result = xliffeval.analyze(tmp_path, base=tmp_path)
+    assert result.segments["file"].to_list() == ["back.mqxliff"] * 2
+    assert "out.mqxliff is an earlier state of back.mqxliff" in result.warnings[0]
+
+
+def test_tms_glossaries_and_our_own_exports_beside_deliveries_do_not_count(tmp_path):
+    (tmp_path / "job.mqxliff").write_text(job())
+    (tmp_path / "tm.tmx").write_text(TMX)
+    (tmp_path / "glossary.csv").write_text("source,target\ngate,Tor\n")
+    (tmp_path / "times.csv").write_text("origin,words,seconds\nmt,5,9\n")
+    for _ in range(2):
+        result = xliffeval.analyze(tmp_path)
+        assert result.segments.height == 3
+        xliffeval.save(result, tmp_path / "rows.csv")
+    assert xliffeval.analyze([tmp_path, tmp_path / "tm.tmx"]).segments.height == 4
+
+
+def test_brackets_in_a_wildcard_are_part_of_the_name(tmp_path):
+    write(tmp_path / "[final] ü" / "a.mqxliff", [unit(1, "Go", "Los")])
+    assert xliffeval.read(tmp_path / "[final] ü" / "*.mqxliff").height == 1
+
+
+def encrypted():
+    data = bytearray(packed({"a.mqxliff": job()}))
+    data[data.index(b"PK\1\2") + 8] |= 1
+    return bytes(data)
+
+
+def nested(depth):
+    return packed({"a.zip": nested(depth - 1)}) if depth else job().encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.mqxliff", lambda: b"", "empty"),
+        ("a.mqxliff", lambda: job().encode()[:-200], "line"),
+        ("a.mqxlz", lambda: packed({"a.mqxliff": job()})[:-30], "cut short"),
+        ("a.zip", encrypted, "password-protected"),
+        ("a.sdlxliff", lambda: b"%PDF-1.7", "no format"),
+        ("a.zip", lambda: packed({"a.xlf": b" " * 2**26 + b" "}), "zip bomb"),
+        ("a.zip", lambda: nested(6), "nested over 5 deep"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_cause_and_the_batch_goes_on(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content())
+    with pytest.raises(InputError, match=f"{name}.*{cause}"):
+        xliffeval.read(tmp_path / name)
+    (tmp_path / "good.mqxliff").write_text(job())
+    result = xliffeval.analyze(tmp_path)
+    assert result.segments.height == 2
+    assert [name in failure for failure in result.failures] == [True]
+
+
+def test_damaged_packages_end_in_rows_or_a_message(tmp_path):
+    import random
+
+    chance, sound = (
+        random.Random(1),
+        packed({"a.mqxlz": packed({"d.mqxliff": job()}), "b.xlf": job()}),
+    )
+    for _ in range(150):
+        data = bytearray(sound)
+        for _ in range(chance.randint(1, 3)):
+            data[chance.randrange(len(data))] = chance.randrange(256)
+        (tmp_path / "a.zip").write_bytes(data)
+        try:
+            assert set(xliffeval.analyze(tmp_path / "a.zip").segments["target"]) == {"Los", "Halt"}
+        except InputError as error:
+            assert "a.zip" in str(error)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_every_corpus_file_gives_its_counts(shared):
+    with (shared / "corpus/manifest.tsv").open(encoding="utf-8") as lines:
+        entries = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+    pairs = {"tmx/multilingual.tmx": ("en", "de"), "tmx/kit-2C.tmx": (None, "fr")}
+    for entry in entries:
+        if entry["file"].startswith("memoq-reports"):
+            continue
+        source, target = pairs.get(entry["file"], (None, None))
+        rows = xliffeval.read(
+            shared / "corpus" / entry["file"], source_lang=source, target_lang=target
+        )
+        seconds = rows["seconds"].fill_null(0) + rows["review_seconds"].fill_null(0)
+        ours = {
+            "segments": rows.height,
+            "timed": (seconds > 0).sum(),
+            "seconds": seconds.sum(),
+            "mt": (rows["origin"] == "mt").sum(),
+        }
+        for name, count in ours.items():
+            if entry[name]:
+                assert count == pytest.approx(float(entry[name]), abs=0.001), (entry["file"], name)
+
+
+def test_languages_choose_within_a_folder(tmp_path, samples):
+    shutil.copy(samples / "study/translator-a.mqxliff", tmp_path)
+    write(tmp_path / "de.mqxliff", [unit(1, "Go", "Los")], target_lang="DE_at")
+    assert xliffeval.analyze(tmp_path, target_lang="de").segments["target_lang"].to_list() == [
+        "de-AT"
+    ]

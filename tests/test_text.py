@@ -1,0 +1,46 @@
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from xliffeval.text import Tag, count_words, decode, encode, plain, untagged
+
+tags = st.builds(
+    Tag, st.sampled_from(["open", "close", "empty"]), st.sampled_from(["", "<b>", "{}"])
+)
+runs = st.lists(st.one_of(tags, st.text("a{}1 ", min_size=1)), max_size=6)
+
+
+def flat(text):
+    return [unit for run in text for unit in (run if isinstance(run, str) else [run])]
+
+
+@given(st.lists(runs, min_size=3, max_size=3))
+def test_tags_and_braces_survive_the_table(texts):
+    spelled, table_of_tags = encode(texts)
+    assert [flat(decode(text, table_of_tags)) for text in spelled] == [flat(t) for t in texts]
+    table = pl.DataFrame({"text": spelled, "tags": [table_of_tags] * 3}, {"text": str, "tags": str})
+    assert table.select(untagged("text").fill_null(""))["text"].to_list() == [*map(plain, texts)]
+
+
+def test_only_a_row_with_tags_doubles_its_braces():
+    assert encode(["{1} a"]) == (["{1} a"], None)
+    assert encode(["{1} a", [Tag("empty"), "b"]])[0] == ["{{1}} a", "{1}b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "words"),
+    [
+        ("A well-known  3.5 kg\tdog", "en", 5),
+        ("中" * 28 + "。", "zh-CN", 10),
+        ("日本語" * 10, "ja", 10),
+        ("これは日本語", None, 2),
+        ("ก" * 12, "th", 2),
+        ("Windows 10 " + "中" * 14, "zh", 7),
+        ("한국어 문장 입니다", "ko", 3),
+        (None, "en", None),
+    ],
+)
+def test_word_counts(text, language, words):
+    counted = count_words(pl.Series([text], dtype=str), pl.Series([language], dtype=str))
+    assert counted[0] == pytest.approx(words)

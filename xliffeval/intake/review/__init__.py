@@ -1,0 +1,1 @@
+"""From rating sheets, error tables and marked text to the tables that `review` analyses."""
