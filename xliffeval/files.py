@@ -2,9 +2,12 @@
 
 import errno
 import os
+import re
 import secrets
 import shutil
-from collections.abc import Collection, Iterator
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -35,6 +38,22 @@ def replacing(path: PathLike, inputs: Collection[Path] = ()) -> Iterator[BinaryI
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise OutputError(f"{path} was not written: {_cause(error)}") from error
+
+
+def part_paths(path: Path, names: Iterable[str]) -> list[Path]:
+    """bill.xlsx as bill-NAME.xlsx for each name, safe and distinct on any system."""
+    paths = []
+    taken: Counter[str] = Counter()
+    for given in names:
+        safe = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", given))
+        name = wanted = safe.encode()[:80].decode(errors="ignore").strip("._") or "_"
+        # Windows and macOS do not tell Anna from anna.
+        while taken[name.casefold()]:
+            taken[wanted.casefold()] += 1
+            name = f"{wanted}-{taken[wanted.casefold()]}"
+        taken[name.casefold()] = 1
+        paths.append(path.with_name(f"{path.stem}-{name}{path.suffix}"))
+    return paths
 
 
 def _cause(error: OSError) -> str:
