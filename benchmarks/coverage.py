@@ -42,6 +42,4 @@ if __name__ == "__main__":
     for translators in (1, 3, 8):
         for rows in (30, 100):
             covered, false = rates(translators, rows, 2000)
-            print(
-                f"{translators} translators, {rows} rows: {covered:.1f}% covered, {false:.1f}% false"
-            )
+            print(f"{translators} x {rows} rows: {covered:.1f}% covered, {false:.1f}% false")

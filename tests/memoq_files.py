@@ -67,7 +67,8 @@ def document(units, name="manual.docx", source_lang="en", target_lang="de"):
     return "\n".join(
         [
             '<?xml version="1.0" encoding="UTF-8"?>',
-            '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2" xmlns:mq="MQXliff">',
+            '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2"'
+            ' xmlns:mq="MQXliff">',
             f'<file original="{escape(name)}" source-language="{source_lang}"'
             f' target-language="{target_lang}" datatype="x-memoq">',
             '<header><tool tool-id="MQ" tool-name="MemoQ"/></header>',

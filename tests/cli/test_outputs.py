@@ -7,7 +7,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -147,7 +146,7 @@ def test_a_file_open_in_excel_does_not_cost_the_other_outputs(cli, samples, monk
     assert Path("open.csv").read_text() == "earlier"
 
 
-@pytest.mark.skipif(not Path("/proc/self/task").is_dir(), reason="finds the workers through /proc")
+@pytest.mark.skipif(os.name == "nt", reason="needs a named pipe")
 def test_ctrl_c_stops_the_workers_quietly(tmp_path):
     for n in range(4):
         write(tmp_path / f"{n}.mqxliff", [unit(1, "Go", "Los", 2, f"t{n}", suggestion="Geh")])
@@ -172,11 +171,10 @@ def test_ctrl_c_stops_the_workers_quietly(tmp_path):
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while len(Path(f"/proc/{command.pid}/task/{command.pid}/children").read_text().split()) < 3:
-        assert command.poll() is None
-        time.sleep(0.01)
-    os.killpg(command.pid, signal.SIGINT)
-    assert command.communicate(timeout=120)[1].strip() == "Stopped. No file was left half-written."
+    with (tmp_path / "endless").open("wb"):
+        os.killpg(command.pid, signal.SIGINT)
+        said = command.communicate(timeout=120)[1]
+    assert said.strip() == "Stopped. No file was left half-written."
     assert command.returncode == 130
     assert not (tmp_path / "out.csv").exists()
 

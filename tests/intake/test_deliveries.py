@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 import shutil
 import zipfile
 
@@ -151,8 +152,6 @@ def test_a_bad_file_is_named_with_its_cause_and_the_batch_goes_on(tmp_path, name
 
 
 def test_damaged_packages_end_in_rows_or_a_message(tmp_path):
-    import random
-
     chance, sound = (
         random.Random(1),
         packed({"a.mqxlz": packed({"d.mqxliff": job()}), "b.xlf": job()}),

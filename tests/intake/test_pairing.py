@@ -107,7 +107,8 @@ def test_mt_that_the_translator_fetched_is_not_scratch_work(tmp_path):
 
 def tmx(path, pairs):
     units = "".join(
-        f'<tu><tuv xml:lang="en"><seg>{source}</seg></tuv><tuv xml:lang="de"><seg>{target}</seg></tuv></tu>'
+        f'<tu><tuv xml:lang="en"><seg>{source}</seg></tuv>'
+        f'<tuv xml:lang="de"><seg>{target}</seg></tuv></tu>'
         for source, target in pairs
     )
     path.write_text(f'<tmx version="1.4"><header srclang="en"/><body>{units}</body></tmx>')
@@ -139,8 +140,8 @@ def test_reordering_and_dropping_rows_never_pairs_wrongly(tmp_path_factory, orde
 
 def qualitivity(path, records):
     rows = "".join(
-        f'<Record id="{n}" paragraphId="p" segmentId="{n}" activeMiliseconds="{ms}"><translationOrigins>'
-        '<original confirmationLevel="Draft" originType="nmt"/>'
+        f'<Record id="{n}" paragraphId="p" segmentId="{n}" activeMiliseconds="{ms}">'
+        '<translationOrigins><original confirmationLevel="Draft" originType="nmt"/>'
         '<updated confirmationLevel="Translated" originType="interactive"/></translationOrigins>'
         f"<contentText><source>{source}</source><targetOriginal>{mt}</targetOriginal>"
         f"<targetUpdated>{edit}</targetUpdated></contentText></Record>"

@@ -83,7 +83,7 @@ def test_a_tag_is_one_token_whatever_its_id(rows):
     units = [
         unit(1, "<b>a</b> %s", "%s eins <b>zwei</b>", suggestion="eins <b>zwei</b>"),
         unit(2, "b", "<b>eins</b> zwei", suggestion="eins <b>zwei</b>"),
-        unit(3, "c", "\ue000 %s {1}", suggestion="%s \ue000 {1}"),
+        unit(3, "c", "\ue000%s {1}", suggestion="%s\ue000 {1}"),
         unit(4, "d", "caf\u00e9", suggestion="cafe\u0301"),
     ]
     table = rows(units)

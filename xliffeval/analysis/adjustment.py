@@ -18,7 +18,7 @@ def cells(rows: pl.LazyFrame, level: pl.Expr, amount: str, exposure: str) -> pl.
         .agg(amount=pl.col(amount).cast(float).sum(), exposure=pl.col(exposure).cast(float).sum())
         .filter(pl.col("exposure") > 0)
         .sort("level", "translator", "_in")
-        .collect()
+        .collect(engine="in-memory")
     )
 
 

@@ -66,7 +66,7 @@ def edit_rates(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
             unedited=(pl.col("fms") == 100).mean() * 100,
             _complete=scored.any() & (pl.col(STATISTICS[0]).count() == scored.sum()),
         )
-        .collect()
+        .collect(engine="in-memory")
     )
     scores = pooled({name: groups[name].to_numpy() for name in STATISTICS})
     return groups.with_columns(

@@ -56,14 +56,16 @@ def against_scratch(
     one, else `baseline_wph`. Keys that no scratch row has, such as `engine`, do not divide it.
     """
     needed = dict.fromkeys([*keys, "band", "translator", "words", "_seconds"])
-    rows = timed(table).select(*needed, DOCUMENT).collect()
+    rows = timed(table).select(*needed, DOCUMENT).collect(engine="in-memory")
     is_scratch = pl.col("band") == "scratch"
     scratch, rows = rows.filter(is_scratch), rows.filter(~is_scratch)
     dividing = [key for key in keys if key not in ("band", "translator") and scratch[key].count()]
-    own = paces(rows.lazy(), list(dict.fromkeys([*keys, "band", "translator"]))).collect()
+    own = paces(rows.lazy(), list(dict.fromkeys([*keys, "band", "translator"]))).collect(
+        engine="in-memory"
+    )
     found = []
     for on in dict.fromkeys([(*dividing, "translator"), ("translator",)]):
-        baselines = paces(scratch.lazy(), on).collect()
+        baselines = paces(scratch.lazy(), on).collect(engine="in-memory")
         found.append(own.join(baselines, on=on, suffix="_scratch", nulls_equal=True))
         own = own.join(baselines, on=on, how="anti", nulls_equal=True)
     if baseline_wph:

@@ -56,9 +56,9 @@ class Commands(click.Group):
         except XliffevalError as error:
             from xliffeval.report.terminal import printable
 
-            failure = click.ClickException("\n".join(map(printable, str(error).splitlines())))
-            failure.exit_code = 2 if isinstance(error, UsageError) else 1
-            raise failure from error
+            lines = map(printable, str(error).splitlines())
+            click.echo("Error: " + "\n".join(lines), err=True)
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
         except MemoryError as error:
             raise click.ClickException("Out of memory. Try fewer files, or --jobs 1.") from error
         except KeyboardInterrupt:

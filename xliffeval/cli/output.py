@@ -72,7 +72,8 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "paths",
             multiple=True,
             type=click.Path(dir_okay=False),
-            help="Write the result (.html, .xlsx, .json) or the segment rows (.csv, .tsv, .jsonl, .parquet). Repeatable.",
+            help="Write the result (.html, .xlsx, .json) or the segment rows (.csv, .tsv, .jsonl, "
+            ".parquet). Repeatable.",
         ),
         json_option,
         click.option("--no-text", is_flag=True, help="Leave the client's text out of all output."),

@@ -95,9 +95,9 @@ def _repeated(table: pl.DataFrame, payable: pl.Expr, scope: str) -> pl.Expr:
 
 
 def timing(rule: str) -> tuple[pl.Expr, pl.Expr]:
-    """Under an outlier rule: each delivered row's seconds that count, and else the reason why not."""
+    """Under an outlier rule: each delivered row's seconds that count, or else why not."""
     timed = pl.col("_delivered") & (pl.col("words") > 0)
-    seconds = pl.when(timed).then("seconds")
+    seconds: pl.Expr = pl.when(timed).then("seconds")
     pace = seconds / pl.col("words")
     low, high = pl.lit(0.0), pl.lit(float("inf"))
     if rule == "cap":

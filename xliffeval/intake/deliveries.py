@@ -82,7 +82,7 @@ def count_once(table: pl.DataFrame, warnings: list[str]) -> pl.DataFrame:
         .collect()
         .iter_rows()
     }
-    dropped, notes = [], {}
+    dropped, notes = [], dict[str, None]()
     for group in versions.values():
         fullest = max(group, key=lambda document: document["done"])
         seen: dict[tuple[int, str | None], str] = {}

@@ -16,7 +16,7 @@ _NOT_EXCLUDED = ["", "no", "n", "false", "0"]
 
 
 class Labels:
-    """Rows keyed by `file` and optionally `id`. The more exact a row's key, the later it applies."""
+    """Rows keyed by `file` and optionally `id`. A more exact key beats a vaguer one."""
 
     def __init__(self, paths: Inputs, warnings: list[str]) -> None:
         tables = [_read_labels(path, warnings) for path in listed(paths)]

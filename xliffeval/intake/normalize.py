@@ -50,7 +50,7 @@ def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> 
             .otherwise(pl.lit("unknown")),
             status=pl.when(empty & has_targets).then(pl.lit("untranslated")).otherwise(status),
         )
-        .collect()
+        .collect(engine="in-memory")
     )
     return with_counts(table)
 

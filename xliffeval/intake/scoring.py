@@ -1,9 +1,7 @@
 """Scores each suggestion against its post-edit."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import count
 from typing import Any, TypeAlias
 
 import polars as pl
@@ -11,18 +9,15 @@ from rapidfuzz.distance import Levenshtein
 
 from xliffeval.errors import InputError
 from xliffeval.intake import spelling
-from xliffeval.metrics.scores import STATISTICS, Texts, measure
+from xliffeval.metrics.scores import STATISTICS, measure
 from xliffeval.segment import SCORES
 from xliffeval.settings import Settings
-from xliffeval.text import Tag, decode
 from xliffeval.version import __version__
 
 Mapper: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 MAX_CHARACTERS = 20_000
 _BATCH = 4000
-_FIRST_STAND_IN = 0xE000
-_private_use = re.compile("[\ue000-\uf8ff]")
 
 
 def score(table: pl.DataFrame, settings: Settings, mapper: Mapper = map) -> pl.DataFrame:
@@ -53,7 +48,7 @@ def score(table: pl.DataFrame, settings: Settings, mapper: Mapper = map) -> pl.D
     batches = mapper(work, pairs.iter_slices(_BATCH))
     fresh = pl.concat(
         [pl.DataFrame(schema=kinds), *(batch.select(*kinds).cast(kinds) for batch in batches)]
-    )  # type: ignore[arg-type]
+    )
     position = pl.repeat(None, table.height, dtype=pl.UInt32, eager=True)
     fresh = fresh.select(pl.all().gather(position.scatter(rows, range(len(rows)))))
     stored = [name for name in kinds if name in table and kept.any()]
@@ -84,25 +79,3 @@ def _score_batch(pairs: pl.DataFrame, keep_tags: bool, pem: bool) -> pl.DataFram
         tag_edits[row] = Levenshtein.distance(old.tags[n], new.tags[n]) or int(tags_only[row])
     scores = measure(old.texts, new.texts, pem=pem)
     return pl.DataFrame({**scores, "tag_edits": tag_edits, "_tags_only": tags_only})
-
-
-def spell(
-    texts: Iterable[str], tags: Iterable[str | None], keep_tags: bool
-) -> Iterator[tuple[str, str, str, str]]:
-    """Versions of one segment as the metrics want them, with equal tags as equal characters.
-
-    Yields each for character metrics, for word metrics, as its tags alone and without them.
-    """
-    texts = list(texts)
-    taken = _private_use.findall("".join(texts))
-    free = (chr(code) for code in count(_FIRST_STAND_IN) if chr(code) not in taken)
-    stand_ins: dict[Tag, str] = {}
-    for text, table_of_tags in zip(texts, tags, strict=True):
-        characters = words = marks = bare = ""
-        for run in decode(text, table_of_tags):
-            if isinstance(run, str):
-                characters, words, bare = characters + run, words + run, bare + run
-            elif keep_tags:
-                mark = stand_ins.get(run) or stand_ins.setdefault(run, next(free))
-                characters, words, marks = characters + mark, f"{words} {mark} ", marks + mark
-        yield characters, words, marks, bare

@@ -23,7 +23,7 @@ class Spelled(NamedTuple):
 
 
 def spell(versions: Sequence[pl.Series], tags: pl.Series, keep_tags: bool) -> list[Spelled]:
-    """Versions of the same segments, without nulls, whose tags are numbered by one `tags` column."""
+    """Versions of the same segments, without nulls, that share one `tags` column."""
     tagged = tags.is_not_null()
     rows = tagged.arg_true().to_list()
     numbers = sorted({number for cell in tags.drop_nulls().unique() for number in load_tags(cell)})

@@ -5,7 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from xliffeval.errors import XliffevalError
 
@@ -15,7 +16,8 @@ _WINDOWS_LIMIT = 60
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
-class Workers(NamedTuple):
+@dataclass
+class Workers:
     executor: Executor | None
     count: int
 

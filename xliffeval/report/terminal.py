@@ -50,10 +50,12 @@ def _grid(table: Table) -> Grid:
     ]
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
     for column in columns:
-        side = "right" if is_numeric(column) else "left"
         grid.add_column(
-            printable(column.title), justify=side, max_width=_CELL_WIDTH, overflow="fold"
-        )  # type: ignore[arg-type]
+            printable(column.title),
+            justify="right" if is_numeric(column) else "left",
+            max_width=_CELL_WIDTH,
+            overflow="fold",
+        )
     for row in table.rows[:MAX_ROWS]:
         grid.add_row(*(printable(show(row[column.key], column)) for column in columns))
     return grid

@@ -60,7 +60,7 @@ def add_engines(result: Result, table: pl.DataFrame, settings: Settings) -> None
     """Only where there are several to compare."""
     is_mt = (pl.col("band") == "mt") & pl.col("engine").is_not_null()
     mt = table.lazy().filter("_delivered", is_mt)
-    if mt.select(pl.col("engine").n_unique()).collect().item() < 2:
+    if mt.select(pl.col("engine").n_unique()).collect(engine="in-memory").item() < 2:
         return
     # The prefix keeps an engine that is called "scratch" apart from the band.
     level = pl.when(is_mt).then("mt " + pl.col("engine")).when(band="scratch").then("band")

@@ -31,7 +31,7 @@ def add_equal_editing(result: Result, table: pl.DataFrame) -> None:
         .group_by(editing.alias("editing"), "translator", is_mt.alias("is_mt"))
         .agg(wph=words_per_hour(), segments=pl.len())
         .drop_nulls("editing")
-        .collect()
+        .collect(engine="in-memory")
     )
     tm, mt = (
         sides.filter(is_mt=name == "mt").rename(
@@ -89,7 +89,7 @@ def add_tag_cost(result: Result, table: pl.DataFrame) -> None:
         .filter(only_tags)
         .select(segments=pl.len(), seconds=seconds.sum(), extra_seconds=pl.mean("extra"))
         .filter(pl.col("segments") > 0)
-        .collect()
+        .collect(engine="in-memory")
     )
     columns = [
         *terms("segments", "seconds"),
@@ -97,10 +97,10 @@ def add_tag_cost(result: Result, table: pl.DataFrame) -> None:
     ]
     result.tables.append(tabulate("tag_cost", "Edits to tags alone", columns, cost, detail=True))
     for row in cost.drop_nulls().filter(pl.col("segments") >= 5).to_dicts():
+        more = "more" if row["extra_seconds"] >= 0 else "less"
         result.findings.append(
             f"In {counted(row['segments'], 'segment')} only tags were edited. Each took "
-            f"{abs(row['extra_seconds']):.1f} seconds {'more' if row['extra_seconds'] >= 0 else 'less'} "
-            "than an unedited one of its length."
+            f"{abs(row['extra_seconds']):.1f} seconds {more} than an unedited one of its length."
         )
 
 
@@ -112,7 +112,11 @@ def add_under_editing(result: Result, table: pl.DataFrame) -> None:
     rushed = mt.group_by(keys).agg(
         rushed=(unread & (pl.col("fms") == 100)).filter(unread.is_not_null()).mean() * 100
     )
-    people = edit_rates(mt, keys).join(rushed.collect(), on=keys, nulls_equal=True).sort(keys)
+    people = (
+        edit_rates(mt, keys)
+        .join(rushed.collect(engine="in-memory"), on=keys, nulls_equal=True)
+        .sort(keys)
+    )
     rows = people.to_dicts()
     judged = [row for row in rows if row["segments"] >= _ENOUGH_FOR_SIGNS]
     for row in judged:

@@ -133,7 +133,7 @@ def on_threshold(curves: Sequence[Curve]) -> Iterator[str]:
         if row["threshold"] is None:
             yield f"There is no {title} threshold in the data: MT saved time at no score."
         elif curve.everywhere:
-            yield f"There is no {title} threshold in the data: MT saved time even at the lowest scores."
+            yield f"There is no {title} threshold in the data: MT saved time at every score."
         else:
             interval = ""
             if row["low"] is not None:

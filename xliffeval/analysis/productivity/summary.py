@@ -18,16 +18,16 @@ from xliffeval.settings import PAPER_OUTLIERS, Settings
 RULES = (PAPER_OUTLIERS, "0.5:30", "iqr", "cap", "none")
 
 METHOD = [
-    "Each suggestion is scored against its post-edit, with every inline tag as one token. FMS is "
+    "Each suggestion is scored against its post-edit, with each inline tag as one token. FMS is "
     "Okapi's character 3-gram Dice score, weighted by source words. TER, BLEU and chrF equal "
     "sacrebleu's corpus scores.",
     "Words per hour is summed source words over summed editing time, without locked, untimed and "
     "outlying segments. Outliers still count in word counts and edit rates.",
     "A gain is each translator's speed in a band over their own speed from scratch, minus 1, "
-    "averaged over translators (Parra Escartín and Arcedillo 2015). Its 95% interval is Student's t "
-    "over translators, or a jackknife over segments if there is one translator. It is established "
-    "if the interval lies above zero, every row has a translator, and a document occurs in both "
-    "conditions.",
+    "averaged over translators (Parra Escartín and Arcedillo 2015). Its 95% interval is Student's "
+    "t over translators, or a jackknife over segments if there is one translator. It is "
+    "established if the interval lies above zero, every row has a translator, and a document "
+    "occurs in both conditions.",
     "The adjusted gain comes from a Poisson fit of seconds = words × translator × document × band.",
     "A threshold is the first 5-point step at which an isotonic fit of MT time over the "
     "translator's own scratch time is below 1. Its interval is a seeded bootstrap over translators.",
@@ -102,7 +102,7 @@ def _excluded(table: pl.DataFrame) -> Table:
     )
     note = "Untimed rows and outliers still count in word counts and edit rates; the rest do not."
     columns = terms("reason", "segments", "words", "hours")
-    return tabulate("excluded", "Left out", columns, rows.collect(), note)
+    return tabulate("excluded", "Left out", columns, rows.collect(engine="in-memory"), note)
 
 
 def _sensitivity(table: pl.DataFrame, settings: Settings) -> Table:
@@ -160,7 +160,9 @@ def _spread(table: pl.DataFrame) -> Table:
         Column("fms", "FMS", help=GLOSSARY["fms"].help),
         *terms("segments"),
     ]
-    return tabulate("spread", "Spread of edit scores", columns, rows.collect(), detail=True)
+    return tabulate(
+        "spread", "Spread of edit scores", columns, rows.collect(engine="in-memory"), detail=True
+    )
 
 
 def _charts(result: Result, found: Sequence[Curve]) -> list[Chart]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -31,7 +32,7 @@ def curves(table: pl.DataFrame, baseline_wph: float | None) -> Iterator[Curve]:
         timed(table)
         .filter(pl.col("band").is_in(["mt", "scratch"]))
         .select("band", "translator", "document", "file", "words", "_seconds", *METRICS)
-        .collect()
+        .collect(engine="in-memory")
     )
     paces = against_scratch(rows, (), baseline_wph).select("translator", "wph_scratch")
     rows = rows.join(
@@ -103,7 +104,7 @@ def _curve(
     )
 
 
-def first_paying(seconds: NDArray[np.float64], expected: NDArray[np.float64]) -> NDArray[np.intp]:
+def first_paying(seconds: NDArray[Any], expected: NDArray[Any]) -> NDArray[np.intp]:
     """In each row of steps, worst first: where a falling isotonic fit of the ratio drops below 1.
 
     With `expected` as weights, the steps fitted below 1 are the tail that saves most time in all,
