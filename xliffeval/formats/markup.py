@@ -64,6 +64,8 @@ def children(element: Element) -> dict[str, Element]:
 
 def child(element: Element, name: str) -> Element | None:
     """The last direct child of this name."""
+    if len(element) and local((last := element[-1]).tag) == name:
+        return last
     for candidate in element[::-1]:
         if local(candidate.tag) == name:
             return candidate

@@ -126,18 +126,36 @@ def _passes(stream: BinaryIO) -> Iterator[int]:
 
 
 def _pull(chunks: Iterable[bytes], tags: Collection[str]) -> Iterator[Element]:
-    parser = etree.XMLPullParser(tag=list(tags), remove_comments=True, remove_pis=True, **_OPTIONS)
+    # An event for every element costs a sixth of the parsing time. One instruction's event is
+    # enough to get hold of the growing tree.
+    parser = etree.XMLPullParser(["pi"], remove_comments=True, **_OPTIONS)
+    parser.feed(b"<?handle?>")
+    handle = unfinished = None
     for chunk in chunks:
         parser.feed(chunk)
-        last = None
-        for _, last in parser.read_events():
-            yield last
-        while last is not None and (parent := last.getparent()) is not None:
-            del parent[: parent.index(last)]
-            last = parent
-    parser.close()
-    for _, element in parser.read_events():
-        yield element
+        for _, instruction in parser.read_events():
+            handle = instruction if handle is None else handle
+        tree = None if handle is None else handle.getroottree().getroot()
+        if tree is None:
+            continue
+        parents, earlier, unfinished = [], unfinished, tree
+        # Only the last child at each level can still be growing.
+        while unfinished is not None and not _has_tag(unfinished, tags):
+            parents.append(unfinished)
+            unfinished = next(reversed(unfinished), None)
+        if unfinished is None or unfinished is not earlier:
+            for element in tree.iter(*tags):
+                if element is unfinished:
+                    break
+                yield element
+            for parent in parents:
+                del parent[:-1]
+    yield from parser.close().iter(*tags)
+
+
+def _has_tag(element: Element, tags: Collection[str]) -> bool:
+    name = str(element.tag)
+    return name in tags or "{*}" + name.rpartition("}")[2] in tags
 
 
 def _chunks(stream: BinaryIO, start: int, repair: Repair) -> Iterator[bytes]:

@@ -6,7 +6,10 @@ from xliffeval.errors import InputError
 from xliffeval.text import Tag
 
 PAIR = "<source>Go</source><target>Los</target>"
-MARKS = '<seg-source><mrk mtype="seg" mid="1">Go.</mrk> <mrk mid="2" mtype="seg">Stop.</mrk></seg-source>'
+MARKS = (
+    '<seg-source><mrk mtype="seg" mid="1">Go.</mrk> '
+    '<mrk mid="2" mtype="seg">Stop.</mrk></seg-source>'
+)
 
 
 def unit(content, attributes=""):
@@ -15,7 +18,8 @@ def unit(content, attributes=""):
 
 def version_2(*files):
     return (
-        '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.2" version="2.2" srcLang="en" trgLang="de"'
+        '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.2"'
+        ' version="2.2" srcLang="en" trgLang="de"'
         ' xmlns:mtc="urn:oasis:names:tc:xliff:matches:2.0"'
         ' xmlns:ctr="urn:oasis:names:tc:xliff:changetracking:2.0">'
         + "".join(f'<file id="f{n}">{units}</file>' for n, units in enumerate(files))
@@ -150,7 +154,8 @@ def test_reference_matches_are_skipped_and_change_tracking_is_used(read):
     match = f'<mtc:matches><mtc:match ref="#s" reference="yes">{PAIR}</mtc:match></mtc:matches>'
     earlier = (
         '<ctr:changeTrack><ctr:revisions appliesTo="target" ref="s"><ctr:revision>'
-        '<ctr:item property="content">Geh</ctr:item></ctr:revision></ctr:revisions></ctr:changeTrack>'
+        '<ctr:item property="content">Geh</ctr:item>'
+        "</ctr:revision></ctr:revisions></ctr:changeTrack>"
     )
     (row,) = read(
         version_2(f'<unit id="u">{match}{earlier}<segment id="s">{PAIR}</segment></unit>')
@@ -178,7 +183,10 @@ def test_the_header_names_the_source_and_the_user_can_reverse_it(read):
 
 
 def test_tmx_props(read):
-    props = '<prop type="origin">MT:[E]</prop><prop type="x-document">a.docx</prop><prop type="domain"> </prop>'
+    props = (
+        '<prop type="origin">MT:[E]</prop><prop type="x-document">a.docx</prop>'
+        '<prop type="domain"> </prop>'
+    )
     marked, plain = read(tmx(props + variants("en", "de"), variants("en", "de")))
     assert (marked.origin, marked.engine, marked.document, marked.domain) == (
         "mt",

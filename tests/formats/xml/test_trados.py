@@ -16,7 +16,8 @@ def paragraph(record, target="Los", source="Go", mid="1"):
     return (
         f'<trans-unit id="p"><seg-source><mrk mtype="seg" mid="{mid}">{source}</mrk></seg-source>'
         f'<target><mrk mtype="seg" mid="{mid}">{target}</mrk></target><sdl:seg-defs>'
-        f'<sdl:seg id="{mid.replace("_x0020_", " ")}" {record}</sdl:seg></sdl:seg-defs></trans-unit>'
+        f'<sdl:seg id="{mid.replace("_x0020_", " ")}" {record}</sdl:seg>'
+        "</sdl:seg-defs></trans-unit>"
     )
 
 
@@ -90,21 +91,22 @@ def test_copied_source_is_no_suggestion(read, xliff):
 
 def test_half_a_pair_in_a_tracked_change(read, xliff):
     opener = '<g id="1" sdl:end="false"/>'
-    target = f'{tracked("deleted", "a", opener)}x{tracked("added", "a", opener)}<g id="1" sdl:start="false">y</g>'
+    closer = '<g id="1" sdl:start="false">y</g>'
+    target = tracked("deleted", "a", opener) + "x" + tracked("added", "a", opener) + closer
     (row,) = read(xliff(paragraph(">", target), REVISIONS))
     opening, closing = Tag("open", "", "1"), Tag("close", "", "1")
     assert (row.suggestion, row.target) == ([opening, "xy", closing], ["x", opening, "y", closing])
 
 
 def test_comments_keep_their_text(read, xliff):
-    comments = '<sdl:cmt-def id="c"><sdl:Comments><sdl:Comment>Why?</sdl:Comment></sdl:Comments></sdl:cmt-def>'
+    comments = '<sdl:cmt-def id="c"><sdl:Comment>Why?</sdl:Comment></sdl:cmt-def>'
     target = 'L<mrk mtype="x-sdl-comment" sdl:cid="c">o</mrk><mrk mtype="x-sdl-location" mid="9"/>s'
     (row,) = read(xliff(paragraph(">", target), comments))
     assert (row.target, row.comments) == ("Los", "Why?")
 
 
 def test_locked_content_is_one_tag_and_a_patch_gives_it_its_own_unit(read, xliff, patch):
-    source, target = ('<x id="locked{0}" xid="lockTU_{0}"/>'.format(n) for n in (1, 2))  # noqa: UP032
+    source, target = (f'<x id="locked{n}" xid="lockTU_{n}"/>' for n in (1, 2))
     data = xliff(LOCKED.format(1) + LOCKED.format(2) + paragraph(">", target, source))
     (row,) = read(data)
     assert row.source == row.target == [Tag("empty", "Acme", "locked")]

@@ -57,11 +57,11 @@ class Memoq(Dialect):
 
     def segments(self, unit: Element) -> list[Segment]:
         locked = unit.get(b"{MQXliff}locked") is not None
-        if not locked and unit.get("translate") == "no":
+        if not locked and unit.get(b"translate") == "no":
             return []
         parts, markup = children(unit), self.markup
         state = unit.get(b"{MQXliff}status")
-        segment = Segment(unit.get("id"))
+        segment = Segment(unit.get(b"id"))
         segment.source = markup.text(parts.get("source"))
         markup.revisions.clear()
         segment.target = markup.text(parts.get("target"))
@@ -73,7 +73,7 @@ class Memoq(Dialect):
             # Another tool filled it in, and knew nothing of memoQ's statuses.
             segment.status = "draft"
         history = parts.get("{MQXliff}minorversions")
-        self._suggest(segment, unit, parts.get("{MQXliff}insertedmatch"))
+        self._suggest(segment, unit, state, parts.get("{MQXliff}insertedmatch"))
         if state in _RAW and segment.origin:
             segment.suggestion = segment.target
         elif not segment.suggestion and history is not None and segment.target:
@@ -99,18 +99,17 @@ class Memoq(Dialect):
             segment.comments = "\n".join(filter(None, live)) or None
         return [segment]
 
-    def _suggest(self, segment: Segment, unit: Element, match: Element | None) -> None:
-        state, confirmed_at = (
-            unit.get(b"{MQXliff}status"),
-            unit.get(b"{MQXliff}translatorcommitmatchrate"),
-        )
+    def _suggest(
+        self, segment: Segment, unit: Element, state: str | None, match: Element | None
+    ) -> None:
+        confirmed_at = unit.get(b"{MQXliff}translatorcommitmatchrate")
         if confirmed_at in _PROPAGATED or unit.get(b"{MQXliff}propagated"):
             # Any inserted match is left over from before.
             segment.origin = "repetition"
         elif confirmed_at == _FRAGMENTS or state == "AssembledFromFragments":
             segment.origin = "unknown"
         elif match is not None:
-            segment.origin, name = _provider(match.get("matchtype"), match.get("source"))
+            segment.origin, name = _provider(match.get(b"matchtype"), match.get(b"source"))
             segment.suggestion = self.markup.text(child(match, "target"))
             if segment.origin == "mt":
                 segment.engine = name
@@ -130,7 +129,7 @@ class Memoq(Dialect):
             return
         parts = children(raw)
         earlier = Segment(source=segment.source, target=self.markup.text(parts.get("target")))
-        self._suggest(earlier, raw, parts.get(MQ + "insertedmatch"))
+        self._suggest(earlier, raw, raw.get(MQ + "status"), parts.get(MQ + "insertedmatch"))
         if not earlier.target or not earlier.origin:
             return
         if segment.origin is None:
@@ -228,9 +227,9 @@ def _add_times(segment: Segment, commits: Element) -> None:
     """Each role's milliseconds are cumulative, so history adds nothing to them."""
     own = others = 0.0
     for commit in commits[:]:
-        name = commit.get("username")
+        name = commit.get(b"username")
         if not name or name == segment.translator:
-            own += duration(commit.get("editingtime"))
+            own += duration(commit.get(b"editingtime"))
         else:
-            others += duration(commit.get("editingtime"))
+            others += duration(commit.get(b"editingtime"))
     segment.seconds, segment.review_seconds = own / 1000 or None, others / 1000 or None
