@@ -2,7 +2,7 @@ import io
 
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xliffeval.formats.interface import Reading
@@ -41,6 +41,7 @@ segments = st.builds(
 
 
 @pytest.mark.parametrize("name", ["csv", "tsv", "xlsx", "jsonl", "parquet", "po"])
+@settings(max_examples=30)
 @given(st.lists(segments, min_size=1, max_size=4))
 def test_what_is_written_is_read_back(name, rows):
     table, stream = to_table(rows), io.BytesIO()

@@ -1,5 +1,6 @@
 import io
 from datetime import datetime, time, timedelta
+from decimal import Decimal
 
 import openpyxl
 import polars as pl
@@ -257,3 +258,10 @@ def test_what_excel_would_cut_short_is_refused():
 def test_a_cat_tools_analysis_report_is_of_the_wrong_kind():
     with pytest.raises(WrongKindError):
         read("File" + ";Segments;Words" * 5 + "\na.docx" + ";1;9" * 5)
+
+
+@pytest.mark.parametrize("name", ["csv", "tsv", "xlsx", "jsonl", "parquet"])
+def test_money_and_lists_can_be_written(name):
+    table = pl.DataFrame({"id": ["1"], "amount": [Decimal("-1.25")], "ranks": [[1, 2]]})
+    amount, ranks = read(written(table, name), name).row(0)[1:]
+    assert (str(amount), ranks) == ("-1.25", "[1, 2]")

@@ -1,7 +1,15 @@
-"""Writing a table to an Excel worksheet."""
+"""Writing a table to an Excel worksheet.
 
-from collections.abc import Callable
-from typing import Any, BinaryIO
+XlsxWriter makes the sheet with its header, and the rows then go into the finished file as XML built
+column by column. Cell by cell, 100,000 rows take five times as long.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
+from io import BytesIO
+from typing import BinaryIO, TypeAlias
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
 
@@ -12,59 +20,104 @@ from xliffeval.segment import TEXTS
 MAX_ROWS = 1_048_575
 MAX_CHARACTERS = 32_767
 
+RichText: TypeAlias = Callable[[pl.DataFrame], Mapping[str, pl.Series]]
+"""For some rows: by column, the `<r>` runs that take the place of its text, or null."""
+
+_CHUNK = 5_000
+_DAY_ZERO = datetime(1899, 12, 30)
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {
+    chr(code): f"_x{code:04X}_" for code in (*range(32), 0xFFFE, 0xFFFF) if chr(code) not in "\t\n"
+}
+
 
 def write_workbook(table: pl.DataFrame, stream: BinaryIO) -> None:
     from xlsxwriter import Workbook
 
-    check_fits(table)
-    with Workbook(stream, {"in_memory": True}) as workbook:
-        add_sheet(workbook, table)
-
-
-def add_sheet(workbook: Any, table: pl.DataFrame, name: str = "Segments") -> Any:
-    """Adds the table to an XlsxWriter workbook, row by row. Text stays text."""
     table = pl.DataFrame(flat(column) for column in table)
     check_fits(table)
-    sheet = workbook.add_worksheet(name)
-    bold = workbook.add_format({"bold": True, "bottom": 1})
-    moment = workbook.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-    prose = workbook.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})
+    draft = BytesIO()
+    with Workbook(draft, {"in_memory": True}) as workbook:
+        sheet = workbook.add_worksheet("Segments")
+        bold = workbook.add_format({"bold": True, "bottom": 1})
+        for place, (name, kind) in enumerate(table.schema.items()):
+            width, look = max(10, len(name) + 4), {}
+            if name in TEXTS:
+                width, look = 50, {"text_wrap": True}
+            elif kind == pl.Datetime:
+                width, look = 19, {"num_format": "yyyy-mm-dd hh:mm:ss"}
+            sheet.set_column(place, place, width, workbook.add_format({"valign": "top", **look}))
+            # XlsxWriter would copy a header of the form <r>…</r> into the file as markup.
+            sheet.write_string(0, place, f"{name} " if name.endswith("</r>") else name, bold)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, table.height, max(table.width - 1, 0))
+    insert_rows(draft, stream, sheet.index, table)
 
-    def write_text(row: int, place: int, text: str, *style: Any) -> None:
-        # XlsxWriter copies a string of this shape into the file as markup.
-        if text.startswith("<r>") and text.endswith("</r>"):
-            sheet.write_rich_string(row, place, text[:1], text[1:2], text[2:], *style)
-        else:
-            sheet.write_string(row, place, text, *style)
 
-    columns = []
-    writers: list[Callable[[int, int, Any], None]] = []
-    for place, column in enumerate(table):
-        if column.name in TEXTS:
-            sheet.set_column(place, place, 50, prose)
-        else:
-            width = 19 if column.dtype == pl.Datetime else max(10, len(column.name) + 4)
-            sheet.set_column(place, place, width, moment if column.dtype == pl.Datetime else None)
-        write_text(0, place, column.name, bold)
-        if column.dtype.is_numeric():
-            column = column.cast(pl.Float64)
-            column = column.set(~column.is_finite().fill_null(True), None)
-            writers.append(sheet.write_number)
-        elif column.dtype == pl.Boolean:
-            writers.append(sheet.write_boolean)
-        elif column.dtype == pl.Datetime:
-            writers.append(lambda row, at, value: sheet.write_datetime(row, at, value, moment))
-        else:
-            column = column.cast(pl.String)
-            writers.append(write_text)
-        columns.append(column)
-    for row, cells in enumerate(pl.DataFrame(columns).iter_rows(), 1):
-        for place, cell in enumerate(cells):
-            if cell is not None:
-                writers[place](row, place, cell)
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, table.height, max(table.width - 1, 0))
-    return sheet
+def insert_rows(
+    draft: BinaryIO, stream: BinaryIO, index: int, table: pl.DataFrame, rich: RichText | None = None
+) -> None:
+    """Copies a workbook, with the table under the header of its sheet `index`. Text stays text.
+
+    Every column of that sheet needs a format, which its cells take.
+    """
+    ours = f"xl/worksheets/sheet{index + 1}.xml"
+    with ZipFile(draft) as old, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=2) as new:
+        for name in old.namelist():
+            if name != ours:
+                new.writestr(name, old.read(name))
+                continue
+            with new.open(name, "w", force_zip64=table.estimated_size() > 2**27) as member:
+                for part in _sheet(old.read(name).decode(), table, rich):
+                    member.write(part.encode())
+
+
+def _sheet(empty: str, table: pl.DataFrame, rich: RichText | None) -> Iterator[str]:
+    from xlsxwriter.utility import xl_col_to_name
+
+    letters = [xl_col_to_name(place) for place in range(table.width)]
+    head, end, tail = empty.partition("</sheetData>")
+    span = f'<dimension ref="A1:{letters[-1]}{table.height + 1}"'
+    yield re.sub('<dimension ref="[^"]*"', span, head)
+    spans = re.findall(r'<col min="(\d+)" max="(\d+)"[^>]* style="(\d+)"', head)
+    styles = [style for low, high, style in spans for _ in range(int(low), int(high) + 1)]
+    for start in range(0, table.height, _CHUNK):
+        rows = table.slice(start, _CHUNK)
+        runs = rich(rows) if rich else {}
+        number = (pl.int_range(pl.len()) + start + 2).cast(pl.String)
+        cells = [
+            joined(
+                f'<c s="{styles[place]}" r="{letters[place]}',
+                number,
+                _cell(pl.nth(place), kind, runs.get(name)),
+            )
+            for place, (name, kind) in enumerate(rows.schema.items())
+        ]
+        row = joined('<row r="', number, '">', pl.concat_str(cells, ignore_nulls=True), "</row>")
+        yield rows.select(row.str.join()).item()
+    yield end + tail
+
+
+def _cell(value: pl.Expr, kind: pl.DataType, runs: pl.Series | None) -> pl.Expr:
+    """A cell from the end of its address on. Null for an empty one."""
+    if kind == pl.Boolean:
+        return joined('" t="b"><v>', value.cast(pl.Int8), "</v></c>")
+    if kind == pl.Datetime:
+        return joined('"><v>', (value - _DAY_ZERO).dt.total_milliseconds() / 864e5, "</v></c>")
+    if kind.is_numeric():
+        known = pl.when(value.is_finite()).then(value) if kind.is_float() else value
+        return joined('"><v>', known, "</v></c>")
+    text = joined('<t xml:space="preserve">', escaped(value.cast(pl.String)), "</t>")
+    content = text if runs is None else pl.coalesce(runs, text)
+    return joined('" t="inlineStr"><is>', content, "</is></c>")
+
+
+def escaped(text: pl.Expr) -> pl.Expr:
+    """Excel spells control characters as _x0001_, so a text that looks like that is escaped too."""
+    return text.str.replace_all("_(x[0-9A-Fa-f]{4})", "_x005F_${1}").str.replace_many(_ESCAPES)
+
+
+def joined(*parts: str | pl.Expr) -> pl.Expr:
+    return pl.concat_str(pl.lit(part) if isinstance(part, str) else part for part in parts)
 
 
 def check_fits(table: pl.DataFrame) -> None:
