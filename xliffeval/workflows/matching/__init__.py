@@ -1,0 +1,1 @@
+"""Source-side TM analysis, and rebuilding the suggestions that a delivery did not keep."""
