@@ -30,7 +30,7 @@ _LEVELS = r"\s*(?:->|[/>→])\s*"
 
 
 def read_errors(inputs: Inputs, judgements: Judgements, keys: Inputs) -> None:
-    """Leaves in `judgements.table` a row for each error, and one with `count` 0 for a clean output."""
+    """Leaves a row for each error in `judgements.table`. A clean output has `count` 0."""
     answers = Key(keys, judgements)
     unmarked: list[str] = []
 
@@ -38,7 +38,7 @@ def read_errors(inputs: Inputs, judgements: Judgements, keys: Inputs) -> None:
         if format_of(path).role == "table":
             return _from_table(judgements.read(path, {**SCHEMA, **_NUMBERED}), path, answers)
         table = _from_xliff(path, judgements.warnings)
-        unmarked.extend([] if table["count"].any() else [path])
+        unmarked.extend([] if table["count"].sum() else [path])
         return table
 
     judgements.gather(inputs, read)

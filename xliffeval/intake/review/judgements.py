@@ -131,6 +131,14 @@ class Judgements:
                 "--file-names rater or --file-names engine."
             )
 
+    def keep_raters(self, raters: Sequence[str]) -> None:
+        known = {name.lower(): name for name in self.table["rater"].drop_nulls().unique().sort()}
+        for name in (name for name in raters if name.lower() not in known):
+            raise UsageError(f"There is no rater {name!r}. There are: {', '.join(known.values())}.")
+        if raters:
+            kept = [known[name.lower()] for name in raters]
+            self.table = self.table.filter(pl.col("rater").is_in(kept))
+
     def complete(self, result: Result) -> Result:
         """Adds what every result says about its inputs."""
         given = {"columns": dict(self.columns), "file_names": self.file_names}
@@ -183,7 +191,9 @@ def _identified(table: pl.DataFrame) -> pl.DataFrame:
     table = table.with_columns(
         *(one_spelling(name) for name in NAMES if name != "id"),
         source=source,
-        words=pl.coalesce("words", count_words(source, pl.Series([None] * len(source), dtype=str))),
+        words=pl.coalesce(
+            "words", count_words(source, pl.Series([None] * len(source), dtype=pl.String))
+        ),
         _twin=pl.col("_twin").fill_null(False) if "_twin" in table else pl.lit(False),
     )
     segments = table.select(SEGMENT).unique(maintain_order=True).with_row_index("_segment")

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -34,7 +35,7 @@ def read_spans(
         raise InputError("\n".join(notes.failures))
     if len(first) != len(second) or not (both or first):
         raise UsageError(
-            "Name a file in QRev's format, or as many --comprehensibility files as --adequacy files."
+            "Name a file in QRev's format, or an --adequacy file for each --comprehensibility."
         )
     if len(sources) not in (0, 1, len(both) + len(first)):
         raise UsageError("Give one --source for all the texts, or one for each.")
@@ -44,9 +45,10 @@ def read_spans(
     for place, file in enumerate(sources * len(texts) if len(sources) == 1 else sources):
         with naming(file.name), file.path.open("rb") as stream:
             lines = read_unmarked(stream, [])
-        while lines and len(lines) > len(texts[place].lines) and not lines[-1].strip():
-            lines.pop()
-        _refuse_unequal(file.name, len(lines), texts[place].name, len(texts[place].lines))
+        text = texts[place]
+        _refuse_unequal(
+            file.name, [line.strip() for line in lines], text.name, _spelling(text.lines)
+        )
         texts[place] = texts[place]._replace(sources=lines)
     return texts
 
@@ -56,17 +58,20 @@ def _read(file: Found, criterion: Criterion | None, notes: Judgements) -> list[L
     with naming(file.name), file.path.open("rb") as stream:
         lines = read_marks(stream, criterion, warnings)
     notes.warnings += [f"{file.name}: {warning}" for warning in warnings]
-    while not lines[-1]:
-        lines.pop()
     return lines
 
 
-def _refuse_unequal(name: str, lines: int, other: str, others: int) -> None:
-    if lines != others:
+def _refuse_unequal(name: str, lines: list[str], other: str, others: list[str]) -> None:
+    """Empty lines at the end do not count."""
+    if any(lines[len(others) :]) or any(others[len(lines) :]):
         raise InputError(
-            f"{name} has {counted(lines, 'line')} and {other} has {others:,}. They must hold the "
-            "same segments, one to a line."
+            f"{name} has {counted(len(lines), 'line')} and {other} has {len(others):,}. They must "
+            "hold the same segments, one to a line."
         )
+
+
+def _spelling(lines: list[Line]) -> list[str]:
+    return [letters(line) for line in lines]
 
 
 def _merged(first: Found, second: Found, notes: Judgements) -> MarkedText:
@@ -74,10 +79,10 @@ def _merged(first: Found, second: Found, notes: Judgements) -> MarkedText:
         _read(first, "comprehensibility", notes),
         _read(second, "adequacy", notes),
     )
-    _refuse_unequal(first.name, len(understood), second.name, len(compared))
-    lines, changed = [], []
-    for number, pair in enumerate(zip(understood, compared, strict=True), 1):
-        one, other = map(letters, pair)
+    ones, others = _spelling(understood), _spelling(compared)
+    _refuse_unequal(first.name, ones, second.name, others)
+    changed = []
+    for number, (one, other) in enumerate(zip(ones, others, strict=False), 1):
         if one != other:
             if max(len(one), len(other)) > MAX_CHARACTERS or (
                 Levenshtein.normalized_similarity(one, other) < _LEAST_SIMILARITY
@@ -87,13 +92,13 @@ def _merged(first: Found, second: Found, notes: Judgements) -> MarkedText:
                     "passes must mark one translation, and add nothing to it but marks and XXX."
                 )
             changed.append(number)
-        lines.append(_overlay(*pair))
     if changed:
         notes.warnings.append(
             f"{first.name} and {second.name} differ slightly in {counted(len(changed), 'line')}, "
             f"first in line {changed[0]}. Their words were matched up by spelling."
         )
-    return MarkedText(second.name, lines)
+    pairs = zip_longest(understood, compared, fillvalue=Line())
+    return MarkedText(second.name, [_overlay(*pair) for pair in pairs])
 
 
 def letters(line: Line) -> str:
@@ -109,8 +114,9 @@ def _overlay(understood: Line, compared: Line) -> Line:
     """The adequacy pass's words, each with the worst mark that the other pass gave any of it."""
     one, other = letters(understood), letters(compared)
     places = [0] * len(one) + [len(other)]
-    for _, start, end, there, there_end in Levenshtein.opcodes(one, other):
-        places[start:end] = [min(there + n, max(there_end - 1, there)) for n in range(end - start)]
+    for step in Levenshtein.opcodes(one, other):
+        for n in range(step.src_end - step.src_start):
+            places[step.src_start + n] = min(step.dest_start + n, step.dest_end)
     marks = [(NONE, "")] * (len(other) + 1)
     gaps: dict[int, Line] = {}
     at = 0

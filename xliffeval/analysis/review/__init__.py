@@ -1,0 +1,1 @@
+"""Human evaluation: ratings, error annotations and word-level marks."""

@@ -1,0 +1,1 @@
+"""Blind sheets for raters to fill in."""
