@@ -14,6 +14,10 @@ from xliffeval.analysis.pricing.tariffs import Agreement, Work
 from xliffeval.result import Row, Table, tabulate
 
 _BAND = ["_agreement", "_rank", "band", "step", "_percent"]
+_WORKING = [
+    *("_agreement", "_rank", "_percent", "_quantity", "_cut", "_row", "_cents", "_decimals"),
+    *("_paid", "_origin", "_match", "_segments"),
+]
 _FINE = 9
 # Whole numbers add up to the same in any order, and floats do not.
 _EXACT = (pl.col("_quantity") * 10**_FINE).round().cast(pl.Int64)
@@ -100,7 +104,7 @@ def _groups(rows: pl.DataFrame) -> list[Row]:
             held=_EXACT.filter(IS_HELD).sum(),
         )
         .sort(*_BAND, "file")
-        .collect()
+        .collect(engine="in-memory")
         .to_dicts()
     )
 
@@ -143,7 +147,7 @@ def _unpaid(rows: pl.DataFrame) -> list[Row]:
         .group_by("vendor", "file", reason="excluded")
         .agg(segments=pl.col("_segments").sum(), words=known_sum(pl.col("words")).round(2))
         .sort("vendor", "file", "reason", nulls_last=True)
-        .collect()
+        .collect(engine="in-memory")
         .to_dicts()
     )
 
@@ -153,7 +157,7 @@ def with_amounts(work: Work) -> pl.DataFrame:
     rates = {key: _rate(agreement) for key, agreement in work.used.items()}
     lines = [group for group in _groups(work.rows) if group["segments"]]
     for line in lines:
-        rate = rates[line["_agreement"]] | {"percent": Decimal(line["_percent"])}
+        rate: Row = rates[line["_agreement"]] | {"percent": Decimal(line["_percent"])}
         decimals = decimals_of(rate["currency"])
         cents = int(_charge(_quantity(line["quantity"], rate), rate).scaleb(decimals))
         line |= {"currency": rate["currency"], "_cents": cents, "_decimals": decimals}
@@ -176,4 +180,5 @@ def with_amounts(work: Work) -> pl.DataFrame:
             maintain_order="left",
         )
         .with_columns(amount=amount.cast(pl.Decimal(38, places)))
+        .drop(_WORKING, strict=False)
     )

@@ -37,7 +37,7 @@ BANDS = [
     *terms("band"),
     _STEP,
     replace(GLOSSARY["segments"], detail=True),
-    _QUANTITY,
+    replace(_QUANTITY, formula="SUMIF({lines.band_no},{band_no},{lines.quantity})"),
     _UNIT,
     _RATE_FOUND,
     _PERCENT,

@@ -53,7 +53,7 @@ def hourly_table(
         )
         .with_columns(change=(pl.col("per_hour") / pl.col("scratch_per_hour") - 1) * 100)
         .sort("vendor", "_rank")
-        .collect()
+        .collect(engine="in-memory")
         .to_dicts()
     )
     for row in rows:

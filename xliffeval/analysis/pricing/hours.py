@@ -25,7 +25,7 @@ def with_hours(rows: pl.DataFrame, outliers: str) -> pl.DataFrame:
             f"{rows['file'][0]}: the rate is per hour, but this work has no recorded time. "
             "Give the times with --labels, or set per_word for it."
         )
-    seconds = recorded
+    seconds: pl.Expr = recorded
     if pace := longest_pace(outliers):
         limit = (pl.col("words") * pace).clip(lower_bound=ALWAYS_PAID_SECONDS)
         seconds = recorded.clip(upper_bound=limit)

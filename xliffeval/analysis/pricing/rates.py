@@ -1,6 +1,6 @@
 """What was agreed, and which of it holds for one vendor and language pair."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fnmatch import fnmatchcase
@@ -72,6 +72,22 @@ class Rates:
     def parts(self) -> list["Rates"]:
         inner = (*self.pairs.values(), *self.vendors.values())
         return [self, *(part for rates in inner for part in rates.parts)]
+
+    def without_grids(self) -> "Rates":
+        """The same prices, with no discount anywhere."""
+        bare = replace(self, matches=(), bands={}, metric=None, steps=())
+        return bare._inside(Rates.without_grids)
+
+    def with_flat_mt(self, percent: Decimal) -> "Rates":
+        flat = replace(self, bands={**self.bands, "mt": percent}, metric=None, steps=())
+        return flat._inside(lambda rates: rates.with_flat_mt(percent))
+
+    def _inside(self, change: Callable[["Rates"], "Rates"]) -> "Rates":
+        return replace(
+            self,
+            pairs={pair: change(own) for pair, own in self.pairs.items()},
+            vendors={vendor: change(own) for vendor, own in self.vendors.items()},
+        )
 
     def vendor_named(self, name: str) -> str | None:
         """The vendor who has this name or alias, in any letter case."""
@@ -187,6 +203,6 @@ def _fitting(pairs: Mapping[Pair, Rates], source: str | None, target: str | None
     if len(possible) > 1:
         raise InputError(
             f"{pair_name(source, target)} could be {' or '.join(pair_name(*p) for p in possible)} "
-            "in the rates file. Give it a pair of its own there, or set the languages with --labels."
+            "in the rates file. Give it its own pair there, or set the languages with --labels."
         )
     return [pairs[pair] for pair in sorted([*certain, *possible], key=exactness)]

@@ -44,7 +44,7 @@ def statement(work: Work, settings: Settings, quote: bool, share: float = 1) -> 
     if len({total["currency"] for total in result["totals"]}) == 1 < len(result["totals"]):
         result.charts = [Chart("Amount by vendor", "bars", "totals", "vendor", ["amount"])]
     result.warnings = list(dict.fromkeys(_unnamed_bands(work)))
-    result.signature = _signature(work)
+    result.signature = _signature(work, settings)
     result.segments = with_amounts(work)
     return result
 
@@ -92,8 +92,9 @@ def _not_paid(result: Result) -> Iterator[str]:
             "If they were checked, confirm them in the CAT tool, or agree on --pay-held."
         )
     names = {LOCKED: "locked", UNTRANSLATED: "untranslated", LABELLED: "excluded by a label"}
-    if rest := [f"{_volume(by_reason[key])} {names[key]}" for key in names if by_reason[key]]:
-        yield f"Not paid: {'; '.join(rest)}."
+    for reason, name in names.items():
+        if by_reason[reason]:
+            yield f"Not paid, as {name}: {_volume(by_reason[reason])}."
 
 
 def _how_priced(work: Work, result: Result, settings: Settings, quote: bool) -> Iterator[str]:
@@ -140,7 +141,7 @@ def _unnamed_bands(work: Work) -> Iterator[str]:
                 )
 
 
-def _signature(work: Work) -> dict[str, Any]:
+def _signature(work: Work, settings: Settings) -> dict[str, Any]:
     """Leaves out the names of files and people, which differ between the two sides' machines."""
     facts = ["id", "source_lang", "target_lang", *HASHED_TEXTS, "band", "step", "excluded"]
     figures = pl.col("words", "seconds", "_quantity", "_segments").cast(pl.Float64).fill_null(-1)
@@ -151,7 +152,10 @@ def _signature(work: Work) -> dict[str, Any]:
     )
     rows = work.rows.select(texts.sort().str.join("\x1e")).item()
     terms = {agreement.terms for agreement in work.used.values()}
+    shared = settings.signature().items()
     return {
+        **{name: value for name, value in shared if name not in ("labels", "before")},
+        **({"before": "yes"} if settings.before else {}),
         "bands": sorted({edge for own in terms for edge in own.edges}),
         "inputs": _digest(rows),
         "rates": _digest("\n".join(sorted(set(map(_canonical, terms))))),

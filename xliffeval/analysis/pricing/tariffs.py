@@ -34,9 +34,6 @@ class Work:
     def used(self) -> dict[int, Agreement]:
         return {n: self.agreements[n] for n in self.rows["_agreement"].drop_nulls().unique().sort()}
 
-    def of(self, vendor: str | None) -> "Work":
-        return Work(self.rows.filter(pl.col("vendor").eq_missing(vendor)), self.agreements)
-
 
 def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: bool) -> Work:
     keys = ["vendor", "source_lang", "target_lang"]
@@ -45,11 +42,11 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
     if table["vendor"].count():
         priced &= pl.col("vendor").is_not_null()
     agreements: list[Agreement] = []
-    columns = {
+    columns: dict[str, pl.DataType] = {
         "_row": table["_row"].dtype,
-        **dict.fromkeys(("band", "step", "_percent"), pl.String),
-        **dict.fromkeys(("_agreement", "_rank"), pl.Int32),
-        **dict.fromkeys(("_quantity", "_cut"), pl.Float64),
+        **dict.fromkeys(("band", "step", "_percent"), pl.String()),
+        **dict.fromkeys(("_agreement", "_rank"), pl.Int32()),
+        **dict.fromkeys(("_quantity", "_cut"), pl.Float64()),
     }
     parts = [pl.DataFrame(schema=columns)]
     groups = (

@@ -1,6 +1,7 @@
 """Decides who is paid for each row."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
@@ -12,84 +13,126 @@ from xliffeval.result import counted
 SOURCES = ("folder", "assignee", "translator")
 
 
-def with_vendors(
-    table: pl.DataFrame,
-    rates: Rates,
-    inputs: Sequence[str],
-    vendor: str | None,
-    source: str | None,
-    quote: bool,
-) -> pl.DataFrame:
-    """Fills `vendor`, from `source` alone if one is chosen. Needs the `_paid` column."""
-    if vendor:
-        return table.with_columns(vendor=pl.lit(rates.vendor_named(vendor) or vendor))
-    files = table["file"].unique().to_list()
-    roots = [Path(path) for path in inputs if Path(path).is_dir()]
-    folders = {
-        file: _top_folder(file, roots) if source == "folder" else _vendor_folder(file, rates)
-        for file in files
-    }
-    found = {
-        "folder": pl.col("file").replace_strict(folders, return_dtype=pl.String),
-        "assignee": pl.col("_assignee") if "_assignee" in table else pl.lit(None, pl.String),
-        # In work not yet done, and in rows that pay nothing, the name is the pre-translator's.
-        "translator": pl.when(pl.col("_paid") & (source is not None or not quote)).then(
-            "translator"
-        ),
-    }
-    chosen = [found[source]] if source else found.values()
-    table = table.with_columns(vendor=pl.coalesce("vendor", *chosen))
-    spellings: dict[str, str] = {}
-    names = {
-        name: rates.vendor_named(name) or spellings.setdefault(name.casefold(), name)
-        for name in table["vendor"].drop_nulls().unique().sort()
-    }
-    table = table.with_columns(pl.col("vendor").replace(names))
-    vendors = sorted(set(names.values()))
-    if not vendors:
-        return table
-    _refuse_unnamed(table, vendors)
-    named = pl.col("vendor").drop_nulls()
-    only_one = pl.when(named.n_unique() == 1).then(named.first())
-    return table.with_columns(vendor=pl.coalesce("vendor", only_one.over("file"), only_one))
+@dataclass
+class Vendors:
+    rates: Rates
+    name: str | None = None
+    """The vendor of everything."""
+    source: str | None = None
+    """The only one of SOURCES to go by, where a row has no vendor yet."""
+    inputs: Sequence[str] = ()
+    base: Path = Path()
+    """What the names of files are relative to."""
 
+    def assign(self, table: pl.DataFrame, quote: bool, warnings: list[str]) -> pl.DataFrame:
+        """Fills `vendor`, and refuses paid rows that could be anybody's. Needs `_paid`."""
+        if self.name:
+            return table.with_columns(vendor=pl.lit(self._known(self.name)))
+        table = table.with_columns(vendor=pl.coalesce("vendor", *self._placed(table)))
+        by_name = pl.col("vendor").is_null() & pl.col("translator").is_not_null()
+        # In work not yet done the name is the pre-translator's, as it is in unpaid rows.
+        by_name &= self.source == "translator" or not (self.source or quote)
+        table = table.with_columns(_by_name=by_name).with_columns(
+            vendor=pl.when("_by_name", "_paid").then("translator").otherwise("vendor")
+        )
+        table = self.unify(table)
+        vendors = table["vendor"].drop_nulls().unique().sort().to_list()
+        self._refuse_unnamed(table, vendors)
+        warnings += self._doubts(table, vendors)
+        spelled = {name.casefold(): name for name in vendors}
+        worked_on = {
+            name: spelled.get(self._known(name).casefold())
+            for name in table.filter("_by_name")["translator"].unique()
+        }
+        translator = pl.col("translator").replace_strict(
+            worked_on, default=None, return_dtype=pl.String
+        )
+        named = pl.col("vendor").drop_nulls()
+        only_one = pl.when(named.n_unique() == 1).then(named.first())
+        vendor = pl.coalesce("vendor", only_one.over("file"), translator, only_one)
+        return table.with_columns(vendor=vendor).drop("_by_name")
 
-def _refuse_unnamed(table: pl.DataFrame, vendors: Sequence[str]) -> None:
-    unnamed = table.filter("_paid", pl.col("vendor").is_null())
-    if len(vendors) == 1:
-        # A sole vendor takes the unnamed rows, but not those in a folder that may be another's.
-        theirs = {_on_disk(file).parent for file in table.drop_nulls("vendor")["file"].unique()}
-        apart = [file for file in unnamed["file"].unique() if _on_disk(file).parent not in theirs]
-        unnamed = unnamed.filter(pl.col("file").is_in(apart))
-    if unnamed.height:
+    def unify(self, table: pl.DataFrame) -> pl.DataFrame:
+        """One name for each vendor, whatever alias or letter case the files have."""
+        spellings: dict[str, str] = {}
+        names = {
+            name: spellings.setdefault(self._known(name).casefold(), self._known(name))
+            for name in table["vendor"].drop_nulls().unique().sort()
+        }
+        return table.with_columns(pl.col("vendor").replace(names))
+
+    def _known(self, name: str) -> str:
+        return self.rates.vendor_named(name) or name
+
+    def _placed(self, table: pl.DataFrame) -> list[pl.Expr]:
+        found = []
+        if self.source in (None, "folder"):
+            folder = self._top_folder if self.source else self._vendor_folder
+            folders = {file: folder(file) for file in table["file"].unique()}
+            found.append(pl.col("file").replace_strict(folders, return_dtype=pl.String))
+        if self.source in (None, "assignee") and "_assignee" in table:
+            found.append(pl.col("_assignee"))
+        return found
+
+    def _on_disk(self, file: str) -> Path:
+        """The package, for a file inside one."""
+        path = Path(file)
+        return next((parent for parent in path.parents if (self.base / parent).is_file()), path)
+
+    def _vendor_folder(self, file: str) -> str | None:
+        """The nearest folder around the file that the rates know as a vendor."""
+        folders = (folder.name for folder in self._on_disk(file).parents if folder.name)
+        return next(filter(None, map(self.rates.vendor_named, folders)), None)
+
+    def _top_folder(self, file: str) -> str | None:
+        """Given one folder, its subfolder that holds the file. Given several, the one that does."""
+        path = (self.base / self._on_disk(file)).absolute()
+        roots = [Path(root).absolute() for root in self.inputs if Path(root).is_dir()]
+        for root in roots:
+            if root in path.parents:
+                inside = path.relative_to(root).parts[:-1]
+                return root.resolve().name if len(roots) > 1 else next(iter(inside), None)
+        return path.parent.name or None
+
+    def _refuse_unnamed(self, table: pl.DataFrame, vendors: Sequence[str]) -> None:
+        unnamed = table.filter("_paid", pl.col("vendor").is_null())
+        if len(vendors) == 1 and unnamed.height:
+            # A sole vendor takes the unnamed rows, but not those in a folder that may be another's.
+            folders = {file: self._on_disk(file).parent for file in table["file"].unique()}
+            theirs = {folders[file] for file in table.drop_nulls("vendor")["file"].unique()}
+            apart = [file for file, folder in folders.items() if folder not in theirs]
+            unnamed = unnamed.filter(pl.col("file").is_in(apart))
+        if unnamed.is_empty() or not (vendors or self.source):
+            return
         files = unnamed["file"].unique(maintain_order=True)
         more = f" and {counted(len(files) - 3, 'more file')}" if len(files) > 3 else ""
+        others = f", while others belong to {_quoted(vendors)}" if vendors else ""
+        remedy = {
+            None: "--vendor-from folder if each vendor has a folder",
+            "folder": "the folder that holds the vendors' folders, with every file inside one",
+        }.get(self.source, f"files that name their {self.source}")
         raise InputError(
-            f"{', '.join(files[:3])}{more}: {counted(unnamed.height, 'segment')} to be paid "
-            f"{'has' if unnamed.height == 1 else 'have'} no vendor, while others belong to "
-            f"{', '.join(f'“{name}”' for name in vendors[:3])}{', …' * (len(vendors) > 3)}. "
-            "Pass --vendor NAME if all is one vendor's work, --vendor-from folder if each vendor "
-            "has a folder, or --labels with a vendor column."
+            f"{', '.join(files[:3])}{more}: no vendor is known for "
+            f"{counted(unnamed.height, 'segment')} to be paid{others}. Pass --vendor NAME if all "
+            f"is one vendor's work, {remedy}, or --labels with a vendor column."
         )
 
+    def _doubts(self, table: pl.DataFrame, vendors: Sequence[str]) -> list[str]:
+        found = []
+        by_name = table.filter("_by_name", "_paid", pl.col("document").is_not_null())
+        shared = by_name.filter(pl.col("vendor").n_unique().over("file") > 1)["file"].n_unique()
+        if shared:
+            found.append(
+                f"The pay for {counted(shared, 'file')} is split among the names in it. If some "
+                "are a reviewer's or a TM author's, pass --vendor or --vendor-from folder."
+            )
+        if self.rates.vendors and (rest := [v for v in vendors if v not in self.rates.vendors]):
+            found.append(
+                f"The rates file does not list {_quoted(rest)}, so the general rates apply. If "
+                "that is a listed vendor's login, add it to their aliases."
+            )
+        return found
 
-def _on_disk(file: str) -> Path:
-    """The package, for a file inside one."""
-    path = Path(file)
-    return next((parent for parent in path.parents if parent.is_file()), path)
 
-
-def _vendor_folder(file: str, rates: Rates) -> str | None:
-    """The nearest folder around the file that the rates know as a vendor."""
-    names = (rates.vendor_named(folder.name) for folder in _on_disk(file).parents if folder.name)
-    return next(filter(None, names), None)
-
-
-def _top_folder(file: str, roots: Sequence[Path]) -> str | None:
-    """Given one folder, its subfolder that holds the file. Given several, the one that does."""
-    path = _on_disk(file)
-    for root in roots:
-        if root in path.parents:
-            inside = path.relative_to(root).parts[:-1]
-            return root.resolve().name if len(roots) > 1 else next(iter(inside), None)
-    return path.absolute().parent.name or None
+def _quoted(names: Sequence[str]) -> str:
+    return ", ".join(f"“{name}”" for name in names[:5]) + ", …" * (len(names) > 5)
