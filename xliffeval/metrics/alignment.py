@@ -22,6 +22,7 @@ from xliffeval.metrics.symbols import (
 )
 
 _BEAM = 25
+_MANY_PAIRS = 250
 _CELLS = 6_000_000  # table cells filled at a time
 
 
@@ -38,16 +39,21 @@ def beam_distances(
 ) -> Integers:
     """Distances alone. Most need no table, because their best path cannot leave the beam."""
     result = distances(hypotheses, references) if unrestricted is None else unrestricted.copy()
-    sizes = lengths(references)
-    gap = np.abs(lengths(hypotheses) - sizes)
-    inside = (sizes < _BEAM) | ((gap <= _BEAM - 3) & (result + gap <= 2 * (_BEAM - 3)))
-    rows = np.flatnonzero(~inside)
-    result[rows] = align(pick(hypotheses, rows), pick(references, rows)).distances
+    if len(rows := np.flatnonzero(_may_stray(lengths(hypotheses), lengths(references), result))):
+        result[rows] = align(pick(hypotheses, rows), pick(references, rows), result[rows]).distances
     return result
 
 
-def align(hypotheses: Sequence[str], references: Sequence[str]) -> Alignment:
+def _may_stray(heights: Integers, widths: Integers, costs: Integers) -> NDArray[np.bool_]:
+    """Whether a path of that cost can reach the edge of the beam."""
+    gap, reach = np.abs(heights - widths), _BEAM - 3
+    return (widths >= _BEAM) & ((gap > reach) | (costs + gap > 2 * reach))
+
+
+def align(hypotheses: Sequence[str], references: Sequence[str], known: Integers) -> Alignment:
+    """`known` is each pair's distance, with the beam or without."""
     heights, widths = lengths(hypotheses), lengths(references)
+    straying = _may_stray(heights, widths, known)
     words, wanted = code_points("".join(hypotheses)), code_points("".join(references) + "\0")
     word_starts, wanted_starts = offsets(heights), offsets(widths)
     result = Alignment(widths.copy(), np.empty(len(words), np.intp), np.empty(len(words), np.bool_))
@@ -61,6 +67,7 @@ def align(hypotheses: Sequence[str], references: Sequence[str]) -> Alignment:
             wanted.take(columns, mode="clip"),
             heights[pairs],
             widths[pairs],
+            straying[pairs],
         )
         places = places[real]
         result.passed[places], result.extra[places] = passed[real], extra[real]
@@ -71,7 +78,9 @@ def _alike(heights: Integers, widths: Integers) -> Iterator[Integers]:
     """Groups of pairs whose beams cover much the same cells, each in falling order of height."""
     pairs = np.argsort(-heights, kind="stable")[: np.count_nonzero(heights)]
     heights, widths = heights[pairs], widths[pairs]
-    scale = 2 ** np.ceil(np.log2(np.maximum(np.maximum(heights, widths), 32)))
+    # Few pairs gain less from narrower tables than a second group costs.
+    smallest = 32 if len(pairs) > _MANY_PAIRS else 64
+    scale = 2 ** np.ceil(np.log2(np.maximum(np.maximum(heights, widths), smallest)))
     drift = np.rint(np.arctan2(widths - heights, widths + heights) * scale / (2 * _BEAM))
     kinds = 4 * scale + drift * (scale > 4 * _BEAM)
     for kind in np.unique(kinds):
@@ -89,13 +98,18 @@ def _beams(heights: Integers, widths: Integers) -> tuple[Integers, Integers]:
 
 
 def _best_paths(
-    words: Integers, wanted: Integers, heights: Integers, widths: Integers
+    words: Integers,
+    wanted: Integers,
+    heights: Integers,
+    widths: Integers,
+    straying: NDArray[np.bool_],
 ) -> tuple[Integers, Integers, Integers]:
     """Fills the tables of pairs in falling order of height, and walks back through them."""
     width = len(wanted)
     bits = width.bit_length() + 1
     integer = np.int32 if (len(words) + width) << bits < 1 << 29 else np.int64
     one, unreachable = integer(1 << bits), integer(np.iinfo(integer).max // 2 + 1)
+    step_down, cost_bits = one + 1, -one
     columns: NDArray[Any] = np.arange(width, dtype=integer)[:, None]
     # On equal cost a later way in wins, and at one column the diagonal beats the step down.
     ways_in = 2 * (width - 1 - columns)
@@ -105,6 +119,7 @@ def _best_paths(
     lows, highs = _beams(heights, widths)
     starts = lows.min(axis=1, where=live, initial=width).tolist()
     stops = np.minimum(highs, widths + 1).max(axis=1, where=live, initial=0).tolist()
+    live &= straying
     cut_left = (lows.max(axis=1, where=live, initial=0) > starts).tolist()
     cut_right = (highs.min(axis=1, where=live & (highs <= widths), initial=width) < stops).tolist()
 
@@ -112,30 +127,30 @@ def _best_paths(
     costs[0] = unreachable
     table = []
     for row, (count, start, stop) in enumerate(zip(counts, starts, stops, strict=True)):
-        cells = (wanted[start:stop, :count] == words[row, :count]) * -one
-        cells += costs[start:stop, :count]
-        np.minimum(cells, costs[start + 1 : stop + 1, :count] + (one + 1), out=cells)
+        cells = costs[start:stop, :count] - (wanted[start:stop, :count] == words[row, :count]) * one
+        np.minimum(cells, costs[start + 1 : stop + 1, :count] + step_down, out=cells)
         cells += ways_in[start:stop]
         if cut_left[row]:
             np.putmask(cells, columns[start:stop] < lows[row, :count], unreachable)
         _running_minimum(cells)
         if cut_right[row]:
             np.putmask(cells, columns[start:stop] >= highs[row, :count], unreachable)
-        np.bitwise_and(cells, -one, out=costs[start + 1 : stop + 1, :count])
+        np.bitwise_and(cells, cost_bits, out=costs[start + 1 : stop + 1, :count])
         costs[start, :count] = unreachable
-        if row == 0:
-            costs[stop + 1 :] = unreachable
+        if row == 0 or stop < stops[row - 1]:
+            costs[stop + 1 :, :count] = unreachable
         table.append(cells)
 
     pairs = np.arange(len(heights))
-    passed, extra = np.zeros((2, *words.shape), np.intp)
+    ways = np.arange(one)
+    column_above = (width - 2) - (ways >> 1) + (ways & 1)
+    taken = np.zeros(words.shape, np.intp)
     column = widths.copy()
     for row in reversed(range(len(words))):
         count = counts[row]
-        way_in = table[row][column[:count] - starts[row], pairs[:count]] & (one - 1)
-        down = extra[row, :count] = way_in & 1
-        passed[row, :count] = column[:count] = (width - 2) - (way_in >> 1) + down
-    return (costs[widths + 1, pairs] >> bits) + widths, passed, extra
+        cells = table[row][column[:count] - starts[row], pairs[:count]]
+        column[:count] = column_above[np.bitwise_and(cells, len(ways) - 1, out=taken[row, :count])]
+    return (costs[widths + 1, pairs] >> bits) + widths, column_above[taken], taken & 1
 
 
 def _running_minimum(cells: Integers) -> None:

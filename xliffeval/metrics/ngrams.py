@@ -23,7 +23,7 @@ from xliffeval.metrics.symbols import (
     run_starts,
 )
 
-CHUNK = 32_000  # symbols sorted at a time: their keys stay in the processor's cache
+CHUNK = 64_000  # symbols sorted at a time: their keys stay in the processor's cache
 _KEY_BITS = 63
 
 

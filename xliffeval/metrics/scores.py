@@ -11,7 +11,11 @@ from xliffeval.metrics.symbols import Integers, chunks, distances, lengths
 from xliffeval.metrics.tokens import Tokenized
 
 # Keeps a batch's vocabulary within the number of characters there are to spell it with.
-BATCH_CHARACTERS = 1_400_000
+BATCH_CHARACTERS = 2_000_000
+
+# Once glibc has freed a block this large it keeps freed memory for reuse. Until then every batch
+# gets its arrays afresh from the system, which makes scoring a tenth slower.
+np.empty(16 << 20, np.uint8)
 
 STATISTICS: tuple[str, ...] = (
     "_ter_edits",

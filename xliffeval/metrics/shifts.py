@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xliffeval.metrics.alignment import align
+from xliffeval.metrics.alignment import Alignment
 from xliffeval.metrics.symbols import (
     Integers,
     code_points,
@@ -61,14 +61,14 @@ class _Side(NamedTuple):
 
 
 def possible_shifts(
-    hypotheses: Sequence[str], references: Sequence[str], allowance: Integers
+    hypotheses: Sequence[str], references: Sequence[str], alignment: Alignment, allowance: Integers
 ) -> tuple[Shifts, Integers]:
     """Each pair's shifts in the order that settles ties, and how many sacrebleu would try.
 
     A pair that would use up its allowance gets none: sacrebleu discards that round.
     """
     ours, theirs = _Side.of(hypotheses, -1), _Side.of(references, -2)
-    landing = _mark_errors(ours, theirs, hypotheses, references)
+    landing = _mark_errors(ours, theirs, alignment)
     source, match, size = _blocks(ours, theirs)
     pair = ours.pairs[source]
     start = source - ours.firsts[pair]
@@ -103,12 +103,9 @@ def possible_shifts(
     return shifts, tried
 
 
-def _mark_errors(
-    ours: _Side, theirs: _Side, hypotheses: Sequence[str], references: Sequence[str]
-) -> Integers:
-    """Clears `wrong` where words align and agree. Gives the hypothesis position after each
-    reference word."""
-    _, passed, extra = align(hypotheses, references)
+def _mark_errors(ours: _Side, theirs: _Side, alignment: Alignment) -> Integers:
+    """Clears `wrong` where words agree. Returns where each reference word ends in the hypothesis."""
+    _, passed, extra = alignment
     places = np.flatnonzero(ours.wrong)
     opposite = np.repeat(theirs.firsts, ours.sizes) + passed
     right = np.flatnonzero(~extra & (ours.words[places] == theirs.words[opposite]))

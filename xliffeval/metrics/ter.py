@@ -36,7 +36,9 @@ def operations(hypotheses: Sequence[str], references: Sequence[str]) -> Operatio
     shifted, shifts, remaining = _shift(hypotheses, references, slack=0)
     sizes = lengths(shifted)
     pairs = np.repeat(np.arange(len(sizes)), sizes)
-    deletions = np.bincount(pairs[align(shifted, references).extra], minlength=len(sizes))
+    deletions = np.bincount(
+        pairs[align(shifted, references, remaining).extra], minlength=len(sizes)
+    )
     insertions = lengths(references) - sizes + deletions
     return Operations(insertions, deletions, remaining - insertions - deletions, shifts)
 
@@ -58,7 +60,10 @@ def _shift(
 
     while len(rows := rows[remaining[rows] > enough[rows]]):
         current, wanted = pick(shifted, rows), pick(references, rows)
-        options, counts = possible_shifts(current, wanted, _MOST_SHIFTS_TRIED - tried[rows])
+        alignment = align(current, wanted, remaining[rows])
+        options, counts = possible_shifts(
+            current, wanted, alignment, _MOST_SHIFTS_TRIED - tried[rows]
+        )
         tried[rows] += counts
         pairs, texts, left = _best(options, current, wanted, remaining[rows])
         rows = rows[pairs]

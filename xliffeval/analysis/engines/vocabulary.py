@@ -29,7 +29,7 @@ class Vocabulary:
     def __init__(self, outputs: Sequence[str], references: Sequence[str]) -> None:
         self.size = len(outputs)
         words = tokens.words([*outputs, *references])
-        self.words = words.split(words.punctuated(), lambda text: tokens.trim(_tag.sub(" ", text)))
+        self.words = words.rewrite(lambda text: tokens.trim(_tag.sub(" ", text)))
 
     def variety(self) -> Row:
         """The type-token ratio, and its mean over consecutive blocks of 1,000 tokens."""
@@ -47,12 +47,14 @@ class Vocabulary:
 
     def corrections(self) -> Iterator[Row]:
         """Replacements made more than once, the most frequent first."""
-        texts = spell(np.minimum(self.words.numbers, _TOO_RARE), self.words.sizes)
+        by_use = np.argsort(-np.bincount(self.words.numbers))
+        ranks = np.minimum(np.argsort(by_use), _TOO_RARE)
+        texts = spell(ranks[self.words.numbers], self.words.sizes)
         outputs, references = texts[: self.size], texts[self.size :]
-        words = list(self.words.vocabulary)
+        words = self.words.vocabulary
 
         def shown(phrase: str) -> str:
-            return _space_in_unspaced.sub("", " ".join(words[ord(word)] for word in phrase))
+            return _space_in_unspaced.sub("", " ".join(words[by_use[ord(word)]] for word in phrase))
 
         made = Counter(
             change
