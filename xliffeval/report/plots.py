@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from xliffeval.report.cells import is_numeric, show
@@ -66,6 +66,19 @@ class Plot:
     def points(self) -> list[Point]:
         return [point for series in self.series for point in series.points.values()]
 
+    @property
+    def heights(self) -> list[float]:
+        """What the axis of the values must reach."""
+        found = [v for p in self.points for v in (p.y, p.low, p.high) if v is not None]
+        found += [mark.value for mark in self.chart.marks if mark.axis == "y"]
+        if self.chart.kind == "histogram":
+            found += [sum(s.points[x].y for s in self.series if x in s.points) for x in self.xs]
+        return [*found, 0] if self.chart.kind in ("bars", "histogram") else found
+
+    @property
+    def bin_width(self) -> float:
+        return float(min((right - left for left, right in pairwise(self.xs)), default=1))
+
 
 def plots(result: Result) -> Iterator[Plot]:
     """The charts that have anything to show."""
@@ -89,9 +102,7 @@ def _plot(chart: Chart, table: Table) -> Plot:
             names = [_label(row, table.column(chart.series))] if chart.series else []
             name = ", ".join([*names, y.title] if len(chart.y) > 1 or not names else names)
             points = found.setdefault(name, Series(name, {})).points
-            at = float(row[x.key]) if numeric else _label(row, x)
-            if not numeric:
-                at = _unused(at, points)
+            at = float(row[x.key]) if numeric else _unused(_label(row, x), points)
             low, high, size = (_number(row, key) for key in (chart.low, chart.high, chart.size))
             points[at] = Point(float(row[y.key]), low, high, size, show(row[y.key], y))
             bars[at] = bars.get(at, 0) + 1
@@ -133,7 +144,8 @@ def _fitting(bars: dict[Any, int]) -> list[Any]:
 
 def _colour(series: list[Series]) -> None:
     """MT and scratch work look the same in every chart."""
-    taken = {_FIXED_COLOURS.get(one.name) for one in series}
-    free = cycle(colour for colour in range(MAX_SERIES) if colour not in taken)
-    for one in series:
-        one.colour = _FIXED_COLOURS[one.name] if one.name in _FIXED_COLOURS else next(free)
+    words = [one.name.lower().partition(" ")[0] for one in series]
+    fixed = {word: colour for word, colour in _FIXED_COLOURS.items() if words.count(word) == 1}
+    free = (colour for colour in range(MAX_SERIES) if colour not in fixed.values())
+    for one, word in zip(series, words, strict=True):
+        one.colour = fixed[word] if word in fixed else next(free)

@@ -1,1 +1,1 @@
-"""The local page: a thin face over the API."""
+"""The local page: a thin face over the API, for people who never open a terminal."""

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from xliffeval.report.cells import is_numeric, show, show_signature
-from xliffeval.report.html.browser import browser
+from xliffeval.report.html.browser import segment_browser
 from xliffeval.report.html.charts import drawing
 from xliffeval.report.html.tables import sections
 from xliffeval.report.plots import PALETTE, plots
@@ -33,7 +33,7 @@ def write(result: Result, stream: BinaryIO) -> None:
         result=result,
         drawings=[drawing(plot) for plot in plots(result)],
         sections=sections(result),
-        browser=browser(result),
+        browser=segment_browser(result),
         signature=show_signature(result.signature),
         version=__version__,
         style=style,

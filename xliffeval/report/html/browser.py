@@ -30,7 +30,7 @@ class Browser(NamedTuple):
     """The layout, then each column."""
 
 
-def browser(result: Result) -> Browser | None:
+def segment_browser(result: Result) -> Browser | None:
     table, columns = listing(result)
     if table.is_empty():
         return None

@@ -5,49 +5,15 @@ its text keeps its size.
 """
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from xliffeval.report.cells import show
 from xliffeval.report.plots import Plot, Point, Series
-from xliffeval.result import Column
+from xliffeval.report.scale import Scale
 
 _MAX_DOTS = 60
 _MAX_LABELS = 6
-
-
-class Scale:
-    """Runs between round numbers that enclose the values."""
-
-    def __init__(self, values: Iterable[float], column: Column, steps: int = 5) -> None:
-        values = list(values)
-        low, high = min(values), max(values)
-        if math.isclose(low, high):
-            low, high = (0, 1) if low == 0 else sorted((0, low))
-        rough = (high - low) / steps
-        power = 10.0 ** math.floor(math.log10(rough))
-        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
-        if all(float(value).is_integer() for value in values):
-            step = max(step, 1)
-        first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
-        last = max(last, first + 1)
-        self.low, self.high = first * step, last * step
-        self.ticks = [
-            (self(n * step), _tick(n * step, step) + "%" * (column.kind == "percent"))
-            for n in range(first, last + 1)
-        ]
-
-    def __call__(self, value: float) -> float:
-        return round((value - self.low) / (self.high - self.low) * 100, 2)
-
-
-def _tick(value: float, step: float) -> str:
-    for size, letter in ((1e6, "M"), (1e3, "k")):
-        if value and step >= size * 5:
-            return f"{value / size:,.0f}{letter}"
-    return f"{value:z,.{max(0, -math.floor(math.log10(step)))}f}"
 
 
 class Shape(NamedTuple):
@@ -76,10 +42,24 @@ class Drawing:
     x_ticks: list[tuple[float, str]] = field(default_factory=list)
     x_marks: list[tuple[float, str]] = field(default_factory=list)
 
+    def clear_corner(self, height: float) -> tuple[bool, bool]:
+        """Where a line's label covers the fewest points: (on the right, above)."""
+
+        def covered(corner: tuple[bool, bool]) -> int:
+            right, above = corner
+            near = (s for s in self.shapes if (s.across > 60 if right else s.across < 40))
+            return sum(-3 < (s.end - height) * (1 if above else -1) < 15 for s in near)
+
+        sides = (True,) if height < 10 else (False, True)
+        return min(((right, above) for right in (True, False) for above in sides), key=covered)
+
     @property
     def caption(self) -> list[str]:
         plot, chart = self.plot, self.plot.chart
-        columns = [*([plot.x] if plot.numeric else []), *map(plot.table.column, chart.y)]
+        columns = [
+            *([plot.x] if plot.numeric and not chart.note else []),
+            *map(plot.table.column, chart.y),
+        ]
         parts = [f"{c.title}: {c.help}" for c in columns if c.help and c.help != chart.note]
         if chart.note:
             parts.insert(0, chart.note)
@@ -90,14 +70,8 @@ class Drawing:
 
 def drawing(plot: Plot) -> Drawing:
     marks = [mark for mark in plot.chart.marks if mark.axis == "y"]
-    values = [v for p in plot.points for v in (p.y, p.low, p.high) if v is not None]
-    values += [mark.value for mark in marks]
-    if plot.chart.kind == "histogram":
-        values += [sum(s.points[x].y for s in plot.series if x in s.points) for x in plot.xs]
-    if plot.chart.kind in ("bars", "histogram"):
-        values.append(0)
     sideways = plot.chart.kind in ("bars", "intervals")
-    scale = Scale(values, plot.y, 4 if sideways else 5)
+    scale = Scale(plot.heights, plot.y, 4 if sideways else 5)
     drawn = Drawing(plot, scale, [(scale(mark.value), mark.label) for mark in marks])
     (_add_rows if sideways else _add_bins if plot.chart.kind == "histogram" else _add_lines)(drawn)
     return drawn
@@ -125,7 +99,7 @@ def _add_rows(drawn: Drawing) -> None:
 
 def _add_bins(drawn: Drawing) -> None:
     plot = drawn.plot
-    width = min((right - left for left, right in pairwise(plot.xs)), default=1)
+    width = plot.bin_width
     places = _x_places(drawn, plot.xs[0] - width / 2, plot.xs[-1] + width / 2)
     for x, place in places.items():
         total, size = 0.0, width / (plot.xs[-1] - plot.xs[0] + width) * 88
@@ -146,7 +120,7 @@ def _add_lines(drawn: Drawing) -> None:
     else:
         places = {x: round((n + 0.5) / len(plot.xs) * 100, 2) for n, x in enumerate(plot.xs)}
         every = math.ceil(len(places) / _MAX_LABELS)
-        drawn.x_ticks = [(place, x) for x, place in places.items()][::every]
+        drawn.x_ticks = [(place, str(x)) for x, place in places.items()][::every]
     largest = max(point.size or 0 for point in plot.points)
     for series in plot.series:
         corners = (f"{places[x]},{100 - drawn.values(p.y):.2f}" for x, p in series.points.items())

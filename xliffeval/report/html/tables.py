@@ -24,7 +24,7 @@ def sections(result: Result) -> list[Section]:
         columns = [c for c in table.columns if any(row[c.key] is not None for row in table.rows)]
         key = [column for column in columns if column.help not in explained]
         if not _folded(table):
-            explained.update(column.help for column in key)
+            explained.update(column.help for column in key if not column.detail)
         if columns:
             found.append(Section(table, columns, table.rows[:MAX_ROWS], _folded(table), key))
     return found

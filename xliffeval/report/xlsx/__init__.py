@@ -5,8 +5,9 @@ from typing import BinaryIO
 
 from xlsxwriter import Workbook
 
+from xliffeval.report.plots import plots
 from xliffeval.report.xlsx.book import Book
-from xliffeval.report.xlsx.charts import add_charts
+from xliffeval.report.xlsx.charts import fill_charts
 from xliffeval.report.xlsx.segments import SegmentSheet
 from xliffeval.report.xlsx.summary import fill_summary
 from xliffeval.report.xlsx.tables import add_tables
@@ -20,8 +21,11 @@ def write(result: Result, stream: BinaryIO) -> None:
         workbook.set_properties({"title": result.title, "comments": "Made with xliffeval"})
         book = Book(workbook)
         summary = book.add_sheet("Summary")
+        found = list(plots(result))
+        charts = book.add_sheet("Charts") if found else None
         sheets = add_tables(book, result.tables)
         segments = SegmentSheet(book, result)
-        add_charts(book, result)
+        if found:
+            fill_charts(book, charts, found)
         fill_summary(book, summary, result, sheets, segments)
     segments.complete(draft, stream)

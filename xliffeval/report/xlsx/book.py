@@ -17,13 +17,14 @@ class Book:
         self.workbook = workbook
         self._styles: dict[tuple[tuple[str, Any], ...], Any] = {}
 
-    def add_sheet(self, wanted: str) -> Any:
+    def add_sheet(self, wanted: str, one_page_wide: bool = True) -> Any:
         name = re.sub(r"[\W_]+", " ", wanted).strip()[:_MAX_NAME] or "Table"
         taken = {"history", *(sheet.name.lower() for sheet in self.workbook.worksheets())}
         names = (name if number == 1 else f"{name} {number}" for number in count(1))
         sheet = self.workbook.add_worksheet(next(n for n in names if n.lower() not in taken))
         sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
+        if one_page_wide:
+            sheet.fit_to_pages(1, 0)
         sheet.set_footer("&L&A&R&P / &N")
         return sheet
 
@@ -35,15 +36,18 @@ class Book:
 
     def cell_style(self, column: Column, **properties: Any) -> Any:
         if is_numeric(column):
-            return self.style(num_format=number_format(column), **properties)
+            look = {"num_format": number_format(column), "align": "right", "indent": 1}
+            return self.style(**look, **properties)
         return self.style(text_wrap=column.kind == "text", align="left", **properties)
 
     def add_header(
         self, sheet: Any, columns: Sequence[Column], titles: Sequence[str], rows: int
     ) -> None:
         """Frozen and filterable, with each column's meaning as a note on its title."""
-        style = self.style(bold=True, font_color="#FFFFFF", bg_color=ACCENT)
         for place, (column, title) in enumerate(zip(columns, titles, strict=True)):
+            # The indent keeps a title clear of the filter's button.
+            side = {"align": "right", "indent": 2} if is_numeric(column) else {}
+            style = self.style(bold=True, font_color="#FFFFFF", bg_color=ACCENT, **side)
             write_text(sheet, 0, place, title, style)
             if column.help:
                 sheet.write_comment(0, place, column.help, {"x_scale": 2, "font_size": 10})

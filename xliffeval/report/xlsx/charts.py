@@ -1,16 +1,20 @@
 """The result's charts as Excel's own, on one sheet, with their values on another."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from xlsxwriter.utility import xl_rowcol_to_cell
+from xlsxwriter.utility import xl_range_abs
 
-from xliffeval.report.plots import PALETTE, Plot, Series, plots
-from xliffeval.report.xlsx.book import INK, SOFT, Book, write_text
-from xliffeval.result import Mark, Result
+from xliffeval.report.plots import PALETTE, Plot, Series
+from xliffeval.report.scale import Scale
+from xliffeval.report.xlsx.book import INK, SOFT, Book, number_format, write_text
+from xliffeval.result import Column, Mark
 
 _WIDTH, _HEIGHT = 630, 350
 _COLUMNS_EACH, _ROWS_EACH = 10, 18
+_MAX_BINS = 500
+_FONT = {"size": 9, "bold": False, "color": SOFT}
 _GRID = {"visible": True, "line": {"color": "#DDE3E8"}}
 
 
@@ -18,7 +22,11 @@ class _Data:
     """Charts want each series in a run of cells, which a table's filtered rows are not."""
 
     def __init__(self, book: Book) -> None:
-        self.book, self.sheet, self.place = book, book.add_sheet("Chart data"), 0
+        self.book, self.sheet, self.place = (
+            book,
+            book.add_sheet("Chart data", one_page_wide=False),
+            0,
+        )
         self.sheet.freeze_panes(2, 0)
 
     def add(self, title: str, values: Sequence[Any]) -> str:
@@ -30,9 +38,9 @@ class _Data:
                 write_text(self.sheet, row, self.place, value, self.book.style())
             elif value is not None:
                 self.sheet.write_number(row, self.place, value)
-        ends = (xl_rowcol_to_cell(row, self.place, True, True) for row in (2, len(values) + 1))
+        cells = xl_range_abs(2, self.place, len(values) + 1, self.place)
         self.place += 1
-        return f"='{self.sheet.name}'!{':'.join(ends)}"
+        return f"='{self.sheet.name}'!{cells}"
 
     def heading(self, text: str) -> list[Any]:
         """Writes above the next column, and returns that cell."""
@@ -45,10 +53,7 @@ class _Data:
         return {"name": name, "values": self.add(title, values)}
 
 
-def add_charts(book: Book, result: Result) -> None:
-    if not (found := list(plots(result))):
-        return
-    sheet = book.add_sheet("Charts")
+def fill_charts(book: Book, sheet: Any, found: Sequence[Plot]) -> None:
     sheet.hide_gridlines(2)
     sheet.set_h_pagebreaks([row * _ROWS_EACH for row in range(2, (len(found) + 1) // 2, 2)])
     data = _Data(book)
@@ -69,7 +74,7 @@ def _chart(book: Book, data: _Data, plot: Plot) -> Any:
     }
     chart = book.workbook.add_chart(kinds[plot.chart.kind])
     title = data.heading(f"{plot.chart.title}. {plot.cut}" if plot.cut else plot.chart.title)
-    xs = _all_bins(plot.xs) if plot.chart.kind == "histogram" else plot.xs
+    xs = _all_bins(plot) if plot.chart.kind == "histogram" else plot.xs
     categories = data.add(plot.x_title, xs)
     for series in plot.series:
         values = [series.points[x].y if x in series.points else None for x in xs]
@@ -80,25 +85,31 @@ def _chart(book: Book, data: _Data, plot: Plot) -> Any:
     for mark in marks:
         chart.add_series(_mark(data, plot, mark))
 
-    font = {"size": 9, "bold": False, "color": SOFT}
-    axis = {"name_font": font, "num_font": font, "label_position": "low", "crossing": "min"}
-    percent = '"%"' if plot.y.kind == "percent" else ""
     chart.set_title({"name": title, "name_font": {"size": 12, "color": INK}})
-    chart.set_x_axis(
-        {**axis, "name": _literal(plot.x_title), "line": {"color": SOFT}}
-        | ({} if scatter else {"crossing": None})
-    )
-    chart.set_y_axis(
-        {**axis, "name": _literal(plot.y_title), "crossing": None, "line": {"none": True}}
-        | {"major_gridlines": _GRID, "num_format": f"General{percent}"}
-        | ({"min": 0} if "column" in kinds[plot.chart.kind].values() and _positive(plot) else {})
-    )
+    _set_axes(chart, plot, scatter)
     named = len(plot.series) > 1 or plot.chart.series or marks
-    chart.set_legend({"position": "bottom", "font": font} if named else {"none": True})
+    chart.set_legend({"position": "bottom", "font": _FONT} if named else {"none": True})
     chart.show_blanks_as("span" if plot.chart.kind == "lines" else "gap")
     chart.set_size({"width": _WIDTH, "height": _HEIGHT})
     chart.set_chartarea({"border": {"color": "#DDE3E8"}})
     return chart
+
+
+def _set_axes(chart: Any, plot: Plot, scatter: bool) -> None:
+    """With their ends given: LibreOffice's own would cut the intervals short."""
+    look = {"name_font": _FONT, "num_font": _FONT, "label_position": "low"}
+    x = {**look, "name": _literal(plot.x_title), "line": {"color": SOFT}}
+    if scatter:
+        marks = [mark.value for mark in plot.chart.marks if mark.axis == "x"]
+        x |= {"crossing": "min", **_ends(Scale([*plot.xs, *marks], plot.x, 7), plot.x)}
+    chart.set_x_axis(x)
+    y = {**look, "name": _literal(plot.y_title), "line": {"none": True}, "major_gridlines": _GRID}
+    chart.set_y_axis(y | _ends(Scale(plot.heights, plot.y), plot.y))
+
+
+def _ends(scale: Scale, column: Column) -> dict[str, Any]:
+    spelling = number_format(replace(column, digits=scale.digits))
+    return {"min": scale.low, "max": scale.high, "major_unit": scale.step, "num_format": spelling}
 
 
 def _literal(title: str) -> str:
@@ -106,17 +117,13 @@ def _literal(title: str) -> str:
     return title.replace("!", "! ")
 
 
-def _positive(plot: Plot) -> bool:
-    return all(min(point.y, point.low or 0) >= 0 for point in plot.points)
-
-
-def _all_bins(xs: list[float]) -> list[float]:
+def _all_bins(plot: Plot) -> list[float]:
     """With the empty ones too, as Excel spaces columns evenly."""
-    width = min((right - left for left, right in zip(xs, xs[1:], strict=False)), default=1)
-    known = {round((x - xs[0]) / width): x for x in xs}
-    return (
-        [known.get(n, xs[0] + n * width) for n in range(max(known) + 1)] if max(known) < 500 else xs
-    )
+    first, width = plot.xs[0], plot.bin_width
+    known = {round((x - first) / width): x for x in plot.xs}
+    if max(known) > _MAX_BINS:
+        return plot.xs
+    return [known.get(number, first + number * width) for number in range(max(known) + 1)]
 
 
 def _look(plot: Plot, colour: str, dots: bool) -> dict[str, Any]:

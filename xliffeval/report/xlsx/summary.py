@@ -75,12 +75,12 @@ def fill_summary(
     page.heading("Sheets")
     if any(column.formula for table in tables for column in table.columns):
         page.paragraph(_LIVE, italic=True)
+    if book.workbook.get_worksheet_by_name("Chart data"):
+        page.entry("Charts", "Drawn from the values on the sheet Chart data.", link=True)
     for table in tables:
         page.entry(sheets[table.name].name, f"{table.title}. {table.note}".strip(), link=True)
     if segments.note:
         page.entry("Segments", segments.note, link=segments.sheet is not None)
-    if book.workbook.get_worksheet_by_name("Charts"):
-        page.entry("Charts", "Drawn from the values on the sheet Chart data.", link=True)
 
     page.section("Warnings", result.warnings)
     key = {(c.title, c.help): None for table in tables for c in table.columns if c.help}

@@ -37,13 +37,16 @@ def add_tables(book: Book, tables: Sequence[Table]) -> dict[str, Any]:
         sheet = sheets[table.name]
         book.add_header(sheet, table.columns, [c.title for c in table.columns], len(table.rows))
         for place, column in enumerate(table.columns):
-            is_input = (
-                (table.name, column.key) in read and is_numeric(column) and not column.formula
-            )
+            is_input = (table.name, column.key) in read and _is_agreed(column)
             style = book.cell_style(column, **({"bg_color": INPUT_COLOUR} if is_input else {}))
             sheet.set_column(place, place, _width(table, column))
             _write_column(sheet, table, place, _formula(table, column, ranges), style)
     return sheets
+
+
+def _is_agreed(column: Column) -> bool:
+    """A price or a share that people set, as against a count or a computed amount."""
+    return column.kind in ("money", "percent") and not column.formula
 
 
 def _sheet_name(table: Table) -> str:

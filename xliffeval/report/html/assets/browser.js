@@ -134,7 +134,9 @@ function textsOf(segments, row) {
 
 function rowOf(segments, row) {
   const filled = (columns) => columns.filter((column) => column.value(row) !== null);
-  const names = filled(segments.among(NAMES)).map((column) => {
+  const isOwnVendor = segments.value("vendor", row) === segments.value("translator", row);
+  const named = segments.among(NAMES).filter((column) => !(isOwnVendor && column.key === "vendor"));
+  const names = filled(named).map((column) => {
     const value = column.shown(row);
     const shown = column.key === "file" ? value.split("/").at(-1) : value;
     return element("bdi", { className: column.key, title: `${column.title}: ${value}` }, shown);
@@ -142,7 +144,8 @@ function rowOf(segments, row) {
   const scores = filled(segments.columns.filter((column) => column.headline)).map((column) =>
     element("span", { title: column.help }, `${column.title} `, element("b", {}, column.shown(row))),
   );
-  const summary = element("summary", {}, element("b", {}, whole(row + 1)), ...names);
+  const summary = element("summary", {}, ...names);
+  if (segments.value("id", row) === null) summary.prepend(element("b", {}, whole(row + 1)));
   summary.append(element("span", { className: "scores" }, ...scores));
   const details = element("details", {}, summary);
   const fill = () => {
@@ -233,6 +236,9 @@ function startBrowser() {
       turnTo(page + Number(button.dataset.turn));
       if (byId("count").getBoundingClientRect().top < 0) byId("count").scrollIntoView();
     });
+  }
+  for (const type of ["input", "click"]) {
+    byId("browser").addEventListener(type, () => byId("browser").classList.add("used"));
   }
   refresh();
   byId("browser").hidden = false;

@@ -1,0 +1,162 @@
+import json
+import subprocess
+from decimal import Decimal
+from io import BytesIO
+from zipfile import ZipFile
+
+import openpyxl
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+
+import xliffeval
+from tests.memoq_files import unit, write
+from tests.report.results import AWKWARD, FORMULA, charted, with_everywhere, written
+from xliffeval.report import xlsx
+from xliffeval.report.xlsx.marking import marked_runs
+from xliffeval.result import Column, Result, tabulate
+
+
+def book(result, **options):
+    return openpyxl.load_workbook(BytesIO(written(xlsx, result)), **options)
+
+
+def column(sheet, title):
+    return next(cells[1:] for cells in sheet.columns if cells[0].value == title)
+
+
+def runs(suggestion, target):
+    """For each text, its runs and whether each is marked."""
+    found = marked_runs(pl.DataFrame({"suggestion": [suggestion], "target": [target]}))
+    parsed = (etree.fromstring(f"<is>{cells[0] or ''}</is>") for cells in found.values())
+    return [[(r.findtext("t"), r.find("rPr/color") is not None) for r in side] for side in parsed]
+
+
+@pytest.fixture(scope="module")
+def study(samples):
+    return xliffeval.analyze(samples / "study")
+
+
+def test_each_table_is_a_sheet_of_unrounded_formatted_figures(study):
+    sheets = book(study)
+    assert sheets.sheetnames[:3] == ["Summary", "Charts", "Bands"]
+    assert sheets["Summary"]["A4"].value == study.findings[0]
+    for table in (table for table in study.tables if table.rows):
+        sheet = sheets[table.name.capitalize().replace("_", " ")]
+        assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", sheet.dimensions)
+        assert sheet.max_row == len(table.rows) + 1
+    gains = column(sheets["Bands"], "Gain")
+    assert [cell.value for cell in gains] == pytest.approx([row["gain"] for row in study["bands"]])
+    assert gains[0].number_format == '#,##0.0"%"'
+    assert len(sheets["Charts"]._charts) == len(study.charts)
+
+
+def test_the_workbook_reads_back_as_the_same_segments(study, tmp_path):
+    xliffeval.save(study, tmp_path / "report.xlsx")
+    again = xliffeval.analyze(tmp_path / "report.xlsx").segments
+    names = ["source", "suggestion", "target", "tags", "seconds", "modified", "fms", "translator"]
+    assert again.select(names).equals(study.segments.select(names))
+
+
+def test_a_chart_points_at_its_own_values():
+    rows = [{"translator": "a", "gain": 20, "low": 5, "high": 40}, {"translator": "b", "gain": 7}]
+    sheets = book(charted("intervals", rows, low="low", high="high"))
+    (series,) = sheets["Charts"]._charts[0].series
+    sources = series.cat.strRef, series.val.numRef, series.errBars.minus.numRef
+    cells = [sheets["Chart data"][source.f.partition("!")[2]] for source in sources]
+    assert [[c.value for (c,) in each] for each in cells] == [["a", "b"], [20, 7], [15, None]]
+
+
+@pytest.mark.parametrize(
+    ("suggestion", "target", "removed", "added"),
+    [
+        ("the old red car", "the new blue car", ["old red"], ["new blue"]),
+        ("Press Start now", "Press {1}Start{2} now", [], [" {1}", "{2} "]),
+        ("Note: a", "Note : a", [": "], [" : "]),
+        ("私は猫です", "私は犬です", ["猫"], ["犬"]),
+        ("यह किताब है", "यह किताबें है", ["किताब"], ["किताबें"]),
+        ("café a", "cafe\u0301 b", ["a"], ["b"]),
+    ],
+)
+def test_changes_are_marked_by_word(suggestion, target, removed, added):
+    marked = [[text for text, changed in side if changed] for side in runs(suggestion, target)]
+    assert marked == [removed, added]
+
+
+@given(*[st.text("ab {}1<&猫\u0301.\n", min_size=1, max_size=12)] * 2)
+def test_marking_keeps_every_character(suggestion, target):
+    texts = ["".join(text for text, _ in side) for side in runs(suggestion, target)]
+    assert texts == ([suggestion, target] if suggestion != target else ["", ""])
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_formulas_and_markup_stay_text(text):
+    content = written(xlsx, with_everywhere(text))
+    with ZipFile(BytesIO(content)) as archive:
+        parts = {name: etree.fromstring(archive.read(name)) for name in archive.namelist()}
+    formulas = [cell.text for part in parts.values() for cell in part.iter("{*}f")]
+    assert all(formula.startswith("'Chart data'!") for formula in formulas)
+    assert b"External" not in b"".join(map(etree.tostring, parts.values()))
+    assert pl.read_excel(content, sheet_name="People").row(0)[0] == text
+    assert pl.read_excel(content, sheet_name="Segments")["target"][0] == f"{text} x"
+
+
+def test_sheet_names_never_clash():
+    names = ["segments", "summary", "charts", "history", "a/b", "a:b", "x" * 40, "x" * 41]
+    tables = [tabulate(name, name, [Column("n", "N")], [{"n": 1}]) for name in names]
+    sheets = book(Result("Title", tables=tables, segments=pl.DataFrame({"id": ["a"]})))
+    assert len(sheets.sheetnames) == len(names) + 2
+    assert sheets["Segments"]["A2"].value == "a"
+
+
+def test_segments_that_excel_cannot_hold_are_left_out_aloud():
+    sheets = book(Result("Title", segments=pl.DataFrame({"source": ["a" * 40_000]})))
+    assert sheets.sheetnames == ["Summary"]
+    assert any("Not included" in str(row) for row in sheets["Summary"].values)
+
+
+def test_formulas_name_cells_and_ranges_and_keep_their_values():
+    amount = Column("amount", "Amount", "money", 2, formula="{words}*{rate}")
+    columns = [Column("words", "Words"), Column("rate", "Rate", "money", 2), amount]
+    rows = [{"words": 3, "rate": Decimal("0.1"), "amount": Decimal("0.3")}, {"words": 1}]
+    total = Column("total", "Total", "money", formula="SUM({bill_lines.amount})")
+    tables = [
+        tabulate("totals", "Totals", [total], [{"total": Decimal("0.3")}]),
+        tabulate("bill_lines", "Lines", columns, rows),
+    ]
+    live, cached = (book(Result("Bill", tables=tables), data_only=only) for only in (False, True))
+    assert [cell.value for cell in column(live["Bill lines"], "Amount")] == ["=A2*B2", None]
+    assert live["Totals"]["A2"].value == "=SUM('Bill lines'!$C$2:$C$3)"
+    assert cached["Totals"]["A2"].value == 0.3
+
+
+def test_libreoffice_recalculates_the_bill(cli, samples, program, tmp_path):
+    soffice = program("soffice", "libreoffice")
+    rates = (samples / "rates.toml").read_text("utf-8").replace("minimum = 20", "minimum = 1")
+    for name in (FORMULA, "a*", "A?"):
+        line = unit(1, "word " * 25, "Wort", 9, name, suggestion="Wörter")
+        write(tmp_path / "odd" / f"{len(name)}{name[0] == 'a'}.mqxliff", [line])
+    expected = {}
+    for name, per_word in [("same", "0.10"), ("raised", "0.135")]:
+        (tmp_path / "rates.toml").write_text(rates.replace("0.10", per_word), "utf-8")
+        arguments = samples / "study", "odd", "--rates", "rates.toml", "-o", f"{name}.xlsx"
+        totals = json.loads(cli("price", *arguments, "--json").stdout)["totals"]
+        expected[name] = {row["vendor"]: float(row["amount"]) for row in totals}
+    # 25 words of MT, at 70% of the rate.
+    assert (expected["same"][FORMULA], expected["raised"][FORMULA]) == (1.75, 2.36)
+
+    # Saving with openpyxl drops the cached values, so every figure is LibreOffice's own.
+    sheets = openpyxl.load_workbook("same.xlsx")
+    sheets.save("same.xlsx")
+    for cell in column(sheets["Rates"], "Rate"):
+        cell.value = 0.135
+    sheets.save("raised.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = [soffice, profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
+    subprocess.run([*command, "same.xlsx", "raised.xlsx"], check=True, timeout=300)
+    for name, amounts in expected.items():
+        sheet = openpyxl.load_workbook(f"out/{name}.xlsx", data_only=True)["Totals"]
+        found = zip(column(sheet, "Vendor"), column(sheet, "Amount"), strict=True)
+        assert {vendor.value: amount.value for vendor, amount in found} == pytest.approx(amounts)

@@ -1,0 +1,116 @@
+"""The HTML report in Chromium."""
+
+import polars as pl
+import pytest
+from playwright.sync_api import expect
+
+import xliffeval
+from tests.report.results import MARKUP, with_everywhere
+from xliffeval.result import Result
+from xliffeval.segment import Segment, to_table
+from xliffeval.text import Tag
+
+BOLD = Tag("open", "<b>"), Tag("close", "</b>")
+
+
+@pytest.fixture
+def show(tab, tmp_path):
+    def open_report(result, **redaction):
+        if isinstance(result, pl.DataFrame):
+            result = Result("Title", segments=result)
+        xliffeval.save(result, tmp_path / "report.html", **redaction)
+        tab.goto((tmp_path / "report.html").as_uri())
+
+    return open_report
+
+
+def test_search_filters_and_sorting(show, tab):
+    show(
+        to_table(
+            [
+                Segment(
+                    "9", source="Red car", suggestion="a", target="a", translator="x", seconds=10
+                ),
+                Segment("10", source=["Red ", BOLD[0], "cart", BOLD[1]], translator="y", seconds=9),
+                Segment("11", source="Blue", suggestion="a", target="Ärger"),
+            ]
+        )
+    )
+    ids, clear = tab.locator("#rows .id"), tab.get_by_role("button", name="Clear").click
+    for query, found in [("red CAR", ["9", "10"]), ("ärg", ["11"]), ("11", ["11"]), (".*", [])]:
+        tab.fill("#search", query)
+        expect(ids).to_have_text(found)
+    expect(tab.locator("#count")).to_have_text("No match in 3 segments")
+    clear()
+    for control, choice, found in [
+        ("[name=filter-translator]", "y", ["10"]),
+        ("[name=filter-translator]", "(none)", ["11"]),
+        ("#edited", "Edited", ["11"]),
+        ("#edited", "Unedited", ["9"]),
+        ("#sort", "Id", ["9", "10", "11"]),
+        ("#sort", "Seconds", ["10", "9", "11"]),
+    ]:
+        clear()
+        tab.select_option(control, label=choice)
+        expect(ids).to_have_text(found)
+    tab.select_option("#order", label="Highest first")
+    expect(ids).to_have_text(["9", "10", "11"])
+    tab.get_by_text("More filters").click()
+    tab.fill("#most", "9.5")
+    expect(ids).to_have_text(["10"])
+    expect(tab.locator("#count")).to_have_text("1–1 of 1 found in 3 segments")
+
+
+def test_changes_are_highlighted_and_tags_are_chips(show, tab):
+    tagged = ["Press ", BOLD[0], "Start", BOLD[1], " at {1} quickly"]
+    rows = [
+        Segment(suggestion="Press Start at {1} now", target=tagged),
+        Segment(source="No tag {1}", suggestion="私は猫です", target="私は犬です"),
+    ]
+    show(to_table(rows))
+    expect(tab.locator("#rows del")).to_have_text(["now", "猫"])
+    expect(tab.locator("#rows ins")).to_have_text(["1", "2", "quickly", "犬"])
+    expect(tab.locator("#rows .target").first).to_have_text("Press 1Start2 at {1} quickly")
+    assert tab.locator("#rows .tag").evaluate_all("all => all.map(e => e.title)") == ["<b>", "</b>"]
+
+
+def test_each_text_has_its_own_direction_and_language(show, tab):
+    rows = [
+        Segment(source="Open Windows", target="Microsoft Windows افتح", target_lang="ar-EG"),
+        Segment(source="שלום עולם", target="直", target_lang="ja"),
+    ]
+    show(to_table(rows))
+    looks = tab.locator("#rows p").evaluate_all("all => all.map(p => `${p.dir} ${p.lang}`)")
+    assert looks == ["ltr ", "rtl ar-EG", "rtl ", "ltr ja"]
+
+
+def test_markup_stays_text(show, tab):
+    show(with_everywhere(MARKUP))
+    tab.locator("#rows summary").first.click()
+    expect(tab.locator("#rows dd").first).to_have_text(MARKUP)
+    expect(tab.locator("#rows .target").first).to_have_text(f"{MARKUP} x")
+    assert (tab.title(), tab.locator("img").count()) == (MARKUP, 0)
+
+
+def test_the_last_of_100_000_segments_can_be_reached(show, tab):
+    show(pl.select(source=pl.format("line {}.", pl.int_range(100_000))))
+    expect(tab.locator("#count")).to_have_text("1–50 of 100,000 segments")
+    tab.get_by_role("button", name="Next").last.click()
+    expect(tab.locator("#rows .source").first).to_have_text("line 50.")
+    tab.fill("#page", "9999")
+    tab.press("#page", "Enter")
+    expect(tab.locator("#rows .source").last).to_have_text("line 99999.")
+    tab.fill("#search", "e 77777.")
+    expect(tab.locator("#rows .source")).to_have_text(["line 77777."])
+
+
+@pytest.mark.parametrize("no_text", [False, True])
+def test_the_sample_fits_a_phone_and_a_sheet_of_paper(show, tab, samples, no_text):
+    show(xliffeval.analyze(samples / "study"), no_text=no_text)
+    expect(tab.locator("#rows > li")).to_have_count(50)
+    for media, width in [("screen", 340), ("print", 688)]:
+        tab.emulate_media(media=media)
+        tab.set_viewport_size({"width": width, "height": 700})
+        assert tab.evaluate("document.documentElement.scrollWidth") == width
+    tab.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(tab.locator("#table-steps table")).to_be_visible()

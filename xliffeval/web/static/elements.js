@@ -1,0 +1,8 @@
+export const byId = (id) => document.getElementById(id);
+
+/** Children that are strings stay text. */
+export function element(name, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children);
+  return made;
+}
