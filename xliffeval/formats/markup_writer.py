@@ -82,12 +82,16 @@ class Speller:
 
     def spell(self, text: Text | None) -> str:
         runs = [text] if isinstance(text, str) else text or ()
+        if len(runs) == 1 and isinstance(runs[0], str):
+            return self.run(runs[0])
         return "".join(
             self.run(run) if isinstance(run, str) else self.element(run)
             for run in self._place(runs)
         )
 
     def run(self, text: str) -> str:
+        if not _SPECIAL.search(text):
+            return text
         parts = _FORBIDDEN.split(text)
         for index, part in enumerate(parts):
             self._characters += index % 2

@@ -195,3 +195,8 @@ def test_tmx_props(read):
         None,
     )
     assert plain.origin == "unknown"
+
+
+def test_version_2_with_a_leftover_vendor_namespace(read):
+    data = version_2(f"<unit><segment>{PAIR}</segment></unit>")
+    assert read(data.replace("srcLang", 'xmlns:mq="MQXliff" srcLang'))[0].target == "Los"

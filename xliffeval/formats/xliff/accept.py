@@ -24,10 +24,7 @@ class Accept(Standard):
 
     @classmethod
     def claims(cls, probe: Probe) -> bool:
-        return (
-            xml.root(probe).name == "xliff"
-            and _BASELINE in xml.opening(probe).partition("<body")[0]
-        )
+        return super().claims(probe) and _BASELINE in xml.opening(probe).partition("<body")[0]
 
     def define(self, element: Element) -> None:
         self._phases = {p.get("phase-name"): dict(p.items()) for p in element.iter("{*}phase")}

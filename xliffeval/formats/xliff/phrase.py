@@ -51,6 +51,7 @@ _EPOCH = datetime(1970, 1, 1)
 
 class Phrase(Dialect):
     namespace = M[1:-1]
+    versions = (1, 2)
     definitions = (M + "user",)
 
     def __init__(self, warnings: list[str]) -> None:
@@ -149,6 +150,8 @@ class Phrase(Dialect):
         parts = children(unit)
         if change.locked is not None:
             unit.set(M + "locked", str(change.locked).lower())
+            if not change.locked and self.locked(unit):
+                unit.set("translate", "yes")
         text = None
         if change.target is not None:
             source = (children(parts["segment"]) if "segment" in parts else parts).get("source")

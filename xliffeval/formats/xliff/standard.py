@@ -6,9 +6,9 @@ from typing import ClassVar
 
 from lxml import etree
 
-from xliffeval.formats import carried, xml
+from xliffeval.formats import carried
 from xliffeval.formats.attributes import rate
-from xliffeval.formats.interface import Change, Probe
+from xliffeval.formats.interface import Change
 from xliffeval.formats.languages import primary
 from xliffeval.formats.markup import content, local
 from xliffeval.formats.markup_writer import visible
@@ -57,13 +57,6 @@ class Standard(Dialect):
         "leveraged-inherited": ("repetition", None),
     }
     """By `state-qualifier`: the origin, and the match rate unless a score says otherwise."""
-
-    @classmethod
-    def claims(cls, probe: Probe) -> bool:
-        if cls.namespace:
-            return super().claims(probe)
-        root = xml.root(probe)
-        return root.name == "xliff" and ":2." not in root.namespace and root.version[:1] != "2"
 
     def annotate(self, segment: Segment, unit: Element, target: Element | None) -> None:
         """Add what the vendor records, before a suggestion is chosen."""

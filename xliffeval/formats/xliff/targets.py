@@ -6,7 +6,7 @@ from copy import deepcopy
 
 from lxml import etree
 
-from xliffeval.formats.markup import WRAPPERS, Markup, local
+from xliffeval.formats.markup import WRAPPERS, Markup, child, local
 from xliffeval.formats.markup_writer import append_text
 from xliffeval.formats.xliff.walker import sibling
 from xliffeval.formats.xml import Element
@@ -17,7 +17,8 @@ _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 def target_beside(source: Element) -> Element:
     """The `target` that goes with a `source` or `seg-source`, made if there is none."""
-    target = next((e for e in source.itersiblings() if local(e.tag) == "target"), None)
+    parent = source.getparent()
+    target = None if parent is None else child(parent, "target")
     if target is None:
         target = sibling(source, "target")
         if space := source.get(_SPACE):

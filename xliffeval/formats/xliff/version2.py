@@ -5,9 +5,9 @@ from copy import deepcopy
 
 from lxml import etree
 
-from xliffeval.formats import carried, xml
+from xliffeval.formats import carried
 from xliffeval.formats.attributes import number, rate
-from xliffeval.formats.interface import Change, Probe
+from xliffeval.formats.interface import Change
 from xliffeval.formats.markup import Markup, children, content
 from xliffeval.formats.markup_writer import visible
 from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
@@ -41,10 +41,7 @@ def match_attributes(origin: Origin | None, match: int | None, name: str | None)
 
 
 class Version2(Dialect):
-    @classmethod
-    def claims(cls, probe: Probe) -> bool:
-        root = xml.root(probe)
-        return root.name == "xliff" and (":2." in root.namespace or root.version[:1] == "2")
+    versions = (2,)
 
     def segments(self, unit: Element) -> list[Segment]:
         parts = children(unit)

@@ -21,6 +21,7 @@ class Dialect:
 
     namespace: ClassVar[str] = ""
     """The vendor's, which marks its files."""
+    versions: ClassVar[tuple[int, ...]] = (1,)
     definitions: ClassVar[tuple[str, ...]] = ()
     """The tags of the elements outside units that `define` wants to see."""
     markup_type: ClassVar[type[Markup]] = Markup
@@ -55,7 +56,9 @@ class Dialect:
     @classmethod
     def claims(cls, probe: Probe) -> bool:
         root = xml.root(probe)
-        return root.name == "xliff" and cls.namespace in root.namespaces
+        version = 2 if ":2." in root.namespace or root.version.startswith("2") else 1
+        marked = not cls.namespace or cls.namespace in root.namespaces
+        return root.name == "xliff" and version in cls.versions and marked
 
     @classmethod
     def read(cls, stream: BinaryIO, reading: Reading) -> Iterable[Segment]:
