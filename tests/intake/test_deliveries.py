@@ -93,6 +93,13 @@ def test_identical_files_labelled_as_two_peoples_count_twice(tmp_path):
     assert rows["translator"].to_list() == ["A", "A", "B", "B"]
 
 
+def test_equal_word_counts_of_two_vendors_or_files_are_no_copies(tmp_path):
+    (tmp_path / "a.csv").write_text("file,vendor,origin,words\na,x,mt,100\nb,x,mt,100\n")
+    (tmp_path / "b.csv").write_text("file,vendor,origin,words\nc,y,mt,100\n")
+    assert xliffeval.read(tmp_path / "a.csv").height == 2
+    assert xliffeval.read(tmp_path)["file"].to_list() == ["a", "b", "c"]
+
+
 def test_the_file_as_sent_out_beside_its_delivery_is_not_billed_again(tmp_path):
     exact = unit(1, "Hello", "Hallo", 0, "pm", suggestion="Hallo", match=100)
     write(tmp_path / "out.mqxliff", [exact, unit(2, "Stop")])

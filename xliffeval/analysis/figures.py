@@ -52,7 +52,7 @@ def edit_rates(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
     groups = (
         rows.group_by(keys)
         .agg(
-            *(pl.col(name).cast(pl.Int64).sum() for name in STATISTICS),
+            *(pl.col(name).sum() for name in STATISTICS),
             *(by_words(name) for name in ("fms", "pem") if name in present),
             *(
                 known_sum(pl.col(name)).alias(name)

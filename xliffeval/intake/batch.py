@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -14,6 +15,7 @@ from xliffeval.intake.documents import Contents, Document, read_aligned, read_fi
 from xliffeval.intake.job import Job, Outcome
 from xliffeval.intake.labels import Labels
 from xliffeval.intake.logs import Logs, is_log
+from xliffeval.intake.packages import PACKAGES
 from xliffeval.intake.pairing import SentOut
 from xliffeval.intake.paths import Found, find
 from xliffeval.intake.workers import Workers, workers
@@ -22,7 +24,8 @@ from xliffeval.segment import TEXTS
 from xliffeval.settings import Inputs, Settings, listed
 
 _MAX_LABELS_SENT = 20_000
-_LARGE_FILE = 4 * 2**20
+_LARGE_FILE = 6 * 2**20
+_DENSITY = {".csv": 2, ".tsv": 2, **dict.fromkeys((*PACKAGES, ".xlsx", ".parquet"), 6)}
 
 
 @dataclass
@@ -96,7 +99,7 @@ def collect(
     outcomes = list(_run(job, files, settings))
     if aligned:
         file = Found(str(aligned[-1]), Path(aligned[-1]).resolve(), True, 0)
-        outcomes.append(job.finish(file, Contents([read_aligned(settings)])))
+        outcomes += job.finish([Outcome(file, Contents([read_aligned(settings)]))])
 
     beside = [] if side_files else drop_side_files(outcomes)
     documents = [document for outcome in outcomes for document in outcome.contents.documents]
@@ -112,7 +115,8 @@ def collect(
     warnings += job.labels.unused(set().union(*(outcome.labels_used for outcome in outcomes)))
     if settings.mt_from and not any(outcome.marked_mt for outcome in outcomes):
         warnings.append("--mt-from matches no TM's name. The `tm` column of -o rows.csv has them.")
-    read = {o.file.path for o in outcomes if o.contents.documents or o.contents.failures}
+    # Only what was passed over, such as an earlier report, may be written over.
+    read = {o.file.path for o in outcomes if not (o.contents.passed_over or o.file.name in beside)}
     formats = tuple(dict.fromkeys(document.format for document in documents))
     table = classify(count_once(_join(documents), warnings), settings)
     table = table.drop("_document", "_place", "_work", "_owner", "_job")
@@ -124,12 +128,12 @@ def _run(job: Job, files: Sequence[Found], settings: Settings) -> Iterator[Outco
     if logs:
         job.logs = Logs([log for contents in logs.values() for log in contents.documents])
     files = [file for file in files if file not in logs]
-    total, done = sum(file.size for file in files), 0
+    total, done = sum(map(_weight, files)), 0
     report = settings.progress or (lambda share, name: None)
     report(0, files[0].name if files else "")
     with workers(settings.jobs, settings.executor, total) as pool:
         for outcome in _spread(job, files, pool, total):
-            done += outcome.file.size
+            done += _weight(outcome.file)
             report(done / max(total, 1), outcome.file.name)
             yield outcome
     if job.logs:
@@ -140,17 +144,32 @@ def _run(job: Job, files: Sequence[Found], settings: Settings) -> Iterator[Outco
             names = {log.name for log in contents.documents}
             contents.documents = [log for log in rest if log.name in names]
             contents.warnings, warnings = [*contents.warnings, *warnings], []
-            # A log that went into its deliveries leaves no rows, but is still an input.
-            yield job.finish(file._replace(named=True), contents)
+            yield from job.finish([Outcome(file._replace(named=True), contents)])
 
 
 def _spread(job: Job, files: Sequence[Found], pool: Workers, total: int) -> Iterator[Outcome]:
     """Whole jobs go to the workers, unless one file is most of the work or jobs share much data."""
     shares_data = job.sent_out or job.logs or job.labels.table.height > _MAX_LABELS_SENT
-    largest = max((file.size for file in files), default=0)
+    largest = max(map(_weight, files), default=0)
+    bundles = _bundles(files, min(_LARGE_FILE, total // (4 * pool.count)))
     if shares_data or largest > max(total * 0.6, _LARGE_FILE):
-        return (job(file, pool.map if file.size > _LARGE_FILE else map) for file in files)
-    return pool.map(job, files)
+        return chain.from_iterable(job(bundle, pool.map) for bundle in bundles)
+    return chain.from_iterable(pool.map(job, bundles))
+
+
+def _weight(file: Found) -> int:
+    """About how many bytes of XLIFF would make as much work."""
+    return file.size * _DENSITY.get(file.path.suffix.lower(), 1)
+
+
+def _bundles(files: Sequence[Found], size: int) -> Iterator[list[Found]]:
+    bundle, filled = [], 0
+    for file in files:
+        bundle.append(file)
+        filled += _weight(file)
+        if filled >= size or file is files[-1]:
+            yield bundle
+            bundle, filled = [], 0
 
 
 def _read_sent_out(files: Sequence[Found], settings: Settings) -> list[Document]:

@@ -8,6 +8,7 @@ import polars as pl
 
 from xliffeval.intake.documents import Document
 from xliffeval.intake.job import Outcome
+from xliffeval.result import Row
 
 
 def drop_side_files(outcomes: Sequence[Outcome]) -> list[str]:
@@ -85,12 +86,14 @@ def count_once(table: pl.DataFrame, warnings: list[str]) -> pl.DataFrame:
     dropped, notes = [], dict[str, None]()
     for group in versions.values():
         fullest = max(group, key=lambda document: document["done"])
-        seen: dict[tuple[int, str | None], str] = {}
+        seen: dict[tuple[int, str | None], Row] = {}
         by_people: dict[int, str] = {}
         for document in group:
             key, file = (document["_job"], document["_document"]), document["file"]
-            if twin := seen.get((document["content"], document["_owner"])):
-                notes[f"{file} is the same delivery as {twin}, and counts once."] = None
+            twin = seen.get((document["content"], document["_owner"]))
+            # What one table lists twice, it means twice.
+            if twin and twin["_job"] != document["_job"]:
+                notes[f"{file} is the same delivery as {twin['file']}, and counts once."] = None
             elif (
                 document["done"] < fullest["done"]
                 and document["_owner"] in (None, fullest["_owner"])
@@ -98,8 +101,8 @@ def count_once(table: pl.DataFrame, warnings: list[str]) -> pl.DataFrame:
             ):
                 notes[f"{file} is an earlier state of {fullest['file']}, and is left out."] = None
             else:
-                seen[document["content"], document["_owner"]] = file
-                seen.setdefault((document["content"], None), file)
+                seen[document["content"], document["_owner"]] = document
+                seen.setdefault((document["content"], None), document)
                 other = by_people.setdefault(document["people"], file)
                 if other != file and document["people"]:
                     notes[

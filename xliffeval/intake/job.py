@@ -1,5 +1,6 @@
 """One job per delivery: read, pair, label and score one file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import polars as pl
@@ -12,7 +13,7 @@ from xliffeval.intake.labels import Labels, mark_mt
 from xliffeval.intake.logs import Logs
 from xliffeval.intake.pairing import SentOut
 from xliffeval.intake.paths import Found
-from xliffeval.intake.scoring import Mapper, score
+from xliffeval.intake.scoring import Mapper, Scoring, score_together
 from xliffeval.segment import SCHEMA, SCORES
 from xliffeval.settings import Settings
 from xliffeval.text import composed
@@ -41,39 +42,48 @@ class Job:
     sent_out: SentOut | None = None
     logs: Logs | None = None
 
-    def __call__(self, file: Found, mapper: Mapper = map) -> Outcome:
+    def __call__(self, files: Sequence[Found], mapper: Mapper = map) -> list[Outcome]:
+        """Small files come several at a time, because scoring them together is faster."""
+        return self.finish([Outcome(file, self._read(file)) for file in files], mapper)
+
+    def _read(self, file: Found) -> Contents:
         contents = read_file(file, self.settings)
         packed = Logs([document for document in contents.documents if document.role == "log"])
         contents.documents = [
             packed.merge(document) for document in contents.documents if document.role != "log"
         ]
         contents.documents += packed.rest(contents.warnings)
-        return self.finish(file, contents, mapper)
+        return contents
 
-    def finish(self, file: Found, contents: Contents, mapper: Mapper = map) -> Outcome:
-        documents, contents.documents = contents.documents, []
-        outcome = Outcome(file, contents)
-        for document in documents:
-            try:
-                with naming(document.name):
-                    contents.documents.append(self._complete(document, outcome, mapper))
-            except InputError as error:
-                contents.failures.append(str(error))
-        return outcome
+    def finish(self, outcomes: list[Outcome], mapper: Mapper = map) -> list[Outcome]:
+        """All that comes after reading."""
+        scorings = []
+        for outcome in outcomes:
+            contents = outcome.contents
+            documents, contents.documents = contents.documents, []
+            for document in documents:
+                try:
+                    with naming(document.name):
+                        complete = self._complete(document, outcome)
+                        scorings += [Scoring(complete.table, self.settings)] if self.scored else []
+                    contents.documents.append(complete)
+                except InputError as error:
+                    contents.failures.append(str(error))
+        scored = iter(score_together(scorings, self.settings, mapper))
+        for document in (d for outcome in outcomes for d in outcome.contents.documents):
+            table = next(scored) if self.scored else document.table
+            document.table = table if self.text else table[[*filter(self._is_kept, table.columns)]]
+        return outcomes
 
-    def _complete(self, document: Document, outcome: Outcome, mapper: Mapper) -> Document:
+    def _complete(self, document: Document, outcome: Outcome) -> Document:
         if self.logs:
             document = self.logs.merge(document)
         if self.sent_out:
             document = self.sent_out.pair(document)
         table, marked = mark_mt(_fingerprint(document.table), self.settings.mt_from)
         outcome.marked_mt += marked
-        table = _summarize_text(self.labels.apply(table, outcome.labels_used), document.role)
-        if self.scored:
-            table = score(table, self.settings, mapper)
-        if not self.text:
-            table = table.select(name for name in table.columns if self._is_kept(name))
-        return replace(document, table=table)
+        table = self.labels.apply(table, outcome.labels_used)
+        return replace(document, table=_summarize_text(table, document.role))
 
     def _is_kept(self, column: str) -> bool:
         if column.casefold() in self.keep or column.startswith("_") or column == "exclude":
@@ -85,12 +95,12 @@ class Job:
 def _fingerprint(table: pl.DataFrame) -> pl.DataFrame:
     """What the file itself says, before labels, for spotting the same delivery twice."""
     place = ("document", "target_lang", "id", "source")
-    work = (*place, "target", "translator", "seconds", "words", "status")
+    work = (*place, "target", "translator", "seconds", "words", "status", "origin", "match")
     return table.with_columns(
         _document=table.select("file", "document", "target_lang").hash_rows(),
         _place=table.select(place).hash_rows(),
         _work=table.select(work).hash_rows(),
-        _owner=pl.lit(None, pl.String),
+        _owner="vendor",
     )
 
 

@@ -1,7 +1,9 @@
 """Scores each suggestion against its post-edit."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 import polars as pl
@@ -10,53 +12,86 @@ from rapidfuzz.distance import Levenshtein
 from xliffeval.errors import InputError
 from xliffeval.intake import spelling
 from xliffeval.metrics.scores import STATISTICS, measure
-from xliffeval.segment import SCORES
+from xliffeval.segment import SCORES, Schema
 from xliffeval.settings import Settings
 from xliffeval.version import __version__
 
 Mapper: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 MAX_CHARACTERS = 20_000
-_BATCH = 4000
+_BATCH = 6000
 
 
-def score(table: pl.DataFrame, settings: Settings, mapper: Mapper = map) -> pl.DataFrame:
+class Scoring:
+    """One table's way to its scores: the pairs that need measuring, and where their results go."""
+
+    def __init__(self, table: pl.DataFrame, settings: Settings) -> None:
+        self.table, self.kinds = table, _kinds(settings)
+        texts = table.select("suggestion", "target", "tags")
+        # Saved scores are good for as long as their texts, settings and version are the same.
+        method = pl.lit(f"{__version__} {settings.tags}")
+        self.receipt = texts.with_columns(method=method).hash_rows()
+        wanted = (
+            table["suggestion"].is_not_null()
+            & ~table["locked"].fill_null(False)
+            & table["status"].ne_missing("untranslated")
+        )
+        if table["target"].count() == 0:
+            wanted &= table["status"].is_not_null()
+        textless = texts["suggestion"].count() + texts["target"].count() == 0
+        self.kept = pl.repeat(textless, table.height, eager=True)
+        if {*self.kinds, "_scored"} <= set(table.columns):
+            unchanged = table["_scored"].eq_missing(self.receipt)
+            self.kept |= unchanged & table["fms"].is_not_null() & wanted
+        self.rows = (wanted & ~self.kept).arg_true()
+        self.pairs = texts[self.rows].with_columns(pl.col("target").fill_null(""))
+        _refuse_long(self.pairs, table["id"][self.rows])
+
+    def with_scores(self, measured: pl.DataFrame) -> pl.DataFrame:
+        table = self.table
+        position = pl.repeat(None, table.height, dtype=pl.UInt32, eager=True)
+        fresh = measured[position.scatter(self.rows, pl.int_range(len(self.rows), eager=True))]
+        if self.kept.any():
+            fresh = fresh.with_columns(
+                table[name].cast(kind, strict=False).zip_with(self.kept, fresh[name])
+                for name, kind in self.kinds.items()
+                if name in table
+            )
+        stale = [name for name in table.columns if name in SCORES or name in self.kinds]
+        return table.drop(stale).hstack(fresh).with_columns(_scored=self.receipt)
+
+
+def score(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     """Adds the scores, and the statistics from which those of groups are made."""
-    kinds = {
+    return score_together([Scoring(table, settings)], settings)[0]
+
+
+def score_together(
+    tables: Sequence[Scoring], settings: Settings, mapper: Mapper = map
+) -> list[pl.DataFrame]:
+    """In batches of the size at which the metrics are fastest, whatever the tables' sizes."""
+    if not tables:
+        return []
+    kinds = _kinds(settings)
+    work = partial(_score_batch, keep_tags=settings.tags == "count", kinds=kinds)
+    pairs = pl.concat(table.pairs for table in tables)
+    even_size = math.ceil(pairs.height / max(round(pairs.height / _BATCH), 1))
+    batches = mapper(work, pairs.iter_slices(even_size or 1))
+    measured = pl.concat([pl.DataFrame(schema=kinds), *batches], rechunk=True)
+    starts = accumulate((table.pairs.height for table in tables), initial=0)
+    return [
+        table.with_scores(measured.slice(start, table.pairs.height))
+        for table, start in zip(tables, starts, strict=False)
+    ]
+
+
+def _kinds(settings: Settings) -> dict[str, pl.DataType]:
+    return {
         **{name: kind for name, kind in SCORES.items() if name != "pem" or settings.pem},
-        **dict.fromkeys(STATISTICS, pl.Int32()),
+        # MAX_CHARACTERS bounds every count, and an archive holds millions of them.
+        **dict.fromkeys(STATISTICS, pl.UInt16()),
         "_tags_only": pl.Boolean(),
     }
-    texts = table.select("suggestion", "target", "tags")
-    # Saved scores are good for as long as their texts, settings and version are the same.
-    receipt = texts.with_columns(method=pl.lit(f"{__version__} {settings.tags}")).hash_rows()
-    wanted = table.select(
-        pl.col("suggestion").is_not_null()
-        & ~pl.col("locked").fill_null(False)
-        & pl.col("status").ne_missing("untranslated")
-    ).to_series()
-    if table["target"].count() == 0:
-        wanted &= table["status"].is_not_null()
-    textless = texts["suggestion"].count() + texts["target"].count() == 0
-    kept = pl.repeat(textless, table.height, eager=True)
-    if {*kinds, "_scored"} <= set(table.columns):
-        kept |= table["_scored"].eq_missing(receipt) & table["fms"].is_not_null() & wanted
-    rows = (wanted & ~kept).arg_true()
-    pairs = texts[rows].with_columns(pl.col("target").fill_null(""))
-    _refuse_long(pairs, table["id"][rows])
-    work = partial(_score_batch, keep_tags=settings.tags == "count", pem=settings.pem)
-    batches = mapper(work, pairs.iter_slices(_BATCH))
-    fresh = pl.concat(
-        [pl.DataFrame(schema=kinds), *(batch.select(*kinds).cast(kinds) for batch in batches)]
-    )
-    position = pl.repeat(None, table.height, dtype=pl.UInt32, eager=True)
-    fresh = fresh.select(pl.all().gather(position.scatter(rows, range(len(rows)))))
-    stored = [name for name in kinds if name in table and kept.any()]
-    fresh = fresh.with_columns(
-        table[name].cast(kinds[name]).zip_with(kept, fresh[name]) for name in stored
-    )
-    stale = [name for name in table.columns if name in SCORES or name in kinds]
-    return table.drop(stale).hstack(fresh).with_columns(_scored=receipt)
 
 
 def _refuse_long(pairs: pl.DataFrame, ids: pl.Series) -> None:
@@ -69,7 +104,7 @@ def _refuse_long(pairs: pl.DataFrame, ids: pl.Series) -> None:
         )
 
 
-def _score_batch(pairs: pl.DataFrame, keep_tags: bool, pem: bool) -> pl.DataFrame:
+def _score_batch(pairs: pl.DataFrame, keep_tags: bool, kinds: Schema) -> pl.DataFrame:
     old, new = spelling.spell([pairs["suggestion"], pairs["target"]], pairs["tags"], keep_tags)
     tag_edits, tags_only = [0] * pairs.height, [False] * pairs.height
     for n, row in enumerate(pairs["tags"].is_not_null().arg_true().to_list()):
@@ -77,5 +112,6 @@ def _score_batch(pairs: pl.DataFrame, keep_tags: bool, pem: bool) -> pl.DataFram
         tags_only[row] = edited and old.bare[n] == new.bare[n]
         # A tag that moved to another word, and nothing else, is an edit too.
         tag_edits[row] = Levenshtein.distance(old.tags[n], new.tags[n]) or int(tags_only[row])
-    scores = measure(old.texts, new.texts, pem=pem)
-    return pl.DataFrame({**scores, "tag_edits": tag_edits, "_tags_only": tags_only})
+    scores = measure(old.texts, new.texts, pem="pem" in kinds)
+    columns = {**scores, "tag_edits": tag_edits, "_tags_only": tags_only}
+    return pl.DataFrame([pl.Series(name, columns[name]).cast(kind) for name, kind in kinds.items()])

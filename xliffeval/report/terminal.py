@@ -50,12 +50,11 @@ def _grid(table: Table) -> Grid:
     ]
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
     for column in columns:
-        grid.add_column(
-            printable(column.title),
-            justify="right" if is_numeric(column) else "left",
-            max_width=_CELL_WIDTH,
-            overflow="fold",
-        )
+        title = printable(column.title)
+        if is_numeric(column):
+            grid.add_column(title, justify="right")
+        else:
+            grid.add_column(title, max_width=_CELL_WIDTH, overflow="fold")
     for row in table.rows[:MAX_ROWS]:
         grid.add_row(*(printable(show(row[column.key], column)) for column in columns))
     return grid

@@ -24,8 +24,8 @@ METHOD = [
     "Words per hour is summed source words over summed editing time, without locked, untimed and "
     "outlying segments. Outliers still count in word counts and edit rates.",
     "A gain is each translator's speed in a band over their own speed from scratch, minus 1, "
-    "averaged over translators (Parra Escartín and Arcedillo 2015). Its 95% interval is Student's "
-    "t over translators, or a jackknife over segments if there is one translator. It is "
+    "averaged over translators (Parra Escartín and Arcedillo 2015). Its 95% interval is a t "
+    "interval over translators, or a jackknife over segments if there is only one. It is "
     "established if the interval lies above zero, every row has a translator, and a document "
     "occurs in both conditions.",
     "The adjusted gain comes from a Poisson fit of seconds = words × translator × document × band.",
