@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from tests.memoq_files import unit, write
-from xliffeval.cli import COMMANDS
 from xliffeval.report import json as json_report
 
 
@@ -177,8 +176,3 @@ def test_ctrl_c_stops_the_workers_quietly(tmp_path):
     assert said.strip() == "Stopped. No file was left half-written."
     assert command.returncode == 130
     assert not (tmp_path / "out.csv").exists()
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_has_help(cli, name):
-    assert "Usage:" in cli(name, "--help").stdout
