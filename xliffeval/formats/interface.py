@@ -72,6 +72,9 @@ class Format:
     """Copies the first stream to the second with the changes made, and all else the same."""
     role: Literal["delivery", "memory", "table", "log"] = "delivery"
     """A `log` records work on the segments of a delivery, and is merged into it if it is there."""
+    memory: str = ""
+    """For a log that lists every segment of a project: the file name of the memory beside it in
+    which its tool saves the translations."""
     rank: int = 0
     """The lowest rank that claims a file reads it: 0 for a dialect, 1 for its standard, and 2
     for plain text, which only a suffix tells apart."""

@@ -1,5 +1,6 @@
 """TMX translation memories."""
 
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -13,6 +14,7 @@ from xliffeval.formats.tmx_writer import OURS, read_suggestion, write
 from xliffeval.formats.xliff.memoq import MemoqMarkup
 from xliffeval.formats.xml import XML_LANG, Element
 from xliffeval.segment import Segment, Status
+from xliffeval.text import Tag, Text
 
 _STATUSES: dict[str, Status] = {
     "draft": "draft",
@@ -20,13 +22,15 @@ _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("approved", "approvedtranslation", "approvedsignoff"), "reviewed"),
 }
 _MT_ORIGINS = ("mt", "nmt", "machinetranslation", "adaptivemachinetranslation")
+_OMEGAT_TAG = re.compile(r"(</?[A-Za-z][0-9]+/?>)")
 
 
 def read(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
-    reader = _Reader(reading)
+    reader, from_omegat = _Reader(reading), False
     for element in xml.elements(stream, ("{*}header", "{*}tu"), reading.warnings):
         if local(element.tag) == "header":
             reader.source_lang = element.get("srclang")
+            from_omegat = element.get("o-tmf") == "OmegaT TMX"
             continue
         try:
             segment = reader.segment(element)
@@ -34,9 +38,23 @@ def read(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
             raise InputError(
                 f"line {element.sourceline}: {error}. Export the file again."
             ) from error
+        if segment and from_omegat:
+            segment.source, segment.target = map(omegat_tags, (segment.source, segment.target))
         if segment:
             yield segment
     reader.finish()
+
+
+def omegat_tags(text: Text | None) -> Text | None:
+    """OmegaT saves its tags as text, such as `<f0>` and `<x1/>`."""
+    if not isinstance(text, str) or len(parts := _OMEGAT_TAG.split(text)) == 1:
+        return text
+    runs: list[str | Tag] = [*parts]
+    runs[1::2] = [
+        Tag("close" if code[1] == "/" else "empty" if code[-2] == "/" else "open", code)
+        for code in parts[1::2]
+    ]
+    return list(filter(None, runs))
 
 
 class _Reader:

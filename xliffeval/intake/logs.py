@@ -12,6 +12,7 @@ from xliffeval.intake.counterparts import Copy, Counterparts, align, copies, nea
 from xliffeval.intake.documents import Document, format_of
 from xliffeval.intake.pairing import offered, take_offers
 from xliffeval.intake.paths import Found
+from xliffeval.intake.saved_memories import log_of, with_saved_text
 from xliffeval.result import counted
 from xliffeval.text import untagged
 
@@ -33,6 +34,7 @@ class Logs:
         self.documents = {
             copy: document for document in documents for copy in copies(document.table)
         }
+        self.logs = documents
         self.counterparts = Counterparts(self.documents)
         self.merged: dict[Copy, set[int]] = {}
 
@@ -40,6 +42,8 @@ class Logs:
         """Gives the document's rows their logged times and suggestions."""
         if not self.documents or document.role == "table":
             return document
+        if document.role == "memory":
+            return self._merge_memory(document)
         table = document.table
         seconds, people = table["seconds"].to_list(), table["translator"].to_list()
         offers = {}
@@ -62,10 +66,16 @@ class Logs:
             seconds=pl.Series(seconds, dtype=pl.Float64),
             translator=pl.Series(people, dtype=pl.String),
         )
-        # A memory that a log describes is the work itself, as OmegaT saves it.
-        return (
-            replace(document, table=table, role="delivery") if offers or any(seconds) else document
-        )
+        return replace(document, table=table)
+
+    def _merge_memory(self, memory: Document) -> Document:
+        """The memory that a log's tool saves its work in is the delivery. Others stay memories."""
+        log = log_of(memory, self.logs)
+        own = [copy for copy, document in self.documents.items() if document is log]
+        if log is None or any(copy in self.merged for copy in own):
+            return memory
+        self.merged.update((copy, set(range(copy.table.height))) for copy in own)
+        return with_saved_text(log, memory)
 
     def _log_of(self, delivered: Copy, document: Document) -> Copy | None:
         """Of several translators' logs of one document, the one that ends in the delivered text."""

@@ -14,7 +14,7 @@ from xliffeval.errors import InputError, WrongKindError, naming
 from xliffeval.formats.interface import HEAD_BYTES, Format, Probe
 from xliffeval.formats.registry import identify, registry
 from xliffeval.formats.sdlproj import Project, read_project
-from xliffeval.intake.paths import is_side_file
+from xliffeval.intake.paths import is_side_file, omegat_side_files
 
 PACKAGES = {
     ".mqxlz": "memoQ compressed bilingual file",
@@ -64,9 +64,10 @@ class Unpacking:
             self._admit(archive, depth)
             project = _project(archive)
         trados_or_memoq = project.found or probe.suffix in PACKAGES.keys() - {".zip"}
-        for info in archive.infolist():
-            inner = info.filename.replace("\\", "/").removeprefix("./")
-            if inner.endswith("/") or is_side_file(inner) or inner.lower() in project.side_files:
+        names = [info.filename.replace("\\", "/").removeprefix("./") for info in archive.infolist()]
+        side = {*project.side_files, *map(str.lower, omegat_side_files(names))}
+        for info, inner in zip(archive.infolist(), names, strict=True):
+            if inner.endswith("/") or is_side_file(inner) or inner.lower() in side:
                 continue
             try:
                 with reading(f"{name}/{inner}"):

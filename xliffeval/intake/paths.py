@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from xliffeval.settings import Inputs, listed
 _NOT_DELIVERED = re.compile(
     r"(^|/)(versions/\d+/|reference( ?files|s)?/|__macosx/|\.[^/]|~\$)", re.IGNORECASE
 )
+_OMEGAT = "omegat.project"
+_OMEGAT_WORK = re.compile(r"(^|/)omegat/(project_save\.tmx|[^/]*\.jsonl)$")
 
 
 class Found(NamedTuple):
@@ -30,6 +32,13 @@ def is_side_file(relative_name: str) -> bool:
     return bool(_NOT_DELIVERED.search(relative_name))
 
 
+def omegat_side_files(names: Iterable[str]) -> set[str]:
+    """All of an OmegaT project but its work: TMs, exports, backups and the documents themselves."""
+    names = list(names)
+    roots = tuple(n.removesuffix(_OMEGAT) for n in names if n.rpartition("/")[2] == _OMEGAT)
+    return {name for name in names if name.startswith(roots) and not _OMEGAT_WORK.search(name)}
+
+
 def find(inputs: Inputs, failures: list[str], base: PathLike | None = None) -> list[Found]:
     """Each file once, in a fixed order. What is not there is added to `failures`."""
     found: dict[Path, Found] = {}
@@ -42,7 +51,11 @@ def find(inputs: Inputs, failures: list[str], base: PathLike | None = None) -> l
             failures.append(f"{typed}: no file matches this pattern.")
         for path in map(Path, paths):
             folder = path.is_dir()
-            for file in _walk(path, failures) if folder else [path]:
+            files = {
+                file.as_posix(): file for file in (_walk(path, failures) if folder else [path])
+            }
+            side = omegat_side_files(files) if folder else ()
+            for file in (file for name, file in files.items() if name not in side):
                 shown = file.relative_to(base) if base and file.is_relative_to(base) else file
                 try:
                     entry = Found(

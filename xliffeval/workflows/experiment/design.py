@@ -34,7 +34,7 @@ _DRAWS = 50
 @dataclass
 class Design:
     table: pl.DataFrame
-    """The job. Each row has a `_dropped` reason, a TM `match` with its `suggestion`, or an `_arm`."""
+    """The job. Each row has a `_dropped` reason, a TM `match` and `suggestion`, or an `_arm`."""
     outputs: dict[str, list[Runs]]
     translators: Sequence[str]
 

@@ -1,9 +1,9 @@
 """Writes each translator's files, and the labels that say what was sent to whom."""
 
-import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 import polars as pl
@@ -42,7 +42,7 @@ class Parcel:
         return "_".join([translator, *self.parts])
 
     def key(self, translator: str, file: str) -> str:
-        """For labels. It finds the file by this name, or by its old one in the translator's folder."""
+        """For labels: it fits this name, and the old one in the translator's folder."""
         key = "?".join([translator, *self.parts])
         member = file.removeprefix(self.original.name) if self.original else ""
         # A package comes back with another extension.
@@ -75,7 +75,8 @@ def parcels(found: Sequence[Found], files: Sequence[str]) -> list[Parcel]:
     for name in (name for name in files if name not in patched):
         path = Path(name.replace("\\", "/").removesuffix(".xlf") + ".xlf")
         origins.append((path.resolve().parts, [name], None))
-    shared = len(os.path.commonprefix([tuple(parts[:-1]) for parts, _, _ in origins]))
+    levels = zip(*(parts[:-1] for parts, _, _ in origins), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
     made = [
         Parcel([_UNFIT.sub("_", part) for part in parts[shared:]], names, original)
         for parts, names, original in origins

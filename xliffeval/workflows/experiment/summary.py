@@ -21,8 +21,8 @@ _DETECTABLE = [
 ]
 _METHOD = (
     f"A gain is detectable if its 95% interval would stay above zero in {POWER:.0%} of tests. That "
-    f"assumes that seconds per word vary by {SEGMENT_SPREAD:.0%} between segments, and speed ratios "
-    f"by {TRANSLATOR_SPREAD:.0%} between translators, as in published studies."
+    f"assumes that seconds per word vary by {SEGMENT_SPREAD:.0%} between segments, and speed "
+    f"ratios by {TRANSLATOR_SPREAD:.0%} between translators, as in published studies."
 )
 
 
@@ -53,8 +53,9 @@ def summarize(design: Design, files: Sequence[tuple[str, Path]], folder: Path) -
     }
     engines = ", ".join(f"“{name}”" for name in design.outputs)
     findings = [
-        f"Split {counted(split.height, 'no-match segment')} ({counted(split['words'].sum(), 'word')}"
-        f") between {engines} and scratch, for {counted(people, 'translator')}. "
+        f"Split {counted(split.height, 'no-match segment')} of "
+        f"{counted(split['words'].sum(), 'word')} between {engines} and scratch, for "
+        f"{counted(people, 'translator')}. "
         f"Pre-translated from the TM: {counted(job['match'].count(), 'segment')}.",
         _what_it_can_show(people, {size: row["gain"] for size, row in detectable.items()}),
     ]
