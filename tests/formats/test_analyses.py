@@ -68,6 +68,7 @@ def test_memoq_however_it_is_saved(memoq):
         (lambda text: text.replace(",1260,", ",-1260,"), "not a count"),
         (lambda text: text.replace("No match", "Kein Treffer"), "not a match band"),
         (lambda text: "source,target\na,b", "neither a Trados analysis"),
+        (lambda text: text.replace("[ger-DE] leaflet.docx", ""), "row 4 names no file"),
         (lambda text: "<xliff/>", "neither a Trados analysis"),
     ],
 )

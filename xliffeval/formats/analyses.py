@@ -157,8 +157,10 @@ def _memoq(text: str) -> Iterator[list[Count]]:
         name = cells[heads[at].index("file")].strip()
         if name.lower() in ("total", "totals"):
             continue
+        if not name:
+            raise InputError(f"row {number} names no file. If it is a sum, remove it.")
         target = None
-        if code := re.match(r"\[([a-z]{3})(-\w+)?\] ", name):
+        if code := re.match(r"\[([a-z]{3})(-\w+)?\]\s", name):
             target = _LANGUAGES.get(code[1], code[1]) + (code[2] or "")
             name = name[code.end() :]
         yield [

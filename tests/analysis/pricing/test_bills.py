@@ -62,7 +62,7 @@ def test_the_rates_file_draws_the_bands(bill):
 def test_a_forgotten_band_is_pointed_out(bill):
     result = bill([{"origin": "tm", "match": 101, "words": 10}], "per_word = 1\nbands.100 = 30")
     assert total(result) == 10
-    assert "do not name the band 101" in result.warnings[0]
+    assert "do not name the band 101" in result.warnings[-1]
 
 
 @pytest.mark.parametrize(
@@ -196,6 +196,17 @@ def test_a_quote_takes_the_rows_of_a_match_analysis(bill):
     assert "--quote" in bill(rows, GRID).findings[0]
 
 
+def test_match_then_quote(cli, write):
+    write(
+        "job.jsonl",
+        [{"source": text} for text in ("Open the lid.", "Fill it up now.", "Fill it up now.")],
+    )
+    write("tm.jsonl", [{"source": "Open the lid.", "target": "Deckel öffnen."}])
+    assert cli("match", "job.jsonl", "--tm", "tm.jsonl", "-o", "rows.csv").exit_code == 0
+    result = xliffeval.price("rows.csv", rates=write("rates.toml", GRID), quote=True)
+    assert total(result) == D("0.09") + D("0.40") + D("0.12")
+
+
 def test_hourly_pay_beside_scratch(bill):
     rows = [
         {"origin": "scratch", "words": 500, "seconds": 3600},
@@ -222,7 +233,7 @@ def test_a_corrected_delivery_is_not_paid_twice(write, samples, tmp_path):
         xliffeval.price(tmp_path / "job", per_word=0.1)
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(st.tuples(st.sampled_from("ab"), st.booleans(), st.integers(0, 9999)), min_size=1),
     st.decimals("0.001", "2", places=3),

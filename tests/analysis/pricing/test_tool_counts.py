@@ -30,7 +30,7 @@ def test_our_count_stands_beside_a_trados_analysis(samples):
         "scratch": -47,
     }
     assert [(row["reason"], row["words"]) for row in result["unpaid"]] == [("locked", 4)]
-    assert "vendor-b/kettle.docx.sdlxliff: the analysis does not count it" in result.warnings[0]
+    assert "vendor-b/kettle.docx.sdlxliff: the analysis does not count it" in result.warnings[-1]
 
 
 def test_a_band_that_the_rates_pay_unevenly_is_refused(samples, write):

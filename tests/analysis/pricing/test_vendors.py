@@ -34,6 +34,13 @@ def test_unnamed_rows_are_refused_only_among_several_vendors(bill):
         bill([work("a", 1), work("b", 1), work(None, 2)], "per_word = 1")
 
 
+def test_a_vendor_with_nothing_to_pay_is_listed(bill):
+    rows = [work("a", 1, vendor="a"), work("b", 2, vendor="b", locked=True)]
+    result = bill(rows, 'currency = "EUR"\nper_word = 1\nminimum = 5', split_by="vendor")
+    assert owed(result) == {"a": 5, "b": 0}
+    assert owed(result.bills["b"]) == {"b": 0}
+
+
 def test_folders_name_vendors(write, tmp_path):
     write("in/north/de/a.jsonl", [work("user", 1)])
     write("in/south/b.jsonl", [work(None, 2)])

@@ -18,6 +18,7 @@ _WORKING = [
     *("_agreement", "_rank", "_percent", "_quantity", "_cut", "_row", "_cents", "_decimals"),
     *("_paid", "_origin", "_match", "_segments"),
 ]
+_BANDS_NOTE = "Amounts are sums of lines, which are rounded file by file."
 _FINE = 9
 # Whole numbers add up to the same in any order, and floats do not.
 _EXACT = (pl.col("_quantity") * 10**_FINE).round().cast(pl.Int64)
@@ -64,16 +65,17 @@ def bill_tables(work: Work) -> list[Table]:
             lines.append(line)
             bands[vendor,] = line | {"band_no": len(bands) + 1, "held": ZERO}
             line["band_no"] = len(bands)
-    if not totals:
-        totals = [{"vendor": work.rows["vendor"][0], "segments": 0, "amount": ZERO, "decimals": 2}]
+    named = work.rows["vendor"].drop_nulls().unique().sort().to_list()
+    idle = [vendor for vendor in named or [None] if vendor not in terms_of]
+    totals += [{"vendor": v, "segments": 0, "words": 0.0, "amount": ZERO} for v in idle]
     lines.sort(key=lambda line: (line["bill_no"], "file" not in line, line.get("file")))
     by_band = sorted(bands.values(), key=lambda band: band["bill_no"])
-    decimals = max(total["decimals"] for total in totals)
+    decimals = max((decimals_of(terms.currency) for terms in terms_of.values()), default=2)
     return [
         tabulate(name, title, columns.fitted(shown, rows, decimals), rows, note, detail)
         for name, title, shown, rows, note, detail in (
             ("totals", "Totals", columns.TOTALS, totals, "", False),
-            ("bands", "By band", columns.BANDS, by_band, "", False),
+            ("bands", "By band", columns.BANDS, by_band, _BANDS_NOTE, False),
             ("lines", "Lines", columns.LINES, lines, "", True),
             ("rates", "Rates", columns.RATES, list(rates.values()), "", True),
             ("unpaid", "Not paid", columns.UNPAID, _unpaid(work.rows), "", False),

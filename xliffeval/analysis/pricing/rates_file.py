@@ -1,6 +1,7 @@
 """Reads a rates file, and refuses whatever in it could be a slip."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 from difflib import get_close_matches
@@ -149,9 +150,10 @@ def _section(table: Any, where: str, known: Collection[str]) -> Rates:
 
 
 def currency_code(value: Any, key: str) -> str:
-    if not isinstance(value, str) or not re.fullmatch(r"[^\d\s]{1,5}", value.strip()):
+    code = unicodedata.normalize("NFKC", value).strip().strip(".") if isinstance(value, str) else ""
+    if not re.fullmatch(r"[^\d\s]{1,5}", code):
         raise InputError(f'{key} is not a currency. Write a code such as "EUR".')
-    return value.strip().upper() if len(value.strip()) == 3 else value.strip()
+    return code.upper() if len(code) == 3 else code
 
 
 def _aliases(value: Any, path: str) -> list[str]:

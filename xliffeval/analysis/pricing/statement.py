@@ -26,7 +26,7 @@ _METHOD = [
     "to the currency's smallest unit. A total is the sum of its lines.",
     "Locked and untranslated segments pay nothing. Untouched drafts, which are pre-translations "
     "that nobody edited or confirmed, are held.",
-    "The signature's `inputs` is a hash of the segments, and `rates` of the terms applied to them. "
+    "The signature's two hashes cover the segments (inputs) and the terms applied (rates). "
     "Two people who get the same signature get the same amounts, wherever their files lie.",
 ]
 
@@ -53,7 +53,8 @@ def amounts(rows: Sequence[Row], key: str = "amount") -> str:
     """Their sum, for each currency."""
     sums: dict[str | None, Decimal] = defaultdict(Decimal)
     for row in rows:
-        sums[row["currency"]] += row[key] or ZERO
+        if row[key] or row["segments"]:
+            sums[row["currency"]] += row[key] or ZERO
     return " and ".join(spelled(amount, currency) for currency, amount in sums.items())
 
 
@@ -116,8 +117,9 @@ def _how_priced(work: Work, result: Result, settings: Settings, quote: bool) -> 
         )
     if found := lines("step", CAPPED):
         yield (
-            f"{work.rows['_cut'].sum():,.2f} hours in {_volume(found)} are taken for breaks, and "
-            f"not paid. A segment pays up to {longest_pace(settings.outliers):g} seconds a word or "
+            f"Not paid, as breaks: {work.rows['_cut'].sum():,.2f} hours in "
+            f"{counted(sum(line['segments'] for line in found), 'segment')} left open. A segment "
+            f"pays up to {longest_pace(settings.outliers):g} seconds a word or "
             f"{ALWAYS_PAID_SECONDS // 60} minutes, whichever is more; --outliers changes that."
         )
     if found := lines("step", ESTIMATED):
