@@ -49,3 +49,12 @@ def test_what_is_written_is_read_back(name, rows):
     back = named(name).read(io.BytesIO(stream.getvalue()), Reading())
     back = back if isinstance(back, pl.DataFrame) else to_table(list(back))
     assert back.rows() == table.rows()
+
+
+@pytest.mark.parametrize("name", ["csv", "tsv", "po"])
+def test_a_single_column_is_not_split_or_taken_for_a_comment(name):
+    table, stream = pl.DataFrame({"source": ["a,b", "a;b", "_: a"]}), io.BytesIO()
+    named(name).write(table, stream)
+    back = named(name).read(io.BytesIO(stream.getvalue()), Reading())
+    back = back if isinstance(back, pl.DataFrame) else to_table(list(back))
+    assert back["source"].equals(table["source"])

@@ -5,6 +5,7 @@ from decimal import Decimal
 import openpyxl
 import polars as pl
 import pytest
+import xlsxwriter
 
 from xliffeval.errors import InputError, OutputError, WrongKindError
 from xliffeval.formats.interface import Reading
@@ -197,6 +198,12 @@ def test_an_error_in_a_workbook_names_the_sheet_and_excels_row():
         read(workbook(Data=[[], [], ["seconds"], ["soon"]]), "xlsx")
 
 
+def one_string_many_times():
+    with xlsxwriter.Workbook(stream := io.BytesIO(), {"in_memory": True}) as book:
+        book.add_worksheet().write_column(0, 0, ["&" * 32767] * 7000)
+    return stream.getvalue()
+
+
 def test_workbooks_that_cannot_be_read_say_why():
     ole = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
     far = openpyxl.Workbook()
@@ -208,6 +215,7 @@ def test_workbooks_that_cannot_be_read_say_why():
         (workbook(Data=[["id"], [1]])[:-200], "cut off"),
         (workbook(Data=[]), "empty"),
         (stream.getvalue(), "past the limit"),
+        (one_string_many_times(), "over 1 GB"),
     ]:
         with pytest.raises(InputError, match=cause):
             read(data, "xlsx")

@@ -51,7 +51,8 @@ def convert(
     }
     check_filters(filters)
     asked = {name.lower() for name in (*names(select), *names(split_by))}
-    choices = Settings(**{"pem": "pem" in asked} | settings)
+    settings.setdefault("pem", "pem" in asked)
+    choices = Settings(**settings)
     batch = collect(inputs, choices, scored=bool(asked & SCORES.keys()))
     table = apply_filters(batch.table, filters, batch.warnings)
     read = redact(batch.complete(Result("", segments=table)), anonymize=anonymize)

@@ -19,7 +19,7 @@ def to_text(data: bytes, warnings: list[str] | None = None) -> str:
     # No threshold: tags and codes look like noise, and valid Unicode must win however it looks.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
     readings = [
-        (name.startswith(("cp", "gb")) and 1 + round(match.chaos, 1), place, name, match)
+        (name.startswith(("cp", "gb")) and 1 + match.chaos, place, name, match)
         for match in matches
         for place, name in enumerate(_ENCODINGS)
         if name in match.could_be_from_charset

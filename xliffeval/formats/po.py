@@ -110,6 +110,8 @@ def _contexts(table: pl.DataFrame) -> pl.Series:
 def _message(table: pl.DataFrame) -> pl.Expr:
     def line(keyword: str, text: pl.Expr) -> pl.Expr:
         escaped = text.str.replace_many(list(_ESCAPES), list(_ESCAPES.values()))
+        # A line that starts "_:" would be read as an old KDE comment.
+        escaped = escaped.str.replace("^_:", '_"\n":')
         return pl.lit(f'{keyword} "') + escaped + '"\n'
 
     kept = [name for name in (*SCHEMA, "context") if name not in _OWN_PLACE]

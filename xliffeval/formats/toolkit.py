@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 from xliffeval.errors import InputError, XliffevalError
 from xliffeval.formats import xml
 from xliffeval.formats.interface import Format, Probe, Reading
+from xliffeval.formats.languages import closest
 from xliffeval.formats.lines import read_lines, to_text
 from xliffeval.segment import Segment
 
@@ -90,15 +91,11 @@ def read_tbx(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
 
     root = xml.parse(stream, reading.warnings)
     codes = [*dict.fromkeys(filter(None, (e.get(xml.XML_LANG) for e in root.iter("langSet"))))]
-
-    def choose(wanted: str | None, among: list[str]) -> list[str]:
-        prefix = f"{wanted}-".lower()
-        return [code for code in among if not wanted or f"{code}-".lower().startswith(prefix)]
-
-    sources = choose(reading.source_lang or root.get(xml.XML_LANG), codes)
+    sources = closest(reading.source_lang or root.get(xml.XML_LANG, ""), codes)
     if not reading.source_lang:
         sources = sources or codes
-    targets = choose(reading.target_lang, [code for code in codes if code not in sources[:1]])
+    others = [code for code in codes if code not in sources[:1]]
+    targets = closest(reading.target_lang, others) if reading.target_lang else others
     if not sources or len(targets) != 1:
         raise InputError(
             f"the glossary's languages are {', '.join(codes) or 'not given'}. Choose two of them "

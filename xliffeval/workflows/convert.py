@@ -1,7 +1,6 @@
 """Writes the segment table in other formats, and accounts for every row that it does not write."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from xliffeval.errors import OutputError, UsageError
-from xliffeval.files import replacing
+from xliffeval.files import part_paths, replacing
 from xliffeval.formats.interface import Format
 from xliffeval.formats.lines import LINE_BREAK, write_lines
 from xliffeval.formats.registry import named, registry, writer_for
@@ -150,15 +149,9 @@ class Conversion:
                 f"--split-by would make {count:,} files, past the limit of {MAX_PARTS:,}. "
                 "Split by a column with fewer values."
             )
-        taken: Counter[str] = Counter()
-        for values, part in rows.group_by(self.split_by, maintain_order=True):
-            name = wanted = "-".join(map(_file_safe, self.split_by, values))
-            # Windows and macOS do not tell Anna from anna.
-            while taken[name.casefold()]:
-                taken[wanted.casefold()] += 1
-                name = f"{wanted}-{taken[wanted.casefold()]}"
-            taken[name.casefold()] = 1
-            yield path.with_name(f"{path.stem}-{name}{path.suffix}"), part
+        parts = rows.partition_by(self.split_by, maintain_order=True, as_dict=True)
+        names = ("-".join(map(_part_name, self.split_by, values)) for values in parts)
+        yield from zip(part_paths(path, names), parts.values(), strict=True)
 
     def _shaped(self, rows: pl.DataFrame, to: Destination) -> pl.DataFrame:
         if to.role == LINES:
@@ -196,9 +189,6 @@ class Conversion:
         self.files.append({"file": path.as_posix(), "format": format, "segments": rows.height})
 
 
-def _file_safe(column: str, value: object) -> str:
-    text = "none" if value is None else str(value)
-    if column in ("file", "document"):
-        text = re.split(r"[/\\]", text)[-1]
-    text = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", text))
-    return text.encode()[:80].decode(errors="ignore").strip("._") or "_"
+def _part_name(column: str, value: object) -> str:
+    name = "none" if value is None else str(value)
+    return re.split(r"[/\\]", name)[-1] if column in ("file", "document") else name

@@ -22,13 +22,13 @@ _NEGATIVE = r"^-\d+(\.\d+)?$"
 _QUOTED_CELL = re.compile(r'"(?<![^\t\r\n]")((?:[^"]++|"")*+)"(?![^\t\r\n])')
 
 
-def read(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
+def _read(stream: BinaryIO, reading: Reading, usual: str) -> pl.DataFrame:
     text = to_text(stream.read(), reading.warnings)
     csv.field_size_limit(2**31 - 1)
     if declared := re.match(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
         separator, text = declared[1], text[declared.end() :]
     else:
-        separator = max(",\t;|", key=lambda mark: _fit(_head(text, mark), reading))
+        separator = max(f"{usual},\t;|", key=lambda mark: _fit(_head(text, mark), reading))
     head = _head(text, separator)
     # Without a known header the file is not ours, whatever else is wrong with it.
     rows = _rows(text, separator) if find_header(head, reading)[0] else head
@@ -143,7 +143,7 @@ CSV = Format(
     title="CSV",
     extensions=[".csv"],
     claims=lambda probe: probe.suffix == ".csv",
-    read=read,
+    read=lambda stream, reading: _read(stream, reading, ","),
     write=lambda table, stream: _write(table, stream, ","),
     role="table",
     rank=2,
@@ -155,7 +155,7 @@ TSV = Format(
     title="Tab-separated text",
     extensions=[".tsv", ".tab"],
     claims=_is_tsv,
-    read=read,
+    read=lambda stream, reading: _read(stream, reading, "\t"),
     write=lambda table, stream: _write(table, stream, "\t"),
     role="table",
     rank=2,

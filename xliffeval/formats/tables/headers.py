@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import chain, count
 
 import polars as pl
 
@@ -78,9 +79,8 @@ def spare_name(title: str, taken: Collection[str]) -> str:
     """A name for a carried column that hides neither ours nor the working columns."""
     # Polars reads "*" and "^…$" as patterns.
     name = f"other{title}" if title[0] in "_*^\0" else title
-    while name in taken:
-        name = f"other_{name}"
-    return name
+    numbered = (f"other_{name}_{number}" for number in count(2))
+    return next(spare for spare in chain([name, f"other_{name}"], numbered) if spare not in taken)
 
 
 def _place(header: str, titles: Sequence[str], columns: Sequence[pl.Series]) -> int:

@@ -1,5 +1,6 @@
 """JSON Lines and Parquet, whose cells have types of their own."""
 
+import io
 import json
 import re
 from collections.abc import Sequence
@@ -89,7 +90,9 @@ def read_parquet(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
 
 
 def write_parquet(table: pl.DataFrame, stream: BinaryIO) -> None:
-    table.write_parquet(stream)
+    # Polars would turn a full disk into an error of its own.
+    table.write_parquet(buffer := io.BytesIO())
+    stream.write(buffer.getbuffer())
 
 
 def _is_jsonl(probe: Probe) -> bool:

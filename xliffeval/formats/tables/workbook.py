@@ -18,6 +18,7 @@ from xliffeval.formats.tables.worksheet import write_workbook
 MAX_UNPACKED = 1 << 30
 
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_TOO_LARGE = "the workbook unpacks to over 1 GB. Save the table as CSV."
 _DAMAGED = "the workbook is damaged or cut off. Open it in Excel and save it again as XLSX."
 
 
@@ -86,16 +87,32 @@ def _check(data: bytes, warnings: list[str]) -> None:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-                raise InputError("the workbook unpacks to over 1 GB. Save the table as CSV.")
+                raise InputError(_TOO_LARGE)
+            shared = [name for name in archive.namelist() if "sharedstrings" in name.lower()]
+            sizes = _string_sizes(archive.read(shared[0])) if shared else []
+            text = 0
             for member in archive.namelist():
                 # Reading a member also proves its declared size and its checksum.
                 content = archive.read(member)
                 if b"sheetData" in content:
                     _check_span(content)
+                    # The reader copies a shared string into every cell that uses it.
+                    uses = re.findall(rb"""t=["']s["'][^<>]*+>\s*+<[\w:]*v>(\d{1,9})""", content)
+                    text += sum(sizes[use] for use in map(int, uses) if use < len(sizes))
+                    if text > MAX_UNPACKED:
+                        raise InputError(_TOO_LARGE)
                     if errors := content.count(b' t="e"'):
                         warnings.append(f"Cells with an error such as #N/A are empty: {errors:,}.")
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise InputError(_DAMAGED) from error
+
+
+def _string_sizes(strings: bytes) -> list[int]:
+    head, *items = re.split(rb"<(?:\w+:)?si\b", strings)
+    # The reader sets memory aside for as many as are announced.
+    if re.search(rb"""uniqueCount=["']\d{9}""", head):
+        raise InputError(_DAMAGED)
+    return list(map(len, items))
 
 
 def _check_span(sheet: bytes) -> None:

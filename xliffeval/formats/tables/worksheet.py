@@ -40,7 +40,8 @@ def write_workbook(table: pl.DataFrame, stream: BinaryIO) -> None:
         sheet = workbook.add_worksheet("Segments")
         bold = workbook.add_format({"bold": True, "bottom": 1})
         for place, (name, kind) in enumerate(table.schema.items()):
-            width, look = max(10, len(name) + 4), {}
+            look: dict[str, object] = {}
+            width = max(10, len(name) + 4)
             if name in TEXTS:
                 width, look = 50, {"text_wrap": True}
             elif kind == pl.Datetime:
@@ -54,11 +55,16 @@ def write_workbook(table: pl.DataFrame, stream: BinaryIO) -> None:
 
 
 def insert_rows(
-    draft: BinaryIO, stream: BinaryIO, index: int, table: pl.DataFrame, rich: RichText | None = None
+    draft: BinaryIO,
+    stream: BinaryIO,
+    index: int,
+    table: pl.DataFrame,
+    rich: RichText | None = None,
+    height: pl.Expr | None = None,
 ) -> None:
     """Copies a workbook, with the table under the header of its sheet `index`. Text stays text.
 
-    Every column of that sheet needs a format, which its cells take.
+    Every column of that sheet needs a format, which its cells take. `height` is in points.
     """
     ours = f"xl/worksheets/sheet{index + 1}.xml"
     with ZipFile(draft) as old, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=2) as new:
@@ -67,11 +73,13 @@ def insert_rows(
                 new.writestr(name, old.read(name))
                 continue
             with new.open(name, "w", force_zip64=table.estimated_size() > 2**27) as member:
-                for part in _sheet(old.read(name).decode(), table, rich):
+                for part in _sheet(old.read(name).decode(), table, rich, height):
                     member.write(part.encode())
 
 
-def _sheet(empty: str, table: pl.DataFrame, rich: RichText | None) -> Iterator[str]:
+def _sheet(
+    empty: str, table: pl.DataFrame, rich: RichText | None, height: pl.Expr | None
+) -> Iterator[str]:
     from xlsxwriter.utility import xl_col_to_name
 
     letters = [xl_col_to_name(place) for place in range(table.width)]
@@ -92,7 +100,9 @@ def _sheet(empty: str, table: pl.DataFrame, rich: RichText | None) -> Iterator[s
             )
             for place, (name, kind) in enumerate(rows.schema.items())
         ]
-        row = joined('<row r="', number, '">', pl.concat_str(cells, ignore_nulls=True), "</row>")
+        tall: list[str | pl.Expr] = [] if height is None else ['" ht="', height]
+        content = pl.concat_str(cells, ignore_nulls=True)
+        row = joined('<row r="', number, *tall, '">', content, "</row>")
         yield rows.select(row.str.join()).item()
     yield end + tail
 
