@@ -1,20 +1,18 @@
 """Times `xliffeval compare` beside `sacrebleu --paired-bs`: whole processes, in CPU time.
 
-    python benchmarks/compare.py MLQE_PE_FOLDER
+    python -m benchmarks.compare MLQE_PE_FOLDER
 
 The reference is 3,000 post-edits of MLQE-PE (github.com/sheffieldnlp/mlqe-pe). One engine is their
 MT, and three more are that MT with 5%, 10% and 20% of its words dropped, replaced or moved.
 """
 
 import json
-import os
 import random
-import subprocess
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
-from typing import Any
+
+from benchmarks.material import run, xliffeval
 
 SEGMENTS = 3000
 NOISE = (0, 0.05, 0.1, 0.2)
@@ -44,27 +42,19 @@ def write_inputs(data: Path, folder: Path) -> list[str]:
     return names
 
 
-def run(folder: Path, program: str, *arguments: str) -> tuple[float, Any]:
-    command = [str(Path(sysconfig.get_path("scripts"), program)), *arguments]
-    before = os.times()
-    output = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
-    after = os.times()
-    return sum(after[2:4]) - sum(before[2:4]), output
-
-
 def main(data: Path) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        engines = write_inputs(data, folder)
-        arguments = "compare", "--reference", "reference.txt", *engines, "--json"
-        ours, output = min(run(folder, "xliffeval", *arguments) for _ in range(3))
+        engines = [folder / engine for engine in write_inputs(data, folder)]
+        reference = folder / "reference.txt"
+        ours = xliffeval("compare", "--reference", reference, *engines, "--json", repeats=3)
         options = "-m", "bleu", "chrf", "ter", "--paired-bs", "--force", "-w", "4", "-f", "text"
-        theirs, table = run(folder, "sacrebleu", "reference.txt", "-i", *engines, *options)
-    for row in json.loads(output)["engines"]:
-        line = next(line for line in table.decode().splitlines() if row["engine"] in line)
+        theirs = run(sys.executable, "-m", "sacrebleu", reference, "-i", *engines, *options)
+    for row in json.loads(ours.output)["engines"]:
+        line = next(line for line in theirs.output.splitlines() if row["engine"] in line)
         if not all(f" {row[key]:.4f} (" in line for key in ("bleu", "chrf", "ter")):
             sys.exit(f"The scores of {row['engine']} differ from sacrebleu's.")
-    print(f"xliffeval {ours:.2f} s, sacrebleu {theirs:.2f} s: {theirs / ours:.1f} times as fast")
+    print(f"xliffeval {ours.cpu:.2f} s, sacrebleu {theirs.cpu:.2f} s: {theirs.cpu / ours.cpu:.1f}x")
 
 
 if __name__ == "__main__":

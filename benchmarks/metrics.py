@@ -1,6 +1,6 @@
 """Times each score beside its peers, in CPU time, and checks that the results agree.
 
-    python benchmarks/metrics.py MLQE_PE_FOLDER
+    python -m benchmarks.metrics MLQE_PE_FOLDER
 
 The folder holds MLQE-PE's `*.mt` and `*.pe` files (github.com/sheffieldnlp/mlqe-pe).
 """
@@ -20,6 +20,7 @@ from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 from sacrebleu.tokenizers.tokenizer_re import TokenizerRegexp
 from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
+from benchmarks.material import mlqe_pe
 from xliffeval.metrics import counts, formulas, fuzzy, scores, ter, tokens
 from xliffeval.metrics.symbols import distances, lengths
 
@@ -84,11 +85,7 @@ RACES: list[tuple[str, Scorer, str, Scorer, bool]] = [
 
 
 def workloads(folder: Path) -> Iterator[tuple[str, Pairs]]:
-    pairs: Pairs = []
-    for path in sorted(folder.rglob("*.mt")):
-        sides = (side.read_text("utf-8").splitlines() for side in (path, path.with_suffix(".pe")))
-        pairs += zip(*sides, strict=True)
-    random.Random(0).shuffle(pairs)
+    pairs = [(mt, post_edit) for _, mt, post_edit in mlqe_pe(folder)]
     yield "all pairs", pairs
     by_edits = np.argsort(our_wer(*map(list, zip(*pairs, strict=True))), kind="stable")
     yield "lightest half", [pairs[row] for row in np.sort(by_edits[: len(pairs) // 2])[:BATCH]]

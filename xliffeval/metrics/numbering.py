@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xliffeval.metrics.symbols import Integers, offsets, ranges
 
@@ -54,7 +53,7 @@ def number_words(text: str) -> Numbered:
     )
 
 
-def _twins(*columns: NDArray[np.int64]) -> Integers:
+def _twins(*columns: Integers) -> Integers:
     """For each row, one that is equal to it in every column, and the same one for all such rows.
 
     Rows meet in a hash table. Those that find a different row in their slot try again, so a

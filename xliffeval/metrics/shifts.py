@@ -104,7 +104,7 @@ def possible_shifts(
 
 
 def _mark_errors(ours: _Side, theirs: _Side, alignment: Alignment) -> Integers:
-    """Clears `wrong` where words agree. Returns where each reference word ends in the hypothesis."""
+    """Clears `wrong` where words agree. Returns the hypothesis place after each reference word."""
     _, passed, extra = alignment
     places = np.flatnonzero(ours.wrong)
     opposite = np.repeat(theirs.firsts, ours.sizes) + passed

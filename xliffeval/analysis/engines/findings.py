@@ -29,16 +29,13 @@ def findings(
         yield f"Its lead over {_named(behind)} is unlikely to be chance."
     if close := [test["engine"] for test in own if test["verdict"] != "worse"]:
         yield f"Its lead over {_named(close)} may be chance. Test more segments, or rate them."
-    leaders = {
-        name: engines[np.argmax(merit(name, np.array([row[name] for row in engines])))]
-        for name in RANKED
-    }
-    if rivals := [
-        f"“{leader['engine']}” leads on {GLOSSARY[name].title}"
-        for name, leader in leaders.items()
-        if leader is not best
-    ]:
-        yield f"The scores disagree: {_listed(rivals)}."
+    rivals: dict[str, list[str]] = {}
+    for name in RANKED:
+        leader = engines[np.argmax(merit(name, np.array([row[name] for row in engines])))]
+        if leader is not best:
+            rivals.setdefault(leader["engine"], []).append(GLOSSARY[name].title)
+    for rival, titles in rivals.items():
+        yield f"The scores disagree: “{rival}” leads on {_listed(titles)}."
     if any(row["engine"] == best["engine"] for row in glossary):
         yield f"Some words of “{best['engine']}” keep being corrected: a glossary may help."
 

@@ -61,8 +61,7 @@ def summarize(lineup: Lineup, method: Method, by: Sequence[str]) -> Result:
                 "Candidates for the glossary",
                 columns.CORRECTIONS,
                 glossary,
-                note="Replaced in this way most times that the engine wrote them. An HTML report "
-                "adds the most frequent corrections, and where the engines differ most.",
+                note="Replaced in this way most times that the engine wrote them.",
             ),
             tabulate(
                 "corrections",
