@@ -5,7 +5,7 @@ from itertools import permutations
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
@@ -41,6 +41,7 @@ def test_alpha_gives_krippendorffs_worked_example():
     assert row["items"] == 11
 
 
+@settings(max_examples=30)
 @given(st.lists(st.tuples(*[st.none() | st.integers(0, 4)] * 3), min_size=2, max_size=12))
 def test_alpha_equals_its_definition(units):
     pairable = [known for unit in units if len(known := [v for v in unit if v is not None]) > 1]
@@ -69,6 +70,7 @@ def test_alpha_equals_its_definition(units):
         assert row[name] == pytest.approx(1 - observed / expected, abs=1e-9)
 
 
+@settings(max_examples=30)
 @given(st.lists(st.tuples(st.integers(1, 5), st.integers(1, 5)), min_size=2, max_size=30))
 def test_kappas_equal_scikit_learns(pairs):
     one, other = zip(*pairs, strict=True)

@@ -107,6 +107,13 @@ def test_a_log_of_errors_alone_takes_its_words_from_the_user(file):
     assert whole == {None: (99.7, None)}
 
 
+def test_raters_who_split_a_log_add_up_and_those_who_overlap_are_refused(file):
+    log = "id,rater,category,severity\n1,x,Style,major\n2,y,Style,major\n"
+    assert figures(review_errors(file(log), words=500), "score") == {None: (98,)}
+    with pytest.raises(InputError, match="two raters marked segment 1"):
+        review_errors(file(log + "1,y,Style,minor\n"), words=500)
+
+
 def test_its_issues_in_xliff(samples):
     result = review_errors(samples / "review/reviewed.xlf")
     assert figures(result, "segments", "words", "errors", "penalty") == {None: (3, 18, 3, 11)}
@@ -138,6 +145,7 @@ def test_refusals_name_the_cause(file, text, options, error, message):
 @pytest.mark.parametrize(
     ("typology", "message"),
     [
+        ("# nothing", "empty"),
         ("treshold = 9", "not a key"),
         ('[severities]\nminor = "1"', "must be a number"),
         ('fail_on = ["fatal"]', "“fatal”"),

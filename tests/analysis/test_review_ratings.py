@@ -39,7 +39,7 @@ def test_means_z_scores_and_wins(table):
     assert [duel[key] for key in ("engine", "wins", "ties", "losses")] == ["A", 2, 1, 1]
     assert duel["difference"] == 0.75
     assert result["engines"][0]["wins_percent"] == 62.5
-    assert "may be chance" in result.findings[1]
+    assert "may be chance" in result.findings[0]
 
 
 @pytest.mark.parametrize(
@@ -53,6 +53,7 @@ def test_means_z_scores_and_wins(table):
         ("id,rater,A,B\n1,x,4,2\n2,x,3,3\n1,y,3,1\n2,y,1,2\n", {"wide": {"engine": "A,B"}}),
         (LONG.replace(",criterion,score", ",note,Adequacy"), {}),
         (LONG.replace("id,", "source,"), {}),
+        (LONG.replace("2,A,y", "2,Ａ,Y."), {}),
         (LONG.replace("score", "Mark"), {"columns": {"score": "mark"}}),
     ],
 )
@@ -60,6 +61,11 @@ def test_other_layouts_give_the_same_figures(table, text, options):
     result, plain = review_ratings(table(text, "other.csv"), **options), review_ratings(table(LONG))
     assert means(result) == means(plain)
     assert result["agreement"][0]["kappa"] == plain["agreement"][0]["kappa"]
+
+
+def test_a_table_of_nothing_but_scores(table):
+    result = review_ratings(table("Trial of May\nMT,HT\n1,3\n2,4\n"), wide={"engine": "MT,HT"})
+    assert means(result) == {"HT": 3.5, "MT": 1.5}
 
 
 def test_low_ranks_win_and_agreement_is_on_the_order(table):
@@ -89,6 +95,12 @@ def test_a_long_scale_is_cut_into_bands_for_kappa(table):
     path = table("id,rater 1,rater 2\n1,0,19\n2,20,39\n3,80,100\n4,59,60\n")
     assert review_ratings(path)["agreement"][0]["exact"] == 75
     assert review_ratings(path, bins=2)["agreement"][0]["exact"] == 100
+
+
+def test_too_many_pairs_are_refused_at_once(table):
+    rows = "".join(f"1,engine {n},3\n" for n in range(11_000))
+    with pytest.raises(InputError, match="Check the engine column"):
+        review_ratings(table("id,engine,score\n" + rows))
 
 
 def test_a_repeated_rating_counts_once(table):
@@ -134,6 +146,7 @@ def test_ratings_meet_their_post_edits(table):
     [
         (LONG, {"scale": "1-3"}, InputError, "segment 1 has the adequacy 4, outside"),
         (LONG, {"scale": "4"}, UsageError, "lowest and highest"),
+        (LONG, {"by": "score"}, UsageError, "name of a figure"),
         (LONG, {"raters": "z"}, UsageError, "There are: x, y"),
         (LONG, {"by": "genre"}, UsageError, "no column 'genre'"),
         (LONG, {"columns": {"judge": "rater"}}, UsageError, "knows no 'judge'"),

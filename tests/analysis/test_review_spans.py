@@ -69,7 +69,8 @@ def test_unspaced_scripts_go_by_character(passes):
 
 def test_a_slip_of_the_keyboard_does_not_shift_the_marks(passes):
     result = passes(
-        "the the cat <minor>sat</minor> on a mat", "the cat <major>sat</major> on a mat"
+        "the <major>xy</major> cat <minor>sat</minor> on a mat",
+        "the cat <major>sat</major> on a mat",
     )
     assert relations(result) == {"A-Major+C-Minor": 1}
     assert "differ slightly" in result.warnings[0]

@@ -1,6 +1,7 @@
 """Text with word-level marks, one segment a line: QRev's `word|type|label`, or <major> tags."""
 
 import re
+import unicodedata
 from typing import BinaryIO, Literal, NamedTuple, TypeAlias
 
 from xliffeval.errors import InputError
@@ -45,7 +46,7 @@ def read_marks(stream: BinaryIO, criterion: Criterion | None, warnings: list[str
 
     QRev's inserted error names come back as words with a type and no text.
     """
-    lines = read_lines(stream, warnings)
+    lines = [unicodedata.normalize("NFC", line) for line in read_lines(stream, warnings)]
     tokens = _are_tokens(lines)
     if not tokens and criterion is None:
         raise InputError(
@@ -124,10 +125,10 @@ def _tagged(line: str, criterion: Criterion) -> Line:
         raise ValueError("a <major> or <minor> is never closed. Close it on the same line.")
     words: Line = []
     for found in _WORD.finditer(text):
+        word, (start, end) = found[0], found.span()
         # The full stop after an XXX belongs to the word before it.
-        after_omission = found.start() and text.endswith(OMISSION, 0, found.start())
-        if after_omission and len(words) > 1 and not any(map(str.isalnum, found[0])):
-            words[-2] = words[-2]._replace(text=words[-2].text + found[0])
+        if text.endswith(OMISSION, 0, start) and len(words) > 1 and not any(map(str.isalnum, word)):
+            words[-2] = words[-2]._replace(text=words[-2].text + word)
         else:
-            words.append(_graded(found[0], *max(marks[found.start() : found.end()]), criterion))
+            words.append(_graded(word, *max(marks[start:end]), criterion))
     return words

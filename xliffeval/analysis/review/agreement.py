@@ -8,11 +8,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from xliffeval.errors import InputError
+from xliffeval.analysis.review.groups import refuse_too_many_pairs
 from xliffeval.glossary import terms
 from xliffeval.result import Column, Table, tabulate
 
-MAX_PAIRS = 100_000_000
 METHOD = (
     "Kappa is Cohen's, for each pair of raters on the items that both judged, averaged over pairs "
     "by their number of items. Alpha is Krippendorff's, over all raters at once."
@@ -44,12 +43,7 @@ _LEVELS = ((0.8, "almost perfect"), (0.6, "substantial"), (0.4, "moderate"), (0.
 def pair_kappas(rows: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     """One row for each group and pair of raters. Null where neither ever varied."""
     rows = rows.select(*keys, "unit", "rater", pl.col("grade").cast(pl.Float64)).drop_nulls()
-    sizes = rows.group_by(*keys, "unit").len()["len"].cast(pl.Float64)
-    if (sizes**2).sum() / 2 > MAX_PAIRS:
-        raise InputError(
-            f"Agreement would compare over {MAX_PAIRS:,} pairs of judgements. Check that the "
-            "rater column names people, or review fewer raters at a time."
-        )
+    refuse_too_many_pairs(rows, [*keys, "unit"], "rater")
     pair = [*keys, "rater", "rater_other"]
     coded = rows.lazy().with_columns(pl.col("rater").cast(pl.Enum(rows["rater"].unique().sort())))
     cells = (

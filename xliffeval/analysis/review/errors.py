@@ -58,7 +58,9 @@ def summarize(
         rows = figures(known, keys, typology).sort(keys)
         title = f"Errors by {keys[0].replace('_', ' ')}"
         detail = name == "documents" and rows.height > 12
-        return tabulate(name, title, [*terms(*keys), *scored], rows, detail=detail)
+        # It is the translation that passes or fails, not its rater.
+        columns = [c for c in scored if "engine" in keys or c.key not in ("calibrated", "passed")]
+        return tabulate(name, title, [*terms(*keys), *columns], rows, detail=detail)
 
     if words:
         groups = penalties.scores_of_log(table, words, typology)
@@ -75,9 +77,9 @@ def summarize(
     return Result(
         "Errors",
         findings=[
-            *_overview(table, marked, kinds[0], words),
             *_ranking(table, engines.rows),
             *_verdicts(groups, typology),
+            *_overview(table, marked, kinds[0], words),
             *([] if words else agreement.describe(agreed[0], [_ANY, _WORST])),
         ],
         tables=[
@@ -88,7 +90,7 @@ def summarize(
             breakdown("raters", "rater"),
             *agreed,
         ],
-        charts=_charts(groups, [c.key for c in severities if not c.detail]),
+        charts=_charts(groups, [c.key for c in reversed(severities) if not c.detail]),
         method=[
             "A segment's penalty is the sum of its errors' points, averaged over the raters who "
             "read it. The MQM score is 100 × (1 − penalty / source words).",

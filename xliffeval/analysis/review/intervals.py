@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from xliffeval.analysis.gains import t_quantile
+from xliffeval.analysis.review.groups import refuse_too_many_pairs
 from xliffeval.result import Column
 
 METHOD = (
@@ -46,9 +47,10 @@ def differences(outputs: pl.DataFrame, keys: Sequence[str], value: str) -> pl.Da
     """Each engine less each `other`, on the segments that both have. One row an output goes in."""
     shared = [*keys, "_segment"]
     ours = outputs.select(*shared, "engine", value).drop_nulls(["engine", value])
-    pairs = ours.join(ours.rename({"engine": "other", value: "_theirs"}), on=shared).filter(
-        pl.col("engine") != pl.col("other")
-    )
+    refuse_too_many_pairs(ours, shared, "engine")
+    pairs = ours.join(
+        ours.rename({"engine": "other", value: "_theirs"}), on=shared, maintain_order="left_right"
+    ).filter(pl.col("engine") != pl.col("other"))
     gap = pl.col(value) - pl.col("_theirs")
     return ratios(pairs, [*keys, "engine", "other"], gap, pl.lit(1), "difference")
 

@@ -95,9 +95,14 @@ def scores(table: pl.DataFrame, keys: Sequence[str], typology: Typology) -> pl.D
 
 def scores_of_log(table: pl.DataFrame, words: float, typology: Typology) -> pl.DataFrame:
     """For a list of errors alone, where only the user knows how much was read."""
-    raters = pl.col("rater").n_unique().over("engine", "document")
-    shared = table.with_columns(pl.col("penalty") / raters)
-    groups = counts(shared, ["engine"], typology).with_columns(
+    for row in (
+        table.filter(pl.col("rater").n_unique().over("_segment", "engine") > 1).head(1).to_dicts()
+    ):
+        raise InputError(
+            f"{row['file']}: two raters marked segment {row['id']}, and with --words it is unknown "
+            "how much each of them read. List each rater's clean segments as “No error” instead."
+        )
+    groups = counts(table, ["engine"], typology).with_columns(
         words=pl.lit(words, pl.Float64),
         penalty_per_1000=1000 * pl.col("penalty") / words,
         penalty_per_segment=pl.lit(None, pl.Float64),

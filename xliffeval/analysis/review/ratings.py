@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from xliffeval.analysis.review import agreement, correlation, intervals
-from xliffeval.analysis.review.groups import breakdown_keys, listed_rows
+from xliffeval.analysis.review.groups import breakdown_keys, listed_rows, refuse_too_many_pairs
 from xliffeval.analysis.review.intervals import bounds, ratios, span
 from xliffeval.errors import UsageError
 from xliffeval.glossary import terms
@@ -57,6 +57,9 @@ def summarize(
     for name in set(lower) - set(criteria):
         raise UsageError(f"There is no criterion {name!r}. There are: {', '.join(criteria)}.")
     ratings = _prepared(ratings, [*RANKS, *lower], bins)
+    refuse_too_many_pairs(
+        ratings.drop_nulls("engine"), ["criterion", "_segment", "rater"], "engine"
+    )
     duels = _duels(ratings)
     pairs = _pairs(ratings, duels)
     engines = _engines(ratings, pairs)
@@ -223,12 +226,6 @@ def _judged(ratings: pl.DataFrame, duels: pl.DataFrame) -> pl.DataFrame:
 
 
 def _findings(ratings: pl.DataFrame, engines: pl.DataFrame, pairs: pl.DataFrame) -> Iterator[str]:
-    raters = ratings["rater"].drop_nulls().n_unique()
-    yield (
-        f"{counted(ratings.filter(_twin=False).height, 'rating')} of "
-        f"{counted(ratings['_segment'].n_unique(), 'segment')}"
-        f"{' by ' + counted(raters, 'rater') if raters else ''}."
-    )
     for (criterion,), rows in engines.group_by("criterion", maintain_order=True):
         best, *others = (rows.drop_nulls("engine") if rows["engine"].count() else rows).to_dicts()
         mean = f"{best['mean']:z.2f}{span(best['low'], best['high'])}"
@@ -249,6 +246,12 @@ def _findings(ratings: pl.DataFrame, engines: pl.DataFrame, pairs: pl.DataFrame)
                 f"With each rater's strictness taken out, “{fairest['engine']}” is best on "
                 f"{criterion} instead."
             )
+    raters = ratings["rater"].drop_nulls().n_unique()
+    yield (
+        f"This rests on {counted(ratings.filter(_twin=False).height, 'rating')} of "
+        f"{counted(ratings['_segment'].n_unique(), 'segment')}"
+        f"{' by ' + counted(raters, 'rater') if raters else ''}."
+    )
 
 
 def _charts(engines: pl.DataFrame) -> list[Chart]:

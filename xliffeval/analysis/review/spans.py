@@ -17,14 +17,14 @@ from xliffeval.text import UNSPACED
 
 # By adequacy and comprehensibility, in the order of the paper's Table 2.
 RELATIONS = {
-    (MAJOR, NONE): ("A-Major", "Wrong, and reads well"),
-    (MAJOR, MINOR): ("A-Major+C-Minor", "Wrong, and reads almost well"),
-    (MAJOR, MAJOR): ("A+C-Major", "Wrong, and visibly so"),
-    (MINOR, MAJOR): ("A-Minor+C-Major", "Almost right, not understood"),
-    (NONE, MAJOR): ("C-Major", "Right, not understood"),
-    (MINOR, MINOR): ("A+C-Minor", "Almost right, reads almost well"),
-    (NONE, MINOR): ("C-Minor", "Right, reads almost well"),
-    (MINOR, NONE): ("A-Minor", "Almost right, reads well"),
+    (MAJOR, NONE): ("A-Major", "Wrong, reads well"),
+    (MAJOR, MINOR): ("A-Major+C-Minor", "Wrong, reads oddly"),
+    (MAJOR, MAJOR): ("A+C-Major", "Wrong, unclear"),
+    (MINOR, MAJOR): ("A-Minor+C-Major", "Flawed, unclear"),
+    (NONE, MAJOR): ("C-Major", "Right, unclear"),
+    (MINOR, MINOR): ("A+C-Minor", "Flawed, reads oddly"),
+    (NONE, MINOR): ("C-Minor", "Right, reads oddly"),
+    (MINOR, NONE): ("A-Minor", "Flawed, reads well"),
 }
 CRITERIA = ("comprehensibility", "adequacy")
 
@@ -85,7 +85,9 @@ def summarize(texts: Sequence[MarkedText]) -> Result:
             "error type counts once for each passage, however many words it has.",
             intervals.METHOD,
         ],
-        segments=passages,
+        segments=passages.rename({"line": "id", "translation": "suggestion"}).cast(
+            {"id": pl.String}
+        ),
     )
 
 
@@ -236,27 +238,27 @@ def _misleading(words: pl.DataFrame, texts: Sequence[MarkedText]) -> pl.DataFram
         words.with_columns(_run=pl.struct(*line, "relation").rle_id())
         .filter(_HIDDEN | _HALF_HIDDEN)
         .group_by("_run", *line, "relation")
-        .agg(passage=joined, words=pl.len().cast(pl.Int64))
+        .agg(passage=joined, passage_words=pl.len().cast(pl.Int64))
         .join(wholes, on=line)
         .join(sources, on=line, how="left")
-        .sort("relation", -pl.col("words"), "_run")
+        .sort("relation", -pl.col("passage_words"), "_run")
         .drop("_run")
     )
 
 
 def _findings(words: pl.DataFrame, omissions: Table, passages: pl.DataFrame) -> Iterator[str]:
     wrong, half = words.select(wrong=_WRONG.sum(), half=_HALF_HIDDEN.sum()).row(0)
-    yield (
-        f"Of {counted(words.height, 'word')}, {wrong:,} ({100 * wrong / words.height:.1f}%) have a "
-        "major adequacy error."
-    )
     if wrong:
         share = _hidden_share(words, []).row(0, named=True)
         yield (
-            f"{share['hidden']:.1f}% of those{span(share['low'], share['high'], 1)} read well, and "
-            f"would mislead a reader without the source. Another {100 * half / wrong:.1f}% read "
-            f"almost well. The list of misleading passages has {passages.height:,}."
+            f"Of the words with a major adequacy error, {share['hidden']:.1f}%"
+            f"{span(share['low'], share['high'], 1)} read well, and would mislead a reader without "
+            f"the source. Another {100 * half / wrong:.1f}% only read oddly."
         )
+    yield (
+        f"{wrong:,} of {counted(words.height, 'word')} ({100 * wrong / words.height:.1f}%) have a "
+        f"major adequacy error, with {counted(passages.height, 'misleading passage')} among them."
+    )
     _, unseen, seen = (row["omissions"] for row in omissions.rows)
     if unseen + seen:
         yield (

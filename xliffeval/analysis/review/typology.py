@@ -144,6 +144,8 @@ def _load(name: PathLike) -> Typology:
     content = read_toml(_FOLDER / f"{str(name).lower()}.toml" if is_preset else name)
     content = {key.lower().replace("-", "_"): value for key, value in content.items()}
     with naming(name):
+        if not content:
+            raise InputError("it is empty. Save it again, or name a preset.")
         if content.pop("version", VERSION) != VERSION:
             raise InputError("it is from another version of xliffeval. Upgrade to read it.")
         base = str(content.pop("based_on", "")).lower()

@@ -33,13 +33,15 @@ _OTHER_NAMES = {
     "rater": ("annotator", "evaluator", "reviewer", "judge", "rater_id", "annotator_id"),
     "document": ("doc", "doc_id"),
     "language_pair": ("lp", "lang_pair"),
-    "suggestion": ("translation", "mt"),
+    "suggestion": ("translation",),
     "comments": ("comment",),
     "criterion": ("criteria", "anno_type"),
     "score": ("rating",),
     "category": ("error_category", "error_type"),
 }
 _SPAN_MARKS = r"</?v>"
+"""WMT puts these around each error."""
+_UNNUMBERED = "source "
 
 
 @dataclass
@@ -170,7 +172,8 @@ def with_ids(table: pl.DataFrame, path: str) -> pl.DataFrame:
     for name in ("id", "item", "source"):
         if name in table and table[name].count():
             refuse_gaps(table, path, [name, "engine", "rater", *SEGMENT])
-            digest = pl.col(name).str.replace_all(_SPAN_MARKS, "").hash().cast(pl.String)
+            text = pl.col(name).str.replace_all(rf"{_SPAN_MARKS}|\s", "").str.normalize("NFC")
+            digest = _UNNUMBERED + text.hash().cast(pl.String)
             return table.with_columns(id=digest if name == "source" else name)
     if table.height:
         raise InputError(
@@ -180,21 +183,39 @@ def with_ids(table: pl.DataFrame, path: str) -> pl.DataFrame:
     return table
 
 
-def one_spelling(name: str) -> pl.Expr:
-    """`DeepL` and `deepl` are one engine, spelled as it first appears."""
-    return pl.col(name).first().over(pl.col(name).str.to_lowercase())
+def one_spelling(names: pl.Series) -> pl.Series:
+    """`DeepL` and `deepl.` are one engine, spelled as it first appears."""
+    spellings = names.unique(maintain_order=True).drop_nulls().to_frame("name")
+    name = pl.col("name")
+    bare = name.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
+    firsts = spellings.select(name.first().over(bare.str.strip_chars_end("."))).to_series()
+    return names if firsts.equals(spellings["name"]) else names.replace(spellings["name"], firsts)
 
 
 def _identified(table: pl.DataFrame) -> pl.DataFrame:
     """Adds `_segment`, and `_twin` for an output that stood in its sheet for several engines'."""
-    source = table["source"].str.replace_all(_SPAN_MARKS, "")
+    written = table["source"].unique().drop_nulls()
+    sources = written.str.replace_all(_SPAN_MARKS, "")
+    words = count_words(sources, pl.repeat(None, len(sources), dtype=pl.String, eager=True))
     table = table.with_columns(
-        *(one_spelling(name) for name in NAMES if name != "id"),
-        source=source,
-        words=pl.coalesce(
-            "words", count_words(source, pl.Series([None] * len(source), dtype=pl.String))
+        *(
+            one_spelling(table[name])
+            for name in (*NAMES, "criterion")
+            if name != "id" and name in table
         ),
         _twin=pl.col("_twin").fill_null(False) if "_twin" in table else pl.lit(False),
+    ).join(
+        pl.DataFrame({"source": written, "_plain": sources, "_counted": words}),
+        on="source",
+        how="left",
+        maintain_order="left",
     )
-    segments = table.select(SEGMENT).unique(maintain_order=True).with_row_index("_segment")
-    return table.join(segments, on=SEGMENT, nulls_equal=True, maintain_order="left")
+    segments = table.select(SEGMENT).unique(maintain_order=True).with_row_index("_segment", 1)
+    number = pl.when(pl.col("id").str.starts_with(_UNNUMBERED)).then(pl.col("_segment").cast(str))
+    return (
+        table.join(segments, on=SEGMENT, nulls_equal=True, maintain_order="left")
+        .with_columns(
+            source="_plain", words=pl.coalesce("words", "_counted"), id=pl.coalesce(number, "id")
+        )
+        .drop("_plain", "_counted")
+    )

@@ -56,9 +56,14 @@ def read_ratings(
         raise UsageError("Give --wide once, as rater=HEADERS, engine=HEADERS or criterion=HEADERS.")
     answers = Key(keys, judgements)
     issued = names(answers.table["criteria"].drop_nulls().unique(maintain_order=True))
+    # These help to find the header row, and may be all that it holds.
+    taken = {*map(key, SCHEMA)}
+    expected = {
+        key(n): n for n in (*_CRITERIA, *issued, *names(wide.values())) if key(n) not in taken
+    }.values()
 
     def read(path: str) -> pl.DataFrame:
-        table = judgements.read(path, SCHEMA)
+        table = judgements.read(path, {**dict.fromkeys(expected, pl.String()), **SCHEMA})
         if "key_version" in table:
             raise WrongKindError(f"{path}: it is the key to some sheets. Pass it with --key.")
         spread, headers = _score_columns(table, wide, issued, path)

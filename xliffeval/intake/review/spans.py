@@ -1,6 +1,5 @@
 """Reads marked texts, and lays a comprehensibility pass over its adequacy pass."""
 
-import unicodedata
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from xliffeval.errors import InputError, UsageError, naming
-from xliffeval.formats.spans import NONE, Criterion, Line, read_marks, read_unmarked
+from xliffeval.formats.spans import NONE, Criterion, Line, Word, read_marks, read_unmarked
 from xliffeval.intake.paths import Found, find
 from xliffeval.intake.review.judgements import Judgements
 from xliffeval.result import counted
@@ -103,18 +102,21 @@ def _merged(first: Found, second: Found, notes: Judgements) -> MarkedText:
 
 def letters(line: Line) -> str:
     """The text without spaces or omission marks: marking splits words in different places."""
-    return "".join(_spelled(word.text) for word in line if not word.omission)
-
-
-def _spelled(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+    return "".join([word.text for word in line if not word.omission])
 
 
 def _overlay(understood: Line, compared: Line) -> Line:
     """The adequacy pass's words, each with the worst mark that the other pass gave any of it."""
+    if [word.text for word in understood] == [word.text for word in compared]:
+        return [
+            Word(a.text, a.adequacy, c.comprehensibility, a.type or c.type, a.omission + c.omission)
+            for c, a in zip(understood, compared, strict=True)
+        ]
     one, other = letters(understood), letters(compared)
     places = [0] * len(one) + [len(other)]
+    lost: set[int] = set()
     for step in Levenshtein.opcodes(one, other):
+        lost.update(range(step.src_start, step.src_end) if step.tag == "delete" else ())
         for n in range(step.src_end - step.src_start):
             places[step.src_start + n] = min(step.dest_start + n, step.dest_end)
     marks = [(NONE, "")] * (len(other) + 1)
@@ -124,8 +126,8 @@ def _overlay(understood: Line, compared: Line) -> Line:
         if word.omission:
             gaps.setdefault(places[at], []).append(word)
             continue
-        size = len(_spelled(word.text))
-        for place in places[at : at + size]:
+        size = len(word.text)
+        for place in (places[n] for n in range(at, at + size) if n not in lost):
             marks[place] = max(marks[place], (word.comprehensibility, word.type))
         at += size
     line, at = [], 0
@@ -134,7 +136,7 @@ def _overlay(understood: Line, compared: Line) -> Line:
             seen = gaps[at].pop()
             word = word._replace(omission="AC", comprehensibility=seen.comprehensibility)
         elif word.text and not word.omission:
-            size = len(_spelled(word.text))
+            size = len(word.text)
             line += [gap for place in range(at, at + size) for gap in gaps.pop(place, ())]
             grade, kind = max(marks[at : at + size])
             word = word._replace(comprehensibility=grade, type=word.type or kind)

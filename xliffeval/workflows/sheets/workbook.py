@@ -11,6 +11,10 @@ from xliffeval.formats.tables.worksheet import check_fits
 from xliffeval.workflows.sheets.tasks import Task
 
 _WIDTHS = {"Item": 19, "Group": 10, "Source": 50, "Translation": 50, "Comments": 30}
+_CHARACTERS_IN_A_LINE = 42
+_WIDE = "[\u2e80-\ud7a3\uff01-\uff60]"
+_LINE_HEIGHT = 15
+_MAX_HEIGHT = 409
 
 
 def workbook(rows: pl.DataFrame, task: Task) -> bytes:
@@ -34,6 +38,8 @@ def workbook(rows: pl.DataFrame, task: Task) -> bytes:
         for row, cells in enumerate(rows.iter_rows(), 1):
             for place, cell in enumerate(cells):
                 _write(sheet, row, place, cell)
+        for row, height in enumerate(_heights(rows), 1):
+            sheet.set_row(row, height)
         _add_drop_downs(book, sheet, headers, rows.height, task)
     return stream.getvalue()
 
@@ -47,6 +53,15 @@ def _write(sheet: Any, row: int, place: int, value: str | int | None, *look: Any
         sheet.write_rich_string(row, place, value[:1], value[1:2], value[2:], *look)
     elif value:
         sheet.write_string(row, place, value, *look)
+
+
+def _heights(rows: pl.DataFrame) -> pl.Series:
+    """LibreOffice does not always fit a row to its text, and would hide the end of it."""
+    texts = pl.col("^(Source|Translation)$")
+    width = texts.str.len_chars() + texts.str.count_matches(_WIDE)
+    lines = width // _CHARACTERS_IN_A_LINE + 1 + texts.str.count_matches("\n")
+    height = pl.max_horizontal(lines).fill_null(1) * _LINE_HEIGHT + 4
+    return rows.select(height.clip(upper_bound=_MAX_HEIGHT)).to_series()
 
 
 def _lay_out(book: Any, sheet: Any, headers: Sequence[str], rows: int, task: Task) -> None:
@@ -69,6 +84,7 @@ def _lay_out(book: Any, sheet: Any, headers: Sequence[str], rows: int, task: Tas
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, rows, len(headers) - 1)
     sheet.set_landscape()
+    sheet.repeat_rows(0)
     sheet.fit_to_pages(1, 0)
 
 
