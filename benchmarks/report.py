@@ -2,14 +2,15 @@
 
     python -m benchmarks.report MLQE_PE_FOLDER
 
-Writing is CPU time on one core, whole process. The browser's figures are wall time, up to the next
-painted frame.
+Writing is CPU time on one core, whole process. The browser's figures run up to the next painted
+frame: wall time, and the CPU time of the page's thread, which other load does not change.
 """
 
 import shutil
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -26,13 +27,11 @@ ACTIONS = {
     "sort by id": ("#sort", "id"),
 }
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
-TIMED = f"""async ([selector, value]) => {{
-    const control = document.querySelector(selector), start = performance.now();
+CHANGE = """([selector, value]) => {
+    const control = document.querySelector(selector);
     control.value = value;
-    control.dispatchEvent(new Event("input", {{bubbles: true}}));
-    await {PAINTED};
-    return performance.now() - start;
-}}"""
+    control.dispatchEvent(new Event("input", {bubbles: true}));
+}"""
 
 
 def writing(folder: Path, triples: list, segments: int) -> None:
@@ -47,14 +46,24 @@ def writing(folder: Path, triples: list, segments: int) -> None:
 def browsing(report: Path) -> None:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        start = time.perf_counter()
-        page.goto(report.as_uri())
-        page.evaluate(PAINTED)
-        print(f"open: {time.perf_counter() - start:.2f} s, {page.inner_text('#count')}")
-        # About the time it takes to reach the search box.
-        page.wait_for_timeout(3000)
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def busy() -> float:
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            return next(entry["value"] for entry in metrics if entry["name"] == "ThreadTime")
+
+        def measure(name: str, action: Callable[..., object], *arguments: object) -> None:
+            cpu, wall = busy(), time.perf_counter()
+            action(*arguments)
+            page.evaluate(PAINTED)
+            print(f"{name}: {time.perf_counter() - wall:.2f} s, CPU {busy() - cpu:.2f} s")
+
+        measure("open", page.goto, report.as_uri())
+        print(page.inner_text("#count"))
+        measure("indexing, in the background", page.wait_for_timeout, 10_000)
         for name, change in ACTIONS.items():
-            print(f"{name}: {page.evaluate(TIMED, list(change)):.0f} ms")
+            measure(name, page.evaluate, CHANGE, list(change))
 
 
 if __name__ == "__main__":

@@ -74,7 +74,8 @@ def test_a_chart_points_at_its_own_values():
     [
         ("the old red car", "the new blue car", ["old red"], ["new blue"]),
         ("Press Start now", "Press {1}Start{2} now", [], [" {1}", "{2} "]),
-        ("Note: a", "Note : a", [": "], [" : "]),
+        ("a door {1}.", "a gate {1} now.", ["door"], ["gate", " now"]),
+        ("Note: a", "Note : a", [], [" "]),
         ("私は猫です", "私は犬です", ["猫"], ["犬"]),
         ("यह किताब है", "यह किताबें है", ["किताब"], ["किताबें"]),
         ("café a", "cafe\u0301 b", ["a"], ["b"]),
@@ -129,6 +130,8 @@ def test_formulas_name_cells_and_ranges_and_keep_their_values():
     live, cached = (book(Result("Bill", tables=tables), data_only=only) for only in (False, True))
     assert [cell.value for cell in column(live["Bill lines"], "Amount")] == ["=A2*B2", None]
     assert live["Totals"]["A2"].value == "=SUM('Bill lines'!$C$2:$C$3)"
+    rate = live["Bill lines"]["B2"]
+    assert (rate.fill.fill_type, rate.number_format) == ("solid", "#,##0.00####")
     assert cached["Totals"]["A2"].value == 0.3
 
 

@@ -23,7 +23,10 @@ def listing(result: Result) -> tuple[pl.DataFrame, list[Column]]:
     names = [name for name in dict.fromkeys([*_FIRST, *table.columns]) if name in table]
     table = pl.DataFrame([_plain(table[name]) for name in names if table[name].count()])
     declared = {column.key: column for each in result.tables for column in each.columns}
-    known = {**declared, **GLOSSARY, "excluded": _EXCLUDED}
+    # A table's figure may be a mean, so its title is not a row's. Its texts are the same ones.
+    known = {key: replace(column, title=terms(key)[0].title) for key, column in declared.items()}
+    known |= {**GLOSSARY, "excluded": _EXCLUDED}
+    known |= {key: column for key, column in declared.items() if key in TEXTS}
     return table, [_described(column, known.get(column.name)) for column in table]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from math import gcd
 from typing import Any, NamedTuple
 
 from xliffeval.report.cells import is_numeric, show
@@ -77,7 +78,9 @@ class Plot:
 
     @property
     def bin_width(self) -> float:
-        return float(min((right - left for left, right in pairwise(self.xs)), default=1))
+        """A histogram's table has no rows for its empty bins."""
+        gaps: list[float] = [right - left for left, right in pairwise(self.xs)] or [1.0]
+        return gcd(*map(int, gaps)) if all(gap.is_integer() for gap in gaps) else min(gaps)
 
 
 def plots(result: Result) -> Iterator[Plot]:

@@ -10,7 +10,7 @@ from xliffeval.report.cells import is_numeric
 from xliffeval.report.changes import TOKEN
 from xliffeval.report.listing import listing
 from xliffeval.result import Column, Result
-from xliffeval.segment import TEXTS
+from xliffeval.segment import SCHEMA, SCORES, TEXTS
 
 MAX_SEGMENTS = 250_000
 MAX_TEXT_BYTES = 200 * 2**20
@@ -19,6 +19,7 @@ _FILTERS = ("band", "translator", "vendor", "engine", "file", "document", "statu
 _MAX_CHOICES = 2_000
 _OWN_FILTER_CHOICES = 12
 _HEADLINE = ("match", "qe", "words", "seconds", "fms", "ter")
+_HEADLINE_LENGTH = 5
 
 
 class Browser(NamedTuple):
@@ -42,10 +43,19 @@ def segment_browser(result: Result) -> Browser | None:
 
 
 def _blocks(table: pl.DataFrame, columns: list[Column]) -> Iterator[str]:
-    layout = [_layout(column, table[column.key]) for column in columns]
+    headline = _headline(columns)
+    layout = [_layout(c, table[c.key]) | {"headline": c.key in headline} for c in columns]
     yield _json({"count": table.height, "token": TOKEN, "columns": layout})
     for column in columns:
         yield _json(_cells(column, table[column.key]))
+
+
+def _headline(columns: list[Column]) -> list[str]:
+    """What stands above a row's texts: the main figures, then the command's own columns."""
+    main = [c.key for c in columns if c.key in _HEADLINE or c.kind == "money"]
+    shared = {*SCHEMA, *SCORES, *_FILTERS, *main, "tm", "exclude"}
+    own = [c.key for c in columns if c.key not in shared and c.kind != "text"]
+    return [*main, *own[: max(0, _HEADLINE_LENGTH - len(main))]]
 
 
 def _layout(column: Column, values: pl.Series) -> dict[str, Any]:
@@ -58,7 +68,6 @@ def _layout(column: Column, values: pl.Series) -> dict[str, Any]:
         "digits": column.digits,
         "help": column.help,
         "numeric": is_numeric(column),
-        "headline": column.key in _HEADLINE or column.kind == "money",
         "filter": is_label and 1 < values.n_unique() <= limit,
         "main": column.key in _FILTERS,
     }

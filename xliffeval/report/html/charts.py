@@ -60,7 +60,7 @@ class Drawing:
             *([plot.x] if plot.numeric and not chart.note else []),
             *map(plot.table.column, chart.y),
         ]
-        parts = [f"{c.title}: {c.help}" for c in columns if c.help and c.help != chart.note]
+        parts = [f"{c.title}: {c.help}" for c in columns if c.help not in chart.note]
         if chart.note:
             parts.insert(0, chart.note)
         if chart.size and chart.kind == "lines" and self.shapes:

@@ -37,7 +37,7 @@ class Book:
     def cell_style(self, column: Column, **properties: Any) -> Any:
         if is_numeric(column):
             look = {"num_format": number_format(column), "align": "right", "indent": 1}
-            return self.style(**look, **properties)
+            return self.style(**look | properties)
         return self.style(text_wrap=column.kind == "text", align="left", **properties)
 
     def add_header(

@@ -47,7 +47,8 @@ class SegmentSheet:
         if self.sheet is None:
             stream.write(draft.getvalue())
         else:
-            insert_rows(draft, stream, self.sheet.index, self.table, marked_runs)
+            height = _height(self.table)
+            insert_rows(draft, stream, self.sheet.index, self.table, marked_runs, height)
 
 
 def _look(book: Book, column: Column, values: pl.Series) -> tuple[int, Any]:

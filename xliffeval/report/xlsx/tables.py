@@ -10,7 +10,7 @@ from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 from xliffeval.errors import OutputError
 from xliffeval.formats.tables.worksheet import MAX_ROWS
 from xliffeval.report.cells import is_numeric, show
-from xliffeval.report.xlsx.book import Book, write_text
+from xliffeval.report.xlsx.book import Book, number_format, write_text
 from xliffeval.result import Column, Table
 
 INPUT_COLOUR = "#FFF8E1"
@@ -38,10 +38,20 @@ def add_tables(book: Book, tables: Sequence[Table]) -> dict[str, Any]:
         book.add_header(sheet, table.columns, [c.title for c in table.columns], len(table.rows))
         for place, column in enumerate(table.columns):
             is_input = (table.name, column.key) in read and _is_agreed(column)
-            style = book.cell_style(column, **({"bg_color": INPUT_COLOUR} if is_input else {}))
+            style = _style(book, column, is_input)
             sheet.set_column(place, place, _width(table, column))
             _write_column(sheet, table, place, _formula(table, column, ranges), style)
     return sheets
+
+
+def _style(book: Book, column: Column, is_input: bool) -> Any:
+    """A rate that a reader types in must not be shown rounded."""
+    look = {"bg_color": INPUT_COLOUR} if is_input else {}
+    if column.kind == "money" and column.digits and (is_input or column.formula):
+        look["num_format"] = number_format(column) + "####"
+    elif is_input:
+        look["num_format"] = 'General"%"' if column.kind == "percent" else "General"
+    return book.cell_style(column, **look)
 
 
 def _is_agreed(column: Column) -> bool:

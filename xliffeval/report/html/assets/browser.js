@@ -4,7 +4,7 @@ const NAMES = ["id", "file", "translator", "vendor", "engine", "band", "excluded
 const collator = new Intl.Collator("en", { numeric: true });
 const byId = (id) => document.getElementById(id);
 const whole = (number) => number.toLocaleString("en");
-const folded = (text) => text.normalize().toLowerCase().replace(/\s/g, " ");
+const folded = (text) => text.normalize().toLowerCase().replace(/[^\S ]/g, " ");
 
 /** A column of the segments. Labels are stored once, with each row holding a label's number. */
 class Column {
@@ -135,14 +135,15 @@ function textsOf(segments, row) {
 function rowOf(segments, row) {
   const filled = (columns) => columns.filter((column) => column.value(row) !== null);
   const isOwnVendor = segments.value("vendor", row) === segments.value("translator", row);
-  const named = segments.among(NAMES).filter((column) => !(isOwnVendor && column.key === "vendor"));
+  const saysNothing = { vendor: isOwnVendor, excluded: !segments.byKey.get("excluded")?.filter };
+  const named = segments.among(NAMES).filter((column) => !saysNothing[column.key]);
   const names = filled(named).map((column) => {
     const value = column.shown(row);
     const shown = column.key === "file" ? value.split("/").at(-1) : value;
     return element("bdi", { className: column.key, title: `${column.title}: ${value}` }, shown);
   });
   const scores = filled(segments.columns.filter((column) => column.headline)).map((column) =>
-    element("span", { title: column.help }, `${column.title} `, element("b", {}, column.shown(row))),
+    element("span", { title: column.help }, `${column.title} `, element("b", { dir: "auto" }, column.shown(row))),
   );
   const summary = element("summary", {}, ...names);
   if (segments.value("id", row) === null) summary.prepend(element("b", {}, whole(row + 1)));
