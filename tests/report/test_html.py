@@ -118,6 +118,12 @@ def test_rows_past_a_limit_are_counted_not_dropped_in_silence(monkeypatch):
     assert "first 1 of 3 rows" in text
 
 
+def test_a_row_is_headed_by_the_columns_of_its_own_command():
+    rows = pl.DataFrame({"domain": ["a"], "criterion": "fluency", "score": 4, "words": 9.0})
+    data = segment_data(page(Result("Title", segments=rows)))
+    assert [key for key in data if data[key]["headline"]] == ["words", "criterion", "score"]
+
+
 @pytest.mark.parametrize(
     ("values", "cells", "labels"),
     [

@@ -105,6 +105,13 @@ def test_the_files_as_sent_out_give_the_suggestions(site, samples):
     assert "xliffeval-upload" not in alone + paired
 
 
+def test_fair_discounts_need_no_rates(site):
+    status = site.run(GOOD, fair="on", baseline_wph="400")
+    assert (status["results"], status["errors"]) == (["report", "discounts"], [])
+    # Twice the speed breaks even at half the rate.
+    assert ">50.0%<" in site.ask(status["url"] + "/discounts.html").text
+
+
 def test_bad_rates_cost_the_bill_but_not_the_report(site):
     status = site.run(GOOD | {"rates/mine.toml": b"per_wrod = 1"})
     assert status["results"] == ["report"]

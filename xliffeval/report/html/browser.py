@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from xliffeval.formats.revisions import REVIEWED
 from xliffeval.report.cells import is_numeric
 from xliffeval.report.changes import TOKEN
 from xliffeval.report.listing import listing
@@ -19,7 +20,7 @@ _FILTERS = ("band", "translator", "vendor", "engine", "file", "document", "statu
 _MAX_CHOICES = 2_000
 _OWN_FILTER_CHOICES = 12
 _HEADLINE = ("match", "qe", "words", "seconds", "fms", "ter")
-_HEADLINE_LENGTH = 5
+_HEADLINE_LENGTH = 7
 
 
 class Browser(NamedTuple):
@@ -53,8 +54,8 @@ def _blocks(table: pl.DataFrame, columns: list[Column]) -> Iterator[str]:
 def _headline(columns: list[Column]) -> list[str]:
     """What stands above a row's texts: the main figures, then the command's own columns."""
     main = [c.key for c in columns if c.key in _HEADLINE or c.kind == "money"]
-    shared = {*SCHEMA, *SCORES, *_FILTERS, *main, "tm", "exclude"}
-    own = [c.key for c in columns if c.key not in shared and c.kind != "text"]
+    shared = {*SCHEMA, *SCORES, *_FILTERS, *main, "tm", "exclude", *REVIEWED}
+    own = [c.key for c in columns if c.key not in shared]
     return [*main, *own[: max(0, _HEADLINE_LENGTH - len(main))]]
 
 

@@ -93,7 +93,9 @@ class Segments {
     this.prepareSearch(this.count);
     const wanted = folded(query);
     const hits = [];
-    for (const column of this.among([...NAMES.slice(0, 5), "document", "comments"])) {
+    const isSearched = ({ key, kind }) =>
+      ["id", "engine", "comments"].includes(key) || ["person", "file"].includes(kind);
+    for (const column of this.columns.filter(isSearched)) {
       column.folded ??= column.data.labels?.map(folded) ?? [];
       const found = column.folded.map((label) => label.includes(wanted));
       if (found.includes(true)) hits.push([found, column.data.cells]);
