@@ -1,0 +1,82 @@
+"""Applies a threshold to a new job: which segments pass, and why each other one does not."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from xliffeval.analysis.gate.checks import faults
+from xliffeval.analysis.gate.rows import IS_MT, MT_TEXT, origin_warnings
+from xliffeval.analysis.gate.tradeoff import is_below
+from xliffeval.errors import InputError
+from xliffeval.glossary import terms
+from xliffeval.intake.bands import LABELLED
+from xliffeval.result import Column, Result, counted, tabulate
+
+PASSED = "passed"
+
+
+def decide(table: pl.DataFrame, threshold: float) -> Result:
+    """The result's segments have `gate`: `passed`, or the first reason why not."""
+    if table.select(pl.col("qe").filter(IS_MT).count()).item() == 0:
+        raise InputError(
+            "No MT in these files has a score in `qe`. Score it with --model, or bring scores in "
+            "with --labels."
+        )
+    target = pl.col("target").str.strip_chars()
+    reasons = {
+        "excluded": pl.col("excluded") == LABELLED,
+        "already locked": pl.col("locked"),
+        "not MT": ~IS_MT,
+        "no score": pl.col("qe").is_null(),
+        # Locking it would deliver an empty segment, or the source.
+        "MT not in the target": pl.col("status") == "untranslated",
+        "no text to check": pl.col("source").is_null() | MT_TEXT.is_null(),
+        "already edited": target != MT_TEXT.str.strip_chars(),
+    }
+    verdict = pl.coalesce(
+        *(pl.when(holds).then(pl.lit(reason)) for reason, holds in reasons.items()),
+        pl.when(is_below("qe", threshold)).then(pl.lit("below the threshold")),
+        pl.lit(faults(table)),
+        pl.lit(PASSED),
+    )
+    table = table.with_columns(gate=verdict)
+    decisions = (
+        table.group_by(decision="gate")
+        .agg(pl.col("words").sum(), segments=pl.len())
+        .sort(pl.col("decision") != PASSED, -pl.col("segments").cast(int), "decision")
+    )
+    passed = table.filter(pl.col("gate") == PASSED)
+    listed = passed.with_columns(suggestion=MT_TEXT)
+    return Result(
+        "Quality gate",
+        findings=[
+            f"At the threshold {threshold:g}, {passed.height:,} of "
+            f"{counted(table.height, 'segment')} can skip post-editing: "
+            f"{passed['words'].sum():,.0f} of {counted(float(table['words'].sum()), 'word')}."
+        ],
+        tables=[
+            tabulate(
+                "decisions",
+                "Decisions",
+                [Column("decision", "Decision", "label"), *terms("segments", "words")],
+                decisions,
+            ),
+            tabulate(
+                "passed",
+                "Passed segments",
+                [
+                    *terms("file"),
+                    *(replace(column, detail=True) for column in terms("document", "source")),
+                    *terms("id", "qe", "words", "suggestion"),
+                ],
+                listed,
+            ),
+        ],
+        warnings=origin_warnings(table),
+        method=[
+            "MT passes if it scores at least the threshold, stands unedited in the target, and has "
+            "the source's tags, placeholders and numbers."
+        ],
+        signature={"threshold": threshold},
+        segments=table,
+    )

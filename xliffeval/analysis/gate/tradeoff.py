@@ -1,0 +1,94 @@
+"""Cost, time and quality at each threshold, and the cheapest threshold that keeps a target."""
+
+import math
+
+import polars as pl
+
+from xliffeval.analysis.gate.rows import folds
+from xliffeval.result import Row
+
+THRESHOLDS = [step / 20 for step in range(21)]
+ALLOWED_LOSS = 2
+"""Points of quality below post-editing everything, unless the user sets a target."""
+MIN_JUDGED = 30
+"""Rows with a known quality, in each half."""
+_Z_95, _Z_ONE_SIDED = 1.96, 1.645
+
+
+def is_below(score: str, threshold: float) -> pl.Expr:
+    """A segment without a score goes to the post-editor."""
+    return (pl.col(score).round(9) < threshold).fill_null(True)
+
+
+def workflow(rows: pl.DataFrame, edited: pl.Expr) -> Row:
+    """The figures when just these rows are post-edited."""
+
+    def share(name: str) -> pl.Expr:
+        return (100 * pl.col(name).filter("_edited").sum() / pl.col(name).sum()).fill_nan(None)
+
+    outcome = pl.when("_edited").then("_pe_ok").otherwise("_mt_ok")
+    figures = rows.with_columns(_edited=edited).select(
+        cost=100 * pl.col("_edited").mean(),
+        words=share("words"),
+        edits=share("_ter_edits"),
+        time=share("_time"),
+        quality=100 * outcome.mean(),
+        segments=pl.len(),
+        rated=outcome.count(),
+        spread=100 * outcome.std(),
+        loss=100 * (pl.col("_pe_ok") - outcome).mean(),
+        loss_spread=100 * (pl.col("_pe_ok") - outcome).std(),
+    )
+    return figures.row(0, named=True)
+
+
+def curve(rows: pl.DataFrame, score: str) -> list[Row]:
+    """The paper's gate, which goes by the score alone."""
+    return [{"threshold": at, **workflow(rows, is_below(score, at))} for at in THRESHOLDS]
+
+
+def recommend(rows: pl.DataFrame, target: float | None) -> Row:
+    """Chooses on one half of the rows, and gives the other half's figures.
+
+    This is the gate as it is applied, in which a fault sends a segment to the post-editor too.
+    """
+    half, _ = folds(rows, 2)
+    choosing, judging = rows.filter(half == 0), rows.filter(half == 1)
+    if min(choosing["_mt_ok"].count(), judging["_mt_ok"].count()) < MIN_JUDGED:
+        return {"verdict": "too few rows"}
+
+    def applied(part: pl.DataFrame, threshold: float) -> Row:
+        return workflow(part, is_below("qe", threshold) | pl.col("_fault").is_not_null())
+
+    tried = {at: applied(choosing, at) for at in THRESHOLDS}
+    safe = [at for at, row in tried.items() if row["cost"] < 100 and _keeps(row, target, True)]
+    safe.sort(key=lambda at: (tried[at]["cost"], -at))
+    for place, threshold in enumerate(safe):
+        row = applied(judging, threshold)
+        if row["cost"] < 100 and _keeps(row, target, False):
+            verdict = "raised" if place else "confirmed"
+            return row | _bounds(row, target) | {"threshold": threshold, "verdict": verdict}
+    row = workflow(judging, pl.lit(True))
+    return row | _bounds(row, target) | {"verdict": "post-edit everything"}
+
+
+def _keeps(row: Row, target: float | None, surely: bool) -> bool:
+    """The threshold that only just passes on some rows fails on half of all others."""
+    if target is None:
+        slack, spread = ALLOWED_LOSS - row["loss"], row["loss_spread"]
+    else:
+        slack, spread = row["quality"] - target, row["spread"]
+    margin = _Z_ONE_SIDED * spread / math.sqrt(row["rated"]) if surely else 0
+    return bool(round(slack - margin, 9) >= 0)
+
+
+def _bounds(row: Row, target: float | None) -> Row:
+    """The target, and Wilson's interval of the quality."""
+    share, weight = row["quality"] / 100, _Z_95**2 / row["rated"]
+    centre = (share + weight / 2) / (1 + weight)
+    margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    return {
+        "target": row["quality"] + row["loss"] - ALLOWED_LOSS if target is None else target,
+        "quality_low": 100 * (centre - margin),
+        "quality_high": 100 * (centre + margin),
+    }

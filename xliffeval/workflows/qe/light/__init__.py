@@ -1,0 +1,83 @@
+"""The default back-end: clues from past post-edits, weighed by a kernel ridge regression."""
+
+import io
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from xliffeval.workflows.qe.interface import Backend, Examples, Pairs, Parts, Progress, Scores
+from xliffeval.workflows.qe.light.clues import Clues, Lessons, Memory
+from xliffeval.workflows.qe.light.hashing import Floats
+
+_FOLDS = 5
+_WAVES = 512
+_KERNEL_WIDTH = 0.2
+_RIDGE = 2
+_LINEAR_WEIGHT = 0.1
+_MAX_DEVIATIONS = 4
+_BATCH = 5000
+
+
+def train(examples: Examples, options: Mapping[str, Any], progress: Progress) -> Parts:
+    lessons = Lessons(examples)
+    # A row's clues come from a memory without it, as they will for new text.
+    sources = sorted(
+        set(examples.pairs.sources), key=lambda text: (zlib.crc32(text.encode()), text)
+    )
+    fold_of = {source: place % _FOLDS for place, source in enumerate(sources)}
+    folds = np.array([fold_of[source] for source in examples.pairs.sources])
+    order, blocks = np.argsort(folds, kind="stable"), []
+    for fold in np.unique(folds):
+        blocks.append(lessons.against(lessons.memory(folds != fold))[folds == fold])
+        progress(len(blocks) / (_FOLDS + 1))
+    model = lessons.memory(np.full(len(folds), True))
+    model |= _weigh(np.vstack(blocks), examples.quality[order])
+    return {f"{name}.npy": _saved(array) for name, array in model.items()}
+
+
+def predict(parts: Parts, pairs: Pairs, progress: Progress) -> Scores:
+    model = {
+        name.removesuffix(".npy"): np.load(io.BytesIO(content), allow_pickle=False)
+        for name, content in parts.items()
+    }
+    scores = np.empty(len(pairs.sources))
+    for start in range(0, len(scores), _BATCH):
+        rows = slice(start, start + _BATCH)
+        clues = Clues(Pairs(pairs.sources[rows], pairs.translations[rows])).against(model)
+        scores[rows] = _expand(clues, model) @ model["weights"] + model["intercept"]
+        progress(min((start + _BATCH) / len(scores), 1))
+    return scores
+
+
+def _weigh(clues: Floats, quality: Scores) -> Memory:
+    """Random Fourier features stand in for a Gaussian kernel, so the fit is one small solve."""
+    chance, count = np.random.default_rng(0), clues.shape[1]
+    model = {
+        "centre": clues.mean(0),
+        "spread": clues.std(0).clip(min=1e-3),
+        "waves": chance.normal(0, (2 * _KERNEL_WIDTH / count) ** 0.5, (count, _WAVES)),
+        "phases": chance.uniform(0, 2 * np.pi, _WAVES),
+    }
+    design = _expand(clues, model)
+    means = design.mean(0)
+    design -= means
+    penalty = _RIDGE * np.eye(design.shape[1])
+    weights = np.linalg.solve(design.T @ design + penalty, design.T @ quality)
+    return model | {"weights": weights, "intercept": np.array(quality.mean() - means @ weights)}
+
+
+def _expand(clues: Floats, model: Memory) -> Floats:
+    scaled = ((clues - model["centre"]) / model["spread"]).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS)
+    waves = np.cos(scaled @ model["waves"] + model["phases"]) * (2 / len(model["phases"])) ** 0.5
+    return np.hstack([scaled * _LINEAR_WEIGHT, waves])
+
+
+def _saved(array: Floats) -> bytes:
+    stream = io.BytesIO()
+    np.save(stream, array, allow_pickle=False)
+    return stream.getvalue()
+
+
+BACKEND = Backend("light", "Word statistics and kernel regression", train, predict, quick=True)

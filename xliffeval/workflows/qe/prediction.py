@@ -1,0 +1,85 @@
+"""Fills `qe` with a model's scores."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import polars as pl
+
+from xliffeval.analysis.gate.accuracy import LANGUAGES, language_pair
+from xliffeval.analysis.gate.rows import IS_MT, origin_warnings
+from xliffeval.errors import InputError, naming
+from xliffeval.files import PathLike
+from xliffeval.intake.normalize import same_language
+from xliffeval.result import counted
+from xliffeval.workflows.qe.interface import Pairs
+from xliffeval.workflows.qe.model_file import Languages, Model, blaming_the_model
+from xliffeval.workflows.qe.pairs import HAS_PAIR, estimate, fingerprints, pairs_of, with_texts
+
+
+class Predicted(NamedTuple):
+    table: pl.DataFrame
+    """With `qe`, and `qe_trained_on` where a score flatters because the model knows the answer."""
+    warnings: list[str]
+
+
+def predict(
+    table: pl.DataFrame, model: Model, path: PathLike, progress: Callable[[float, str], None]
+) -> Predicted:
+    rows = with_texts(table).with_row_index("_row").filter(IS_MT & HAS_PAIR)
+    if rows.is_empty():
+        raise InputError(
+            "These files hold no MT with its source. Pre-translate them first, or say which rows "
+            "are MT with --mt-from or with `origin` in --labels."
+        )
+    warnings = origin_warnings(table)
+    rows = _in_known_languages(rows, model, warnings)
+    keys = fingerprints(pairs_of(rows))
+    pairs = dict(zip(keys, rows.select("_qe_source", "_qe_mt").iter_rows(), strict=True))
+    scores = {key: model.trained_on.get(key, math.nan) for key in pairs}
+    if fresh := [key for key, score in scores.items() if math.isnan(score)]:
+        texts = Pairs([pairs[key][0] for key in fresh], [pairs[key][1] for key in fresh])
+        with naming(path), blaming_the_model():
+            found = estimate(model.backend, model.parts, texts, lambda done: progress(done, "QE"))
+        scores.update(zip(fresh, found.tolist(), strict=True))
+    flattered = [math.isnan(model.trained_on.get(key, 0)) for key in keys]
+    values = pl.Series([scores[key] for key in keys], dtype=pl.Float64).fill_nan(None).clip(0, 1)
+    if lost := values.null_count():
+        warnings.append(f"No score for {counted(lost, 'segment')} too long for the model.")
+    if earlier := table["qe"].count():
+        warnings.append(f"The model's scores replace the {earlier:,} that the files held.")
+
+    def column(cells: pl.Series) -> pl.Series:
+        return cells.clear(table.height).scatter(rows["_row"], cells)
+
+    scored = table.with_columns(
+        qe=column(values), qe_trained_on=column(pl.Series(flattered, dtype=pl.Boolean))
+    )
+    return Predicted(scored, warnings)
+
+
+def _in_known_languages(rows: pl.DataFrame, model: Model, warnings: list[str]) -> pl.DataFrame:
+    """A score for languages that the model never saw would be a confident guess."""
+    kept = []
+    for (source, target), group in rows.group_by(LANGUAGES, maintain_order=True):
+        known = [pair for pair in model.languages if _covers(pair, source, target)]
+        name = language_pair(source, target)
+        if not known:
+            learnt = ", ".join(language_pair(pair.source, pair.target) for pair in model.languages)
+            warnings.append(
+                f"No score for {counted(group.height, 'segment')} in {name}: the model learnt "
+                f"{learnt}."
+            )
+            continue
+        if all(pair.weak for pair in known):
+            warnings.append(f"In training, the model proved too weak to gate on for {name}.")
+        kept.append(group)
+    if not kept:
+        raise InputError(f"{warnings[-1]} Train a model on deliveries in these languages.")
+    return pl.concat(kept)
+
+
+def _covers(pair: Languages, source: str | None, target: str | None) -> bool:
+    """A model for en-US > de-DE serves en-GB > de-AT."""
+    sides = zip((pair.source, pair.target), (source, target), strict=True)
+    return all(same_language(learnt and learnt.split("-")[0], given) for learnt, given in sides)
