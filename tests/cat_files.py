@@ -14,7 +14,7 @@ def _inline(text, number):
 def write_job(path, *documents, languages=("en", "de")):
     """Each document is a list of sources, and numbers them from 1."""
     files = "".join(
-        f'<file original="part-{part}.html" source-language="{languages[0]}" '
+        f'<file original="/Site/part-{part}.html" source-language="{languages[0]}" '
         f'target-language="{languages[1]}" datatype="html"><body>'
         + "".join(
             f'<trans-unit id="{number}"><source>{_inline(source, "id")}</source></trans-unit>\n'

@@ -255,7 +255,8 @@ def test_all_else_stays_equal_as_canonical_xml(name, tmp_path):
     units = (unit.format(n=n, s=s) + "</trans-unit>" for n, s in enumerate(sentences(5) * 2, 1))
     job = tmp_path / name
     job.write_text(
-        f'<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2" {namespace}><!--kept-->'
+        f'<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2" {namespace}>'
+        "<!--kept-->"
         '<file original="a.docx" source-language="en" target-language="de"><header><skl>'
         f"<internal-file>UEsD</internal-file></skl></header><body>{''.join(units)}</body>"
         "</file></xliff>"

@@ -75,4 +75,11 @@ def test_an_unedited_exact_match_is_rebuilt_from_the_tm_as_sent(rebuilt):
     units = [delivered(0, "Eins", match=100), delivered(1, "Zwei", match=100)]
     result = rebuilt(units, (sentence("a"), "Eins"), (sentence("b", "old"), "Alt"))
     assert result.segments["fms"].to_list() == [100, None]
-    assert not result.warnings
+    (warning,) = result.warnings
+    assert "For 1 exact match, the TM holds the delivered text" in warning
+
+
+def test_a_near_exact_match_is_not_rebuilt_from_its_own_translation(rebuilt):
+    result = rebuilt([delivered(0, "Eins", match=99)], (sentence("a"), "Eins"), ("Other", "Text"))
+    assert result.segments["suggestion"].to_list() == [None]
+    assert "own translation: 1 segment" in result.findings[1]

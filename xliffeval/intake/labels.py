@@ -48,7 +48,7 @@ class Labels:
         names.append(parts[-1].rpartition(".")[0])
         if self.by_document:
             # The documents of one file may each number their segments from 1.
-            names += [f"{name}#{_key(table['document'][0] or '')}" for name in names]
+            names += [_key(f"{name}#{table['document'][0] or ''}") for name in names]
         keys = [
             glob
             for glob in self.globs

@@ -142,6 +142,7 @@ def test_a_line_that_a_crash_cut_short_is_reported(tmp_path):
         (visit(4, 1), "line 2"),
         (visit(1, -1), "line 2"),
         (visit(1, 1, held=7), "line 2"),
+        (visit(1, 1, inserted={"text": "A", "origin": "MT."}), "line 2"),
         ([], "line 2"),
         (listing(version=2), "later version"),
     ],

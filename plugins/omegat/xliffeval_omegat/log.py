@@ -53,7 +53,7 @@ class Log:
             place = self.places[range(1, len(self.places) + 1).index(record["segment"])]
             self.visits[place].append(_visit(number, record))
             return
-        if record[_MARK] != VERSION:
+        if record[_MARK] > VERSION:
             raise InputError("it is from a later version of the script. Update xliffeval-omegat.")
         self.languages = str(record["source_lang"]), str(record["target_lang"])
         seen: Counter[tuple[str, str]] = Counter()
@@ -65,20 +65,22 @@ class Log:
 
 def _visit(line: int, record: dict[str, Any]) -> Visit:
     inserted = record.get("inserted", {})
-    texts = record["user"], record.get("held"), record.get("target"), record.get("linked")
+    texts = [record["user"], record.get("held"), record.get("target"), record.get("linked")]
     texts += inserted.get("text"), inserted.get("name")
     numbers = record["milliseconds"], record.get("shown_match", 0), inserted.get("match", 0)
     if not all(isinstance(text, str | None) for text in texts) or not all(
         isinstance(number, int) and 0 <= number < 2**31 for number in numbers
     ):
         raise ValueError("a value of the wrong kind")
+    if inserted.get("origin") not in (None, "mt", "tm"):
+        raise ValueError("an unknown origin")
     at = datetime.fromtimestamp(record["at"] / 1000, UTC)
-    return Visit(line, texts[0], at, numbers[0] / 1000, texts[1], texts[2], record)
+    return Visit(line, record["user"], at, numbers[0] / 1000, texts[1], texts[2], record)
 
 
 def claims(probe: Probe) -> bool:
-    start = probe.head[:100].decode(json.detect_encoding(probe.head), "ignore")
-    return start.lstrip("{ \r\n").startswith(f'"{_MARK}"')
+    start = probe.head.decode(json.detect_encoding(probe.head), "ignore").lstrip()
+    return start.startswith("{") and f'"{_MARK}":' in start.partition("\n")[0]
 
 
 def read(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:

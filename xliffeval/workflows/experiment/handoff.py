@@ -107,7 +107,7 @@ def write(
         raise UsageError(
             f"{path} is there already, and may belong to a running test. Choose another folder."
         )
-    labels = []
+    labels: list[pl.DataFrame] = []
     try:
         for translator in design.translators:
             by_file = design.rows_of(translator).partition_by("file", as_dict=True)

@@ -54,12 +54,12 @@ def summarize(design: Design, files: Sequence[tuple[str, Path]], folder: Path) -
     engines = ", ".join(f"“{name}”" for name in design.outputs)
     findings = [
         f"Split {counted(split.height, 'no-match segment')} of "
-        f"{counted(split['words'].sum(), 'word')} between {engines} and scratch, for "
+        f"{counted(sum(map(sum, arms)), 'word')} between {engines} and scratch, for "
         f"{counted(people, 'translator')}. "
         f"Pre-translated from the TM: {counted(job['match'].count(), 'segment')}.",
         _what_it_can_show(people, {size: row["gain"] for size, row in detectable.items()}),
     ]
-    if locked := dropped.filter(~pl.col("reason").is_in(UNCHANGED))["segments"].sum():
+    if locked := job.filter(~pl.col("_dropped").is_in(UNCHANGED)).height:
         findings.append(
             f"Locked and left out: {counted(locked, 'segment')}. They remain to be translated "
             "after the test."
@@ -116,7 +116,7 @@ def _weaknesses(design: Design, arms: Sequence[Sequence[float]]) -> list[str]:
             f"A condition has under {MIN_SEGMENTS} segments or {MIN_WORDS} words in all, which is "
             "too few for a sound interval. Add text."
         )
-    if missing := (design.table["_dropped"] == NO_MT).sum():
+    if missing := design.table.filter(_dropped=NO_MT).height:
         found.append(
             f"Left out, as an engine has no output for them: {counted(missing, 'segment')}."
         )

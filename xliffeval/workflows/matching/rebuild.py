@@ -24,7 +24,8 @@ DISAGREES = "the file records another match rate"
 
 _SOURCE = bare("source")
 _TRANSLATION = pl.concat_str(_SOURCE, bare("target"), separator=" ")
-_WAS_EXACT = ((pl.col("origin") == "tm") & (pl.col("match") >= NEAR_EXACT)).fill_null(False)
+_RECORDED = pl.when(pl.col("origin") == "tm").then("match").fill_null(0)
+_WAS_EXACT = _RECORDED >= 100
 
 
 @dataclass
@@ -33,6 +34,8 @@ class Rebuilt:
     not_rebuilt: Counter[str]
     later_entries: int
     """TM entries that came from this delivery, and were left out."""
+    own_text: int
+    """Exact matches that were rebuilt as the delivered text, and so seem unedited."""
 
 
 def own_translations(table: pl.DataFrame, memories: Memories) -> pl.Series:
@@ -59,7 +62,7 @@ def rebuild(table: pl.DataFrame, memories: Memories, settings: Settings, minimum
     origin, recorded = pl.col("origin"), pl.col("match")
     table = table.with_columns(_tm_own=own_translations(table, memories))
     # Where the tool found no exact match, the TM did not hold that source at the time.
-    was_new = ~_WAS_EXACT & ((origin == "scratch") | (origin == "mt") | recorded.is_not_null())
+    was_new = origin.is_in(["scratch", "mt"]) | _RECORDED.is_between(1, NEAR_EXACT - 1)
     was_new = was_new & pl.col("_delivered") & ~pl.col("_repeated")
     updated = table.select((was_new & "_tm_own").any()).item()
     doubtful = pl.col("_tm_own") & (~_WAS_EXACT | updated)
@@ -80,8 +83,8 @@ def rebuild(table: pl.DataFrame, memories: Memories, settings: Settings, minimum
         & origin.is_in(["tm", "unknown"])
         & ~(pl.col("_repeated") & ~_WAS_EXACT)
     )
-    rate, exact = pl.col("tm_match"), _WAS_EXACT & (recorded >= 100)
-    disagrees = ((rate - recorded).abs() > MAX_DISAGREEMENT) | (exact & (rate < 99))
+    rate = pl.col("tm_match")
+    disagrees = ((rate - recorded).abs() > MAX_DISAGREEMENT) | (_WAS_EXACT & (rate < 99))
     reason = (
         pl.when(doubtful & ~was_new)
         .then(pl.lit(OWN))
@@ -102,6 +105,7 @@ def rebuild(table: pl.DataFrame, memories: Memories, settings: Settings, minimum
         rebuilt=used if before is None else used | before.eq_missing("true"),
     )
     table = table.with_columns(band=band(origin, recorded, settings.edges))
+    own_text = table.filter(used & pl.col("_tm_own") & _WAS_EXACT).height
     table = table.drop(name for name in table.columns if name.startswith("_tm"))
     table = score(table, settings)
-    return Rebuilt(table, reasons, memories.size - as_sent.size)
+    return Rebuilt(table, reasons, memories.size - as_sent.size, own_text)

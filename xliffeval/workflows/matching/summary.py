@@ -69,23 +69,30 @@ def rebuilding(done: Rebuilt, settings: Settings) -> Result:
     counts = done.table.group_by("band").agg(pl.col("rebuilt").sum())
     bands = figures(done.table, [], settings).join(counts, on="band", maintain_order="left")
     findings = [
-        f"Rebuilt {counted(done.table['rebuilt'].sum(), 'suggestion')} from the TM. They are what "
-        "the tool most likely offered, and the rows mark them as `rebuilt`.",
+        f"Rebuilt {counted(done.table.filter('rebuilt').height, 'suggestion')} from the TM. "
+        "They are what the tool most likely offered, and the rows mark them as `rebuilt`.",
         *(
             f"Not rebuilt, as {reason}: {counted(number, 'segment')}."
             for reason, number in done.not_rebuilt.items()
         ),
     ]
-    warnings = [
-        f"Left out {counted(done.later_entries, 'TM entry', 'TM entries')} that the delivery "
-        "itself may have added. For a sure result, pass the TM as it was before the job."
-    ]
+    warnings = []
+    if done.later_entries:
+        warnings.append(
+            f"Left out {counted(done.later_entries, 'TM entry', 'TM entries')} that the delivery "
+            "itself may have added. For a sure result, pass the TM as it was before the job."
+        )
+    if done.own_text:
+        warnings.append(
+            f"For {counted(done.own_text, 'exact match', 'exact matches')}, the TM holds the "
+            "delivered text. That means unedited only if the TM was not updated after the job."
+        )
     columns = [*terms("band", "segments", "words"), _REBUILT, *terms("fms", "ter")]
     return Result(
         "Rebuilt suggestions",
         findings,
         [tabulate("bands", "By match band", columns, bands)],
-        warnings=warnings if done.later_entries else [],
+        warnings=warnings,
         method=[FORMULA],
         segments=done.table,
     )
