@@ -30,7 +30,7 @@ def decide(table: pl.DataFrame, threshold: float) -> Result:
         "no score": pl.col("qe").is_null(),
         # Locking it would deliver an empty segment, or the source.
         "MT not in the target": pl.col("status") == "untranslated",
-        "no text to check": pl.col("source").is_null() | MT_TEXT.is_null(),
+        "no source or MT to check": pl.col("source").is_null() | MT_TEXT.is_null(),
         "already edited": target != MT_TEXT.str.strip_chars(),
     }
     verdict = pl.coalesce(
