@@ -44,3 +44,11 @@ def test_sheets_say_how_to_read_them_back(cli, samples):
     assert "review ratings out --key out-key.csv" in " ".join(run.stdout.split())
     empty = cli("review", "ratings", "out", "--key", "out-key.csv")
     assert (empty.exit_code, "nothing here is filled in" in empty.stderr) == (1, True)
+
+
+def test_one_raters_sheet_may_be_a_file_and_has_a_report(cli, samples):
+    command = ["review", "sheets", samples / "review/post-edits.csv", "-o", "one.xlsx"]
+    assert cli(*command, "--raters", "2").exit_code == 2
+    assert cli(*command, "--report", "plan.html").exit_code == 0
+    assert {path.name for path in Path().iterdir()} == {"one.xlsx", "one-key.csv", "plan.html"}
+    assert "<svg" in Path("plan.html").read_text(encoding="utf-8")

@@ -21,7 +21,7 @@ from xliffeval.workflows.sheets import tasks
 
 def review_sheets(
     candidates: Inputs,
-    folder: PathLike,
+    output: PathLike,
     *,
     task: str = "ratings",
     raters: int | str | Sequence[str] = 1,
@@ -34,7 +34,7 @@ def review_sheets(
     seed: int = 0,
     **settings: Any,
 ) -> Result:
-    """Writes a blind XLSX sheet for each rater into `folder`, and the key beside it.
+    """Writes a blind XLSX sheet for each rater into the folder `output`, and the key beside it.
 
     `raters` is their names, or their number. Text files need their source, as `source=`.
     """
@@ -60,9 +60,7 @@ def review_sheets(
     else:
         asked = tasks.error_task(choose(typology or "mqm"))
     rows = campaign.deal(campaign.outputs_of(lineup), asked, people, seed, sample, overlap)
-    folder = Path(folder)
-    named = folder if folder.name not in ("", "..") else folder.resolve()
-    result = campaign.hand_out(rows, asked, folder, Path(key or f"{named}-key.csv"))
+    result = campaign.hand_out(rows, asked, Path(output), Path(key) if key else None)
     given = {"sample": sample, "overlap": overlap}
     return replace(
         result,

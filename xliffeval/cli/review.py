@@ -9,6 +9,7 @@ from xliffeval.analysis.review.typology import PRESETS
 from xliffeval.api.review import review_errors, review_ratings, review_sheets, review_spans
 from xliffeval.cli import options
 from xliffeval.cli.output import Output, json_option, output_options
+from xliffeval.report.save import RESULT_SUFFIXES, checked_suffix
 from xliffeval.workflows.sheets import tasks
 
 _SCHEMES = f"{', '.join(PRESETS)} or a TOML file"
@@ -44,7 +45,11 @@ def command() -> None:
 @command.command()
 @click.argument("candidates", nargs=-1, required=True, metavar="CANDIDATE...")
 @click.option(
-    "-o", "--output", "folder", required=True, type=click.Path(), help="The folder for the sheets."
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(),
+    help="The folder for the sheets, or one rater's .xlsx file.",
 )
 @click.option("--source", type=click.Path(), help="The source text of line-aligned outputs.")
 @click.option(
@@ -57,7 +62,7 @@ def command() -> None:
 @click.option(
     "--raters", "--rater", multiple=True, metavar="NAMES", help="Their names, or their number."
 )
-@click.option("--key", type=click.Path(), help="Where the key goes. Default: FOLDER-key.csv.")
+@click.option("--key", type=click.Path(), help="Where the key goes. Default: OUTPUT-key.csv.")
 @click.option(
     "--criterion",
     "criteria",
@@ -78,13 +83,16 @@ def command() -> None:
 )
 @options.column
 @options.languages
+@click.option("--report", type=click.Path(), help="Also write who gets what, as HTML or JSON.")
 @json_option
-def sheets(as_json: bool, **arguments: Any) -> None:
+def sheets(as_json: bool, report: str | None, **arguments: Any) -> None:
     """Blind, shuffled XLSX sheets for raters to fill in.
 
     CANDIDATE is one engine's output: a text file with a segment a line, or a CAT file or table.
     """
-    Output(as_json).present(review_sheets(**arguments))
+    if report and checked_suffix(report) not in RESULT_SUFFIXES:
+        raise click.BadParameter("end the name in .html, .xlsx or .json.", param_hint="--report")
+    Output(as_json, (report,) if report else ()).present(review_sheets(**arguments))
 
 
 @command.command()

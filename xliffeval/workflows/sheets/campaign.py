@@ -117,10 +117,15 @@ def _check(
         )
 
 
-def hand_out(rows: pl.DataFrame, task: Task, folder: Path, key_path: Path) -> Result:
+def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_path: Path | None) -> Result:
     """Writes nothing over a file that differs: it may be a filled sheet, or the key to one."""
-    if folder.resolve() in key_path.resolve().parents:
-        raise UsageError(f"The key must not lie in {folder}, which goes out to the raters.")
+    is_file = output.suffix.lower() == ".xlsx"
+    named = output if output.name not in ("", "..") else output.resolve()
+    key_path = key_path or Path(f"{named.with_suffix('') if is_file else named}-key.csv")
+    if is_file and rows["rater"].n_unique() > 1:
+        raise UsageError(f"{output} is one sheet, and each rater needs their own. Name a folder.")
+    if output.resolve() in key_path.resolve().parents:
+        raise UsageError(f"The key must not lie in {output}, which goes out to the raters.")
     if key_path.suffix.lower() != ".csv":
         raise UsageError(f"{key_path}: end the key's name in .csv.")
     stream = io.BytesIO()
@@ -130,7 +135,7 @@ def hand_out(rows: pl.DataFrame, task: Task, folder: Path, key_path: Path) -> Re
     for (rater,), own in rows.unique("item", maintain_order=True).group_by(
         "rater", maintain_order=True
     ):
-        path = folder / f"{rater}.xlsx"
+        path = output if is_file else output / f"{rater}.xlsx"
         files[path] = workbook(_shown(own, task), task)
         sizes = {"segments": own["place"].n_unique(), "rows": own.height}
         sheets.append({"rater": rater, "file": path.as_posix(), **sizes})
@@ -141,8 +146,8 @@ def hand_out(rows: pl.DataFrame, task: Task, folder: Path, key_path: Path) -> Re
                 "another folder and key, or delete it first."
             )
     for path, content in files.items():
-        with replacing(path) as output:
-            output.write(content)
+        with replacing(path) as target:
+            target.write(content)
     command = "errors" if task.name == "errors" else "ratings"
     columns = [*terms("rater", "file", "segments"), Column("rows", "Rows", help="To be judged.")]
     return Result(
@@ -152,7 +157,7 @@ def hand_out(rows: pl.DataFrame, task: Task, folder: Path, key_path: Path) -> Re
             f"{counted(rows['place'].n_unique(), 'segment')} of "
             f"{counted(rows['engine'].n_unique(), 'engine')}. Send each rater their own.",
             f"Keep the key, {key_path}, to yourself. When the sheets are back, run: xliffeval "
-            f"review {command} {_quoted(folder)} --key {_quoted(key_path)}",
+            f"review {command} {_quoted(output)} --key {_quoted(key_path)}",
         ],
         tables=[tabulate("sheets", "Sheets", columns, sheets)],
         charts=[Chart("Rows for each rater", "bars", "sheets", "rater", ["rows"])],

@@ -23,6 +23,7 @@ _MOST_STEPS = 101
 _CLOSING = (
     "Leave a row empty if you cannot judge it. Comments are optional.",
     "You may sort and filter whole rows. Do not change the Item column or the headers.",
+    "If a text is cut off, as can happen after sorting, make its row taller.",
     "Save the file as XLSX and send it back.",
 )
 
