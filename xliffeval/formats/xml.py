@@ -130,7 +130,8 @@ def _pull(chunks: Iterable[bytes], tags: Collection[str]) -> Iterator[Element]:
     # enough to get hold of the growing tree.
     parser = etree.XMLPullParser(["pi"], remove_comments=True, **_OPTIONS)
     parser.feed(b"<?handle?>")
-    handle = unfinished = None
+    handle: Element | None = None
+    unfinished: Element | None = None
     for chunk in chunks:
         parser.feed(chunk)
         for _, instruction in parser.read_events():

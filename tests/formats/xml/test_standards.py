@@ -200,3 +200,11 @@ def test_tmx_props(read):
 def test_version_2_with_a_leftover_vendor_namespace(read):
     data = version_2(f"<unit><segment>{PAIR}</segment></unit>")
     assert read(data.replace("srcLang", 'xmlns:mq="MQXliff" srcLang'))[0].target == "Los"
+
+
+@pytest.mark.parametrize("mid", ["", 'mid="1"'])
+def test_marks_without_their_own_mid_pair_by_position(read, xliff, mid):
+    marks = f'<mrk mtype="seg" {mid}>{{}}</mrk>' * 2
+    texts = f"<seg-source>{marks}</seg-source><target>{marks}</target>"
+    rows = read(xliff(unit(texts.format("Go.", "Stop.", "Los.", "Halt."))))
+    assert [(row.source, row.target) for row in rows] == [("Go.", "Los."), ("Stop.", "Halt.")]

@@ -121,3 +121,10 @@ def test_locked_content_is_one_tag_and_a_patch_gives_it_its_own_unit(read, xliff
 def test_a_source_language_copy_is_no_delivery(read, xliff, body):
     with pytest.raises(WrongKindError, match="not segmented or translated yet"):
         read(xliff(body).replace('target-language="de"', ""))
+
+
+def test_scoring_only_the_tracked_rows_is_reported(read, xliff):
+    edited = paragraph(f'conf="Translated" {EDITED_MT}', "Los" + tracked("added", "a", "!"))
+    accepted = paragraph('conf="Translated" origin="nmt">', mid="2")
+    assert "--before" in read(xliff(edited + accepted, REVISIONS)).warnings[0]
+    assert not read(xliff(accepted)).warnings

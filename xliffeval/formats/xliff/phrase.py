@@ -88,8 +88,8 @@ class Phrase(Dialect):
         if not locked and self.locked(unit):
             return []
         texts = children(parts["segment"]) if "segment" in parts else parts
-        codes = _codes(parts)
-        segment = Segment(get("id"))
+        codes = {} if parts.keys().isdisjoint(_METADATA) else _codes(parts)
+        segment = Segment(get(b"id"))
         segment.source = self._text(texts.get("source"), codes)
         segment.target = self._text(texts.get("target"), codes)
         segment.origin = _ORIGINS.get(get(_ORIGIN), "unknown")
@@ -103,7 +103,7 @@ class Phrase(Dialect):
         elif segment.origin == "mt":
             segment.qe = _estimate(get(_SCORE))
         if segment.origin != "unknown":
-            adopt(segment, self._offers(unit, codes))
+            adopt(segment, self._offers(unit, segment.origin, codes))
         if segment.suggestion:
             self._joins += "source" in texts and _JOIN in content(texts["source"])
         elif segment.origin in ("mt", "tm") and segment.status == "draft":
@@ -122,18 +122,24 @@ class Phrase(Dialect):
             segment.comments = content(comment).strip() or None
         return [segment]
 
-    def _offers(self, unit: Element, codes: dict[str | None, str]) -> list[Offer]:
+    def _offers(
+        self, unit: Element, wanted: Origin | None, codes: dict[str | None, str]
+    ) -> list[Offer]:
         offers = []
         for offer in unit[:]:
             origin = _PROVIDERS.get(offer.get(b"origin"))
-            if origin and (text := self._text(child(offer, "target"), codes)):
+            if not origin or (wanted and origin != wanted):
+                continue
+            if text := self._text(child(offer, "target"), codes):
                 quality = offer.get(b"match-quality")
                 name = offer.get(_MT_ID if origin == "mt" else b"tm-id")
                 offers.append(Offer(text, origin, rate(quality, 100), name, _estimate(quality)))
         return offers
 
     def _text(self, element: Element | None, codes: dict[str | None, str]) -> Text | None:
-        text = self.markup.text(element)
+        if element is None:
+            return None
+        text = self.markup.text(element) if len(element) else element.text
         if not text or (isinstance(text, str) and "{" not in text and "}" not in text):
             return text
         runs: list[str | Tag] = []

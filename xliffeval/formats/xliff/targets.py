@@ -32,8 +32,14 @@ def segment_marks(text: Element | None) -> dict[str | None, Element]:
     if text is None:
         return {}
     if len(text) == 1 and text[0].get("mtype") == "seg":
-        return {text[0].get("mid"): text[0]}
-    return {mark.get("mid"): mark for mark in text.iter("{*}mrk") if mark.get("mtype") == "seg"}
+        return {text[0].get("mid") or "1": text[0]}
+    marks: dict[str | None, Element] = {}
+    for mark in text.iter("{*}mrk"):
+        if mark.get("mtype") == "seg":
+            # The standard lets marks go without a `mid`, or share one.
+            mid = mark.get("mid") or str(len(marks) + 1)
+            marks[f"{mid}#{len(marks) + 1}" if mid in marks else mid] = mark
+    return marks
 
 
 def target_mark(segmented: Element, mid: str | None) -> Element:

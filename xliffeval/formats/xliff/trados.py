@@ -1,6 +1,7 @@
 """Trados Studio's SDLXLIFF, in which a unit is a paragraph and its segments are marks."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from uuid import NAMESPACE_OID, uuid5
@@ -62,8 +63,11 @@ class Trados(Dialect):
 
     def finish(self, segments: Iterator[Segment]) -> Iterable[Segment]:
         found = False
+        scored: Counter[bool] = Counter()
         for segment in segments:
             found = True
+            if segment.origin in ("mt", "tm") and segment.status in ("confirmed", "reviewed"):
+                scored[bool(segment.suggestion)] += 1
             yield segment
         if not found and self.target_lang is None:
             raise WrongKindError(_NOT_READY)
@@ -72,6 +76,11 @@ class Trados(Dialect):
         if skipped := self._unsegmented + self._source_only:
             self.warnings.append(
                 f"Paragraphs left out as not segmented or translated yet: {skipped}."
+            )
+        if scored[True] and scored[False]:
+            self.warnings.append(
+                f"Confirmed matches without tracked changes, and so without a suggestion: "
+                f"{scored[False]}. Unless --before supplies those, the edit rates are too high."
             )
         if self._reviewed:
             self.warnings.append(
