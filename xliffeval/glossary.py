@@ -25,6 +25,8 @@ _COLUMNS = (
     Column("category", "Category", "label"),
     Column("severity", "Severity", "label"),
     Column("relation", "Relation", "label"),
+    Column("step", "Step", "label"),
+    Column("currency", "Currency", "label"),
     Column("translator", "Translator", "person"),
     Column("vendor", "Vendor", "person"),
     Column("rater", "Rater", "person"),

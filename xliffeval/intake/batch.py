@@ -10,7 +10,7 @@ import polars as pl
 from xliffeval.errors import InputError, UsageError
 from xliffeval.formats.registry import named, registry
 from xliffeval.intake.bands import classify
-from xliffeval.intake.deliveries import count_once, drop_side_files
+from xliffeval.intake.deliveries import count_once, drop_side_files, is_delivery
 from xliffeval.intake.documents import Contents, Document, read_aligned, read_file
 from xliffeval.intake.job import Job, Outcome
 from xliffeval.intake.labels import Labels
@@ -18,6 +18,7 @@ from xliffeval.intake.logs import Logs, is_log
 from xliffeval.intake.packages import PACKAGES
 from xliffeval.intake.pairing import SentOut
 from xliffeval.intake.paths import Found, find
+from xliffeval.intake.pile import Pile
 from xliffeval.intake.workers import Workers, workers
 from xliffeval.result import Result, counted
 from xliffeval.segment import TEXTS
@@ -96,7 +97,12 @@ def collect(
     )
     if settings.before:
         job.sent_out = SentOut(_read_sent_out(sent, settings))
-    outcomes = list(_run(job, files, settings))
+    pile, outcomes = Pile(), []
+    for outcome in _run(job, files, settings):
+        outcomes.append(outcome)
+        for document in outcome.contents.documents:
+            if side_files or is_delivery(document, outcome):
+                pile.take(document)
     if aligned:
         file = Found(str(aligned[-1]), Path(aligned[-1]).resolve(), True, 0)
         outcomes += job.finish([Outcome(file, Contents([read_aligned(settings)]))])
@@ -118,7 +124,10 @@ def collect(
     # Only what was passed over, such as an earlier report, may be written over.
     read = {o.file.path for o in outcomes if not (o.contents.passed_over or o.file.name in beside)}
     formats = tuple(dict.fromkeys(document.format for document in documents))
-    table = classify(count_once(_join(documents), warnings), settings)
+    for document in documents:
+        if not document.table.is_empty():
+            pile.take(document)
+    table = classify(pile.merged(count_once(pile.merged(), warnings)), settings)
     table = table.drop("_document", "_place", "_work", "_owner", "_job")
     return Batch(table, settings, warnings, failures, frozenset(read | aside), formats)
 
@@ -180,14 +189,6 @@ def _read_sent_out(files: Sequence[Found], settings: Settings) -> list[Document]
     if failures or not documents:
         raise InputError("\n".join(failures) or "--before holds no file that xliffeval reads.")
     return documents
-
-
-def _join(documents: Sequence[Document]) -> pl.DataFrame:
-    tables = [
-        document.table.with_columns(_job=pl.lit(number, pl.UInt32))
-        for number, document in enumerate(documents)
-    ]
-    return pl.concat(tables, how="diagonal_relaxed")
 
 
 def _left_out(beside: list[str], passed_over: list[str]) -> Iterator[str]:

@@ -11,43 +11,61 @@ from xliffeval.intake.job import Outcome
 from xliffeval.result import Row
 
 
+def is_delivery(document: Document, outcome: Outcome) -> bool:
+    """Whether a document counts whatever else is in the batch, as one that the user named does."""
+    if outcome.file.named and document.name == outcome.file.name:
+        return True
+    if document.role == "table":
+        return _shows_work(document.table) and not _other_files(document)
+    return document.role != "memory"
+
+
 def drop_side_files(outcomes: Sequence[Outcome]) -> list[str]:
     """Leaves out the TMs, glossaries and our own exports that lie beside deliveries.
 
-    Returns their names. A file that the user named is always kept.
+    Returns their names. A document whose rows were already taken stays.
     """
     documents = [document for outcome in outcomes for document in outcome.contents.documents]
     names = {_base(document.name) for document in documents}
-    any_delivery = any(document.role == "delivery" for document in documents)
+    any_cat_file = any(document.role == "delivery" for document in documents)
 
     def is_side_file(document: Document) -> bool:
-        if document.role != "table":
-            return document.role == "memory" and any_delivery
-        table = document.table
-        exported = names & {_base(name) for name in table["file"].unique()} - {_base(document.name)}
-        no_work = table["seconds"].count() == 0 and (table["origin"] == "unknown").all()
-        edited = any(table[name].count() for name in ("suggestion", "fms") if name in table)
-        return bool(exported) or (any_delivery and no_work and not edited)
+        if document.role == "memory":
+            return any_cat_file
+        is_glossary = any_cat_file and not _shows_work(document.table)
+        return is_glossary or not names.isdisjoint(_other_files(document))
 
     dropped = []
     for outcome in outcomes:
         kept = []
         for document in outcome.contents.documents:
-            named = outcome.file.named and document.name == outcome.file.name
-            if not named and is_side_file(document):
-                dropped.append(document.name)
-            else:
+            sure = document.table.is_empty() or is_delivery(document, outcome)
+            if sure or not is_side_file(document):
                 kept.append(document)
+            else:
+                dropped.append(document.name)
         outcome.contents.documents = kept
     return dropped
+
+
+def _shows_work(table: pl.DataFrame) -> bool:
+    evidence = (table[name].count() for name in ("seconds", "suggestion", "fms") if name in table)
+    return any(evidence) or (table["origin"] != "unknown").any()
+
+
+def _other_files(document: Document) -> set[str]:
+    return {_base(name) for name in document.table["file"].unique()} - {_base(document.name)}
 
 
 def _base(name: str) -> str:
     return PurePosixPath(name.replace("\\", "/")).name
 
 
-def count_once(table: pl.DataFrame, warnings: list[str]) -> pl.DataFrame:
-    """Drops copies of a delivery, and earlier states whose finished work is all in a later one."""
+def count_once(table: pl.DataFrame, warnings: list[str]) -> pl.Series | None:
+    """The rows to keep, unless it is all of them.
+
+    Copies of a delivery go, and so do earlier states whose finished work is all in a later one.
+    """
     done = pl.col("status").ne_missing("untranslated") & ~pl.col("_untouched")
     documents = (
         table.lazy()
@@ -64,7 +82,7 @@ def count_once(table: pl.DataFrame, warnings: list[str]) -> pl.DataFrame:
         .collect()
     )
     if documents.is_empty():
-        return table
+        return None
     versions = defaultdict(list)
     for document in documents.sort(pl.col("_owner").is_null(), maintain_order=True).to_dicts():
         versions[document["text"]].append(document)
@@ -113,6 +131,6 @@ def count_once(table: pl.DataFrame, warnings: list[str]) -> pl.DataFrame:
             dropped.append(key)
     warnings += notes
     if not dropped:
-        return table
+        return None
     keys = pl.DataFrame(dropped, table.select("_job", "_document").schema, orient="row")
-    return table.join(keys, on=keys.columns, how="anti", maintain_order="left")
+    return ~table.select("_job", "_document").hash_rows().is_in(keys.hash_rows().implode())

@@ -52,7 +52,9 @@ def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> 
         )
         .collect(engine="in-memory")
     )
-    return with_counts(table)
+    table = with_counts(table)
+    # An empty source in a CAT file has no words. In a table it may just have been left out.
+    return table if is_table else table.with_columns(pl.col("words", "_characters").fill_null(0))
 
 
 def with_counts(table: pl.DataFrame) -> pl.DataFrame:
