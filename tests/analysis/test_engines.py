@@ -1,10 +1,10 @@
 import json
 import random
 
-import jiwer
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics import BLEU, CHRF, TER
 from sacrebleu.significance import PairedTest
 
@@ -111,9 +111,11 @@ def test_a_reference_that_lacks_a_segment_is_passed_over_there(tmp_path):
     assert [row["bleu"], row["chrf"], row["ter"]] == expected
 
 
-def test_wer_equals_jiwers(compare):
+def test_wer_is_summed_word_distance_over_summed_words(compare):
     ours, theirs = list(sentences(1, 50, 0.3)), list(sentences(2, 50, 0))
-    assert column(compare({"a": ours}, theirs), "wer")["a"] == 100 * jiwer.wer(theirs, ours)
+    edits = sum(map(Levenshtein.distance, map(str.split, ours), map(str.split, theirs)))
+    expected = 100 * (edits / len(" ".join(theirs).split()))
+    assert column(compare({"a": ours}, theirs), "wer") == {"a": expected}
 
 
 def test_the_bootstrap_agrees_with_sacrebleus(compare, monkeypatch):

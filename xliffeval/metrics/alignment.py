@@ -47,7 +47,7 @@ def beam_distances(
 def _may_stray(heights: Integers, widths: Integers, costs: Integers) -> NDArray[np.bool_]:
     """Whether a path of that cost can reach the edge of the beam."""
     gap, reach = np.abs(heights - widths), _BEAM - 3
-    return np.logical_and(widths >= _BEAM, (gap > reach) | (costs + gap > 2 * reach))
+    return np.where(widths < _BEAM, False, (gap > reach) | (costs + gap > 2 * reach))
 
 
 def align(hypotheses: Sequence[str], references: Sequence[str], known: Integers) -> Alignment:
