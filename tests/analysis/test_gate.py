@@ -116,7 +116,7 @@ def test_only_delivered_mt_counts(gate):
 def test_groups_are_languages_and_use_cases_each_with_its_chart(gate):
     columns = FIVE | {
         "target_lang": ["nl"] * 2 + ["fr"] * 3,
-        "Use case": ["web", "web", "mail", "web", "mail"],
+        "Use case": ["web", "web", "mail", "web", "Mail "],
     }
     result = gate(columns)
     costs = {
@@ -144,6 +144,13 @@ def test_the_cheapest_threshold_that_keeps_the_target_is_recommended(gate):
     (lenient,) = gate(steps(2000, 0.6), quality=87)["recommendations"]
     assert lenient["threshold"] == 0.5
     assert lenient["quality_low"] < 90 < lenient["quality_high"]
+
+
+def test_a_few_rows_without_a_failure_do_not_prove_the_target(gate):
+    (advice,) = gate(steps(100, 0))["recommendations"]
+    assert advice["verdict"] == "post-edit everything"
+    # Wilson's lower bound for 50 of 50
+    assert advice["quality_low"] == pytest.approx(92.865, abs=0.001)
 
 
 def test_useless_scores_get_no_threshold(gate):

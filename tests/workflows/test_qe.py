@@ -219,6 +219,19 @@ def test_trouble_with_a_back_end_is_explained(plugins, cli, deliveries, argument
     assert (run.exit_code, cause in run.stderr) == (code, True)
 
 
+def test_each_language_pair_is_judged_against_its_own_constant(plugins, tmp_path):
+    columns = {
+        "source": [f"sentence {number}" for number in range(200)],
+        "suggestion": ["a b", "a x"] * 100,
+        "target": ["a b"] * 200,
+        "target_lang": ["de", "fr"] * 100,
+    }
+    result = xliffeval.qe_train(saved(tmp_path, columns), output=tmp_path / "m", backend="parrot")
+    # It says 0.5 throughout. The truth is 1 in German and 0.5 in French.
+    errors = [(row["target_lang"], row["mae"], row["mae_constant"]) for row in result["accuracy"]]
+    assert errors == [("de", 0.5, 0), ("fr", 0, 0)]
+
+
 def test_an_archive_is_cut_to_its_latest_rows(plugins, monkeypatch, deliveries, tmp_path):
     monkeypatch.setattr(training, "MAX_SEGMENTS", 60)
     result = xliffeval.qe_train(deliveries, output=tmp_path / "model.qe", backend="parrot")

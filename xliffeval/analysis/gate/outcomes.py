@@ -74,7 +74,7 @@ def _time(rows: pl.DataFrame) -> tuple[pl.Expr, list[str]]:
         return pl.lit(1.0), [f"{lead}, so the number of segments stands in for time."]
     if rows["_ter_edits"].count() * 2 < rows.height:
         return pl.col("words"), [f"{lead}, so source words stand in for time."]
-    return pl.col("words") + WORDS_PER_EDIT * pl.col("_ter_edits"), [
+    return pl.col("words") + WORDS_PER_EDIT * pl.col("_ter_edits").cast(pl.Int64), [
         f"{lead}, so time is a stand-in: source words, plus {WORDS_PER_EDIT} for each word edit."
     ]
 
@@ -96,7 +96,7 @@ def _quality(
         notes.append(f"Quality is that of the {counted(mt_ok.count(), 'segment')} with `mt_ok`.")
     if pe_ok.count() == 0:
         notes.append("There are no ratings in `pe_ok`, so every post-edit counts as acceptable.")
-    elif missing := (pe_ok.is_null() & rows.select(mt.is_not_null()).to_series()).sum():
+    elif missing := rows.filter(pe_ok.is_null(), mt.is_not_null()).height:
         notes.append(
             f"For {counted(missing, 'post-edit')} without `pe_ok`, the rated ones' mean stands in."
         )

@@ -26,7 +26,7 @@ def describe(table: pl.DataFrame) -> Result:
         measured = accuracy.measure(unseen.with_columns(_oracle=ORACLE))
         result.tables.append(measured)
         result.findings += accuracy.findings(measured, "post-edited segment")
-    if known := rows["qe_trained_on"].sum():
+    if known := rows.filter("qe_trained_on").height:
         result.findings.append(
             f"The model was trained on {counted(known, 'of these segment')}, so their scores "
             "flatter it. They are marked in `qe_trained_on`, and `gate` judges without them."

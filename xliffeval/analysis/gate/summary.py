@@ -93,6 +93,7 @@ def summarize(
             "Without a gate",
             [*terms(*keys, "workflow", "segments"), *_FIGURES],
             [row for group in (whole, *groups) for row in group.extremes()],
+            note="The first two rows are for all groups together." if groups else "",
         ),
         tabulate(
             "recommendations",
@@ -151,7 +152,7 @@ def _judged(table: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
 
 
 def _with_groups(rows: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, list[str]]:
-    rows = rows.with_columns(own_column(rows, "use_case"))
+    rows = rows.with_columns(own_column(rows, "use_case").str.to_lowercase())
     if by:
         rows, keys = with_keys(rows, by)
         for key in {"scores", "workflow", *(column.key for column in _RECOMMENDATION)} & {*keys}:
@@ -187,7 +188,8 @@ def _advice(group: _Group, row: Row) -> str:
     if "threshold" not in row:
         return (
             f"For {group.name}, post-edit everything: no threshold saves work and surely keeps "
-            f"quality at {row['target']:.1f}%. A lower target can be set with --quality."
+            f"quality at {row['target']:.1f}%. More segments, better scores or a lower "
+            "--quality may give one."
         )
     time = "" if row["time"] is None else f", in {row['time']:.1f}% of the time"
     said = (

@@ -35,9 +35,9 @@ def workflow(rows: pl.DataFrame, edited: pl.Expr) -> Row:
         quality=100 * outcome.mean(),
         segments=pl.len(),
         rated=outcome.count(),
-        spread=100 * outcome.std(),
+        spread=100 * outcome.std(ddof=0),
         loss=100 * (pl.col("_pe_ok") - outcome).mean(),
-        loss_spread=100 * (pl.col("_pe_ok") - outcome).std(),
+        loss_spread=100 * (pl.col("_pe_ok") - outcome).std(ddof=0),
     )
     return figures.row(0, named=True)
 
@@ -75,20 +75,24 @@ def recommend(rows: pl.DataFrame, target: float | None) -> Row:
 def _keeps(row: Row, target: float | None, surely: bool) -> bool:
     """The threshold that only just passes on some rows fails on half of all others."""
     if target is None:
-        slack, spread = ALLOWED_LOSS - row["loss"], row["loss_spread"]
+        shortfall, spread, allowed = row["loss"], row["loss_spread"], ALLOWED_LOSS
     else:
-        slack, spread = row["quality"] - target, row["spread"]
-    margin = _Z_ONE_SIDED * spread / math.sqrt(row["rated"]) if surely else 0
-    return bool(round(slack - margin, 9) >= 0)
+        shortfall, spread, allowed = 100 - row["quality"], row["spread"], 100 - target
+    if surely:
+        shortfall = _wilson(shortfall, spread, row["rated"], _Z_ONE_SIDED)[1]
+    return bool(round(allowed - shortfall, 9) >= 0)
 
 
 def _bounds(row: Row, target: float | None) -> Row:
-    """The target, and Wilson's interval of the quality."""
-    share, weight = row["quality"] / 100, _Z_95**2 / row["rated"]
-    centre = (share + weight / 2) / (1 + weight)
-    margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-    return {
-        "target": row["quality"] + row["loss"] - ALLOWED_LOSS if target is None else target,
-        "quality_low": 100 * (centre - margin),
-        "quality_high": 100 * (centre + margin),
-    }
+    low, high = _wilson(row["quality"], row["spread"], row["rated"], _Z_95)
+    if target is None:
+        target = row["quality"] + row["loss"] - ALLOWED_LOSS
+    return {"target": target, "quality_low": low, "quality_high": high}
+
+
+def _wilson(percent: float, spread: float, count: int, z: float) -> tuple[float, float]:
+    """Unlike the plain interval, it does not take a few rows without a failure for certainty."""
+    weight = z**2 / count
+    centre = percent + 50 * weight
+    margin = math.sqrt(weight * spread**2 + (50 * weight) ** 2)
+    return (centre - margin) / (1 + weight), (centre + margin) / (1 + weight)

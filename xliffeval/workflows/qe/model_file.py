@@ -87,14 +87,13 @@ def _unpack(archive: zipfile.ZipFile) -> Model:
     return Model(
         backend,
         {name.removeprefix(_PARTS): archive.read(name) for name in names},
-        [
-            Languages(
-                *(pair[side] and str(pair[side]) for side in ("source", "target")), pair["weak"]
-            )
-            for pair in card["languages"]
-        ],
+        [_languages(**pair) for pair in card["languages"]],
         dict(np.frombuffer(archive.read(_TRAINED_ON), _RECORD).tolist()),
     )
+
+
+def _languages(source: object, target: object, weak: object, **later: object) -> Languages:
+    return Languages(str(source) if source else None, str(target) if target else None, bool(weak))
 
 
 @contextmanager

@@ -53,7 +53,7 @@ def train(
     ]
     held_out = rows["qe"].fill_null(math.nan)
     trained_on = dict(zip(fingerprints(pairs_of(rows)), held_out, strict=True))
-    learnt = rows.height if backend.quick else (fold != 0).sum()
+    learnt = rows.height if backend.quick else rows.filter(fold != 0).height
     result = Result(
         "Quality estimation: training",
         findings=[
@@ -108,7 +108,7 @@ def _learn(
         parts = backend.train(examples, options, during(fold, "training"))
         pairs = pairs_of(rows.filter(held))
         scores[held.to_numpy()] = estimate(backend, parts, pairs, lambda share: None)
-        constant[held.to_numpy()] = _constant_guess(rows, held).filter(held)
+        constant[held.to_numpy()] = _constant_guess(rows, fold).filter(held)
     if backend.quick:
         parts = backend.train(_examples(rows), options, during(tests, "training on all rows"))
     return parts, rows.with_columns(
@@ -116,9 +116,9 @@ def _learn(
     )
 
 
-def _constant_guess(rows: pl.DataFrame, held: pl.Series) -> pl.Series:
+def _constant_guess(rows: pl.DataFrame, fold: int) -> pl.Series:
     """The mean of the language pair's training rows."""
-    known = pl.when(~held).then("_oracle")
+    known = pl.when(pl.col("_fold") != fold).then("_oracle")
     return rows.select(known.mean().over(accuracy.LANGUAGES).fill_null(known.mean())).to_series()
 
 

@@ -47,7 +47,7 @@ class Grams(NamedTuple):
 
     def sum(self, values: NDArray[np.generic] | None = None) -> Floats:
         """Each text's total of a value for each n-gram, or just how many it has."""
-        return np.bincount(self.rows, values, self.texts).astype(np.float64)  # type: ignore[arg-type]
+        return np.bincount(self.rows, values, self.texts).astype(np.float64)
 
     def mean(self, values: NDArray[np.generic]) -> Floats:
         return self.sum(values) / np.maximum(self.sum(), 1)
