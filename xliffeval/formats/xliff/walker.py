@@ -14,6 +14,7 @@ from xliffeval.formats.xml import XML_LANG, Element
 from xliffeval.segment import Segment
 
 _UNITS = ("trans-unit", "unit")
+_GROUP = "{urn:oasis:names:tc:xliff:document:1.2}group"
 
 
 class Dialect:
@@ -94,14 +95,18 @@ class Dialect:
     ) -> Iterator[Segment]:
         taken: dict[str | None, set[str]] = defaultdict(set)
         repeats: Counter[str] = Counter()
-        parent = file = document = source_lang = None
+        context = file = document = source_lang = None
         for element in elements:
             try:
                 if self.definitions and local(element.tag) not in _UNITS:
                     self.define(element)
                     continue
-                if element.getparent() is not parent:
-                    parent = element.getparent()
+                parent = element.getparent()
+                # Many tools put each unit in a group of its own, which seldom says anything.
+                if parent is not None and parent.tag == _GROUP and not parent.get(b"translate"):
+                    parent = parent.getparent()
+                if parent is not context:
+                    context = parent
                     self.untranslatable = _untranslatable(parent)
                     if (enclosing := _enclosing_file(parent)) is not file:
                         file = enclosing
