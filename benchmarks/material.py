@@ -14,6 +14,9 @@ from tests.memoq_files import unit, write
 
 Triple = tuple[str, str, str]
 
+# An installed package starts from compiled bytecode, and so do the peers.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 class Run(NamedTuple):
     cpu: float
