@@ -123,8 +123,11 @@ def test_a_source_language_copy_is_no_delivery(read, xliff, body):
         read(xliff(body).replace('target-language="de"', ""))
 
 
-def test_scoring_only_the_tracked_rows_is_reported(read, xliff):
+def test_unedited_matches_are_scored_only_where_the_edits_were_tracked(read, xliff):
     edited = paragraph(f'conf="Translated" {EDITED_MT}', "Los" + tracked("added", "a", "!"))
     accepted = paragraph('conf="Translated" origin="nmt">', mid="2")
-    assert "--before" in read(xliff(edited + accepted, REVISIONS)).warnings[0]
-    assert not read(xliff(accepted)).warnings
+    untracked = paragraph(f'conf="Translated" {EDITED_MT}', mid="3")
+    rows = read(xliff(accepted + edited, REVISIONS))
+    assert ([row.suggestion for row in rows], rows.warnings) == (["Los", "Los"], [])
+    assert [row.suggestion for row in read(xliff(accepted + untracked, REVISIONS))] == [None, None]
+    assert "--before" in read(xliff(edited + accepted + untracked, REVISIONS)).warnings[0]

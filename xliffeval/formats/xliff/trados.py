@@ -1,7 +1,6 @@
 """Trados Studio's SDLXLIFF, in which a unit is a paragraph and its segments are marks."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from uuid import NAMESPACE_OID, uuid5
@@ -35,6 +34,7 @@ ORIGINS: dict[str | None, Origin | None] = {
     **dict.fromkeys(("source", "not-translated", "interactive"), None),
 }
 _PREVIOUS, _RECORDS = SDL + "prev-origin", SDL + "seg-defs"
+_DONE = ("confirmed", "reviewed")
 _WRITTEN_ORIGINS = {"mt": "mt", "tm": "tm", "repetition": "auto-propagated"}
 _NOT_READY = (
     "It is not segmented or translated yet. Pass the copy in the target-language folder, "
@@ -52,6 +52,7 @@ class Trados(Dialect):
         super().__init__(warnings)
         self._comments: dict[str | None, list[str]] = {}
         self._locked_units: dict[str | None, Element] = {}
+        self._unedited: list[Segment] = []
         self._first_author: tuple[str | None, ...] | None = None
         self._unsegmented = self._source_only = self._reviewed = 0
 
@@ -62,13 +63,16 @@ class Trados(Dialect):
             self.markup.define(element)
 
     def finish(self, segments: Iterator[Segment]) -> Iterable[Segment]:
-        found = False
-        scored: Counter[bool] = Counter()
+        found, held = False, []
         for segment in segments:
             found = True
-            if segment.origin in ("mt", "tm") and segment.status in ("confirmed", "reviewed"):
-                scored[bool(segment.suggestion)] += 1
-            yield segment
+            # The header lists the tracked changes, so a file without any still streams.
+            if self.markup.tracked:
+                held.append(segment)
+            else:
+                yield segment
+        self._score_unedited(held)
+        yield from held
         if not found and self.target_lang is None:
             raise WrongKindError(_NOT_READY)
         if not found and self._unsegmented:
@@ -77,15 +81,27 @@ class Trados(Dialect):
             self.warnings.append(
                 f"Paragraphs left out as not segmented or translated yet: {skipped}."
             )
-        if scored[True] and scored[False]:
-            self.warnings.append(
-                f"Confirmed matches without tracked changes, and so without a suggestion: "
-                f"{scored[False]}. Unless --before supplies those, the edit rates are too high."
-            )
         if self._reviewed:
             self.warnings.append(
                 f"Segments whose tracked changes were taken for a reviewer's: {self._reviewed}. "
                 "The text before those changes is scored."
+            )
+
+    def _score_unedited(self, segments: list[Segment]) -> None:
+        """Where the translator tracked their edits, the matches that they left alone count too.
+
+        Scoring only the edited rows, or only the unedited ones, would bend the edit rates.
+        """
+        done = [s for s in segments if s.origin in ("mt", "tm") and s.status in _DONE]
+        tracked = sum(bool(segment.suggestion) for segment in done)
+        untracked = len(done) - tracked - sum(s.origin in ("mt", "tm") for s in self._unedited)
+        if tracked > untracked:
+            for segment in self._unedited:
+                segment.suggestion = segment.target
+        if tracked and untracked:
+            self.warnings.append(
+                f"Matches edited without tracked changes, and so without a suggestion: "
+                f"{untracked}. Pass the file as it was sent out, with --before."
             )
 
     def segments(self, unit: Element) -> list[Segment]:
@@ -142,8 +158,11 @@ class Trados(Dialect):
             reviewers = self._reviewers(segment, editors, state, chain)
             self._reviewed += bool(reviewers)
             apply_tracking(segment, markup, target, editors, reviewers)
-        elif state in (None, "Draft") and chain and ORIGINS.get(chain[0].get("origin")):
-            segment.suggestion = segment.target
+        elif chain and ORIGINS.get(chain[0].get("origin")):
+            if state in (None, "Draft"):
+                segment.suggestion = segment.target
+            elif markup.tracked and segment.status in _DONE:
+                self._unedited.append(segment)
         return segment
 
     def _reviewers(
