@@ -73,7 +73,8 @@ def price(
     )
     share = _share(editing_share)
     if advising:
-        chosen = replace(chosen, bands=band_edges([agreed], chosen.edges))
+        by_pem = fair and any(part.metric == "pem" for part in agreed.parts)
+        chosen = replace(chosen, bands=band_edges([agreed], chosen.edges), pem=chosen.pem or by_pem)
         batch = collect(inputs, chosen, scored=fair, text=text) if has_work or fair else None
         result = advise(batch, chosen, vendors, share, fair, _offer(offer))
     elif write_rates:

@@ -4,11 +4,8 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from xliffeval.analysis.pricing.payable import (
-    refuse_paying_twice,
-    with_paid_originals,
-    with_payable,
-)
+from xliffeval.analysis.pricing.payable import with_paid_originals, with_payable
+from xliffeval.analysis.pricing.redeliveries import check_redeliveries
 from xliffeval.analysis.pricing.separation import own_warnings, own_work, vendors_to_bill
 from xliffeval.analysis.pricing.statement import HASHED_TEXTS, statement
 from xliffeval.analysis.pricing.tariffs import Work, with_tariffs
@@ -49,7 +46,7 @@ class Billing:
         if batch:
             table = with_payable(batch.table, unfinished, self.pay_held)
             table = self.vendors.assign(table, self.quote, self.warnings)
-            refuse_paying_twice(table)
+            check_redeliveries(table, self.warnings)
             table = with_paid_originals(table, self.settings.repetitions)
         if counts is not None:
             if table is not None:

@@ -225,14 +225,6 @@ def test_no_bill_from_a_partial_batch(cli, write, samples, tmp_path):
     assert not (tmp_path / "bill.json").exists()
 
 
-def test_a_corrected_delivery_is_not_paid_twice(write, samples, tmp_path):
-    text = (samples / "pricing/deliveries/vendor-b/kettle.docx.sdlxliff").read_text("utf-8")
-    write("job/first.sdlxliff", text)
-    write("job/final.sdlxliff", text.replace("tartre", "calcaire"))
-    with pytest.raises(InputError, match="paid twice"):
-        xliffeval.price(tmp_path / "job", per_word=0.1)
-
-
 @settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(st.tuples(st.sampled_from("ab"), st.booleans(), st.integers(0, 9999)), min_size=1),

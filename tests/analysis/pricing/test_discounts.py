@@ -125,3 +125,10 @@ def test_published_studies(shared):
         row = mt_of(result)
         assert row["break_even"] == approx(mean, abs=0.005)
         assert [row["low"], row["high"]] == approx(ends, abs=0.05)
+
+
+def test_the_agreed_discount_is_what_the_mt_steps_take_off(bill):
+    rows = [row | {"fms": 100 if n % 4 == 0 else 60} for n, row in enumerate(timed([1.2, 1.3]))]
+    result = bill(rows, "per_word = 1\nbands.mt = 70\nmt_by_fms.100 = 40", fair=True)
+    agreed = {row["band"]: row["agreed"] for row in result["discounts"]}
+    assert agreed == {"mt": 15, "mt, FMS 100": 60, "mt, FMS 50-74": 0}

@@ -122,3 +122,17 @@ def test_a_preset_is_written_for_editing_and_never_over_other_rates(cli, tmp_pat
     assert xliffeval.price(job, rates=path)["totals"][0]["amount"] == D("7.20")
     assert cli("price", "--preset", "xtm", "--write-rates", "r.toml").exit_code == 2
     assert "mt = 72" in path.read_text()
+
+
+def test_a_countrys_code_is_no_language(bill):
+    with pytest.raises(InputError, match=r"pairs.en>JP: JP is no language code. Did you mean ja"):
+        bill([{"words": 1}], 'per_word = 1\n[pairs."en>JP"]\nper_word = 2')
+
+
+@pytest.mark.parametrize("where", ["pairs", "vendors.v.pairs"])
+def test_work_that_fits_no_pair_is_pointed_out(bill, where):
+    rates = f'per_word = 1\n[{where}."en-US>de"]\nper_word = 2'
+    row = {"words": 1, "vendor": "v", "target_lang": "de"}
+    assert not bill([row | {"source_lang": "en-US"}], rates).warnings
+    (warning,) = bill([row | {"source_lang": "en-GB"}], rates).warnings
+    assert "No language pair in the rates fits en-GB > de" in warning

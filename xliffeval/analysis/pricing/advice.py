@@ -9,9 +9,7 @@ from xliffeval.analysis.pricing.fair import fair_discounts
 from xliffeval.analysis.pricing.hourly import hourly_table
 from xliffeval.analysis.pricing.money import FULL
 from xliffeval.analysis.pricing.offer import weigh_offer
-from xliffeval.analysis.pricing.payable import (
-    with_payable,
-)
+from xliffeval.analysis.pricing.payable import with_payable
 from xliffeval.analysis.pricing.tariffs import with_tariffs
 from xliffeval.analysis.pricing.vendors import Vendors
 from xliffeval.intake.batch import Batch

@@ -9,8 +9,9 @@ import polars as pl
 from xliffeval.analysis.evidence import caveats, data_needed
 from xliffeval.analysis.gains import gains
 from xliffeval.analysis.pricing.money import FULL
-from xliffeval.analysis.pricing.rates import BEST_MATCH, Rates, Step
+from xliffeval.analysis.pricing.rates import BEST_MATCH, Rates, Step, Terms
 from xliffeval.analysis.pricing.rates_writer import rates_text
+from xliffeval.analysis.pricing.tariffs import with_percents
 from xliffeval.glossary import terms
 from xliffeval.intake.bands import band_order, step, tm_bands
 from xliffeval.result import Chart, Column, Mark, Result, Row, counted, tabulate
@@ -37,7 +38,7 @@ _COLUMNS = [
     Column("max", "Most", "percent", 1, "The highest of the translators' own break-evens."),
     Column("thin", "Little data", "label", help="A side has too few segments.", detail=True),
     Column("supported", "Supported", "percent", 1, "The discount that the timings justify."),
-    Column("agreed", "In the rates", "percent", 1, "The discount in the general rates."),
+    Column("agreed", "In the rates", "percent", 1, "What the general rates take off this work."),
 ]
 _METHOD = [
     "A translator's break-even discount is 1 − scratch words per hour ÷ the band's. The figure is "
@@ -67,14 +68,13 @@ def fair_discounts(table: pl.DataFrame, settings: Settings, share: float, rates:
     delivered = table.filter("_delivered").with_columns(
         step=pl.when(pl.col("band") == "mt").then(step(pl.col("fms"), FMS_EDGES))
     )
+    delivered = delivered.with_columns(_agreed=_agreed(delivered, rates, settings))
     measured = {row["band"]: row for row in break_evens(delivered, settings.baseline_wph, share)}
     volumes = _volumes(delivered, "band")
-    agreed = _general(rates, settings) if rates.matches or rates.bands else {}
     rows = []
     for band in band_order(settings.edges):
         if band in measured:
-            discount = float(FULL - agreed[band]) if agreed else None
-            rows.append(measured[band] | volumes[band] | {"agreed": discount, "step": None})
+            rows.append(measured[band] | volumes[band] | {"step": None})
             if band == "mt":
                 rows += _mt_steps(delivered, measured[band], settings.baseline_wph, share)
     chart = Chart(
@@ -97,13 +97,24 @@ def fair_discounts(table: pl.DataFrame, settings: Settings, share: float, rates:
 
 
 def _volumes(rows: pl.DataFrame, key: str) -> dict[str, Row]:
-    groups = rows.group_by(key).agg(segments=pl.len(), words=pl.col("words").sum())
+    words, discount = pl.col("words").sum(), pl.col("_agreed")
+    agreed = pl.when(discount.count() > 0, words > 0).then(
+        (discount * pl.col("words")).sum() / words
+    )
+    groups = rows.group_by(key).agg(segments=pl.len(), words=words, agreed=agreed.round(9))
     return {row[key]: row for row in groups.drop_nulls(key).to_dicts()}
 
 
-def _general(rates: Rates, settings: Settings) -> dict[str, Decimal]:
-    general = replace(rates, unit="word", rate=FULL, pairs={})
-    return dict(general.terms(None, None, None, settings.edges).bands)
+def _general(rates: Rates, settings: Settings) -> Terms:
+    return replace(rates, unit="word", rate=FULL, pairs={}).terms(None, None, None, settings.edges)
+
+
+def _agreed(rows: pl.DataFrame, rates: Rates, settings: Settings) -> pl.Series | None:
+    """What the general rates take off each row. With MT steps, that is not the flat mt rate."""
+    if not (rates.matches or rates.bands or rates.steps):
+        return None
+    rows = rows.with_columns(_origin="origin", _match="match")
+    return 100 - with_percents(rows, _general(rates, settings))["_percent"].cast(pl.Float64)
 
 
 def _mt_steps(rows: pl.DataFrame, mt: Row, baseline_wph: float | None, share: float) -> list[Row]:
@@ -143,7 +154,7 @@ def _findings(rows: Sequence[Row], share: float, timed: bool) -> Iterator[str]:
     if mt := bands.pop("mt", None):
         yield from _of_mt(mt)
     if others := [
-        f"{row['supported']:.0f}% for {band}{' (on little data)' * row['thin']}"
+        f"{row['supported']:.1f}% for {band}{' (on little data)' * row['thin']}"
         for band, row in bands.items()
         if row["supported"]
     ]:
@@ -151,7 +162,7 @@ def _findings(rows: Sequence[Row], share: float, timed: bool) -> Iterator[str]:
     if not mt:
         yield from dict.fromkeys(text for row in bands.values() for text in caveats(row))
     if over := [
-        f"{row['band']} ({row['agreed']:g}% off, against {max(row['high'], 0):.0f}% at most)"
+        f"{row['band']} ({row['agreed']:.3g}% off, against {max(row['high'], 0):.3g}% at most)"
         for row in rows
         if row.get("agreed") and row["supported"] is not None and row["agreed"] > row["high"]
     ]:
@@ -190,7 +201,7 @@ def _of_mt(mt: Row) -> Iterator[str]:
 
 def fair_rates(rows: Sequence[Row], base: Rates, settings: Settings) -> str:
     """A rates file with the prices of `base`, and the supported discounts in place of its own."""
-    percents = _general(base, settings)
+    percents = dict(_general(base, settings).bands)
     remarks = {
         band: "not measured" if percent == FULL else "not measured, kept as it was"
         for band, percent in percents.items()

@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from xliffeval.errors import InputError
 from xliffeval.intake.bands import LABELLED, LOCKED, UNTOUCHED, UNTRANSLATED
 
 UNPAID = (UNTOUCHED, UNTRANSLATED, LOCKED, LABELLED)
@@ -40,27 +39,3 @@ def with_paid_originals(table: pl.DataFrame, scope: str) -> pl.DataFrame:
     return table.with_columns(
         _repeated=(pl.col("_repeated") & ~promoted) | (IS_HELD & promoted.any().over(same))
     )
-
-
-def refuse_paying_twice(table: pl.DataFrame) -> None:
-    """A corrected delivery often lies beside the first one."""
-    same = ["vendor", "document", "target_lang"]
-    twins = (
-        table.lazy()
-        .filter("_paid", pl.col("document").is_not_null(), pl.col("_source").is_not_null())
-        .group_by("file", *same)
-        .agg(
-            text=pl.struct("id", "_source").hash().sum(),
-            people=pl.col("translator").drop_nulls().unique().hash().sum(),
-        )
-        .group_by(*same, "text", "people")
-        .agg(pl.col("file").sort())
-        .filter(pl.col("file").list.len() > 1)
-        .collect()
-    )
-    if twins.height:
-        one, other, *_ = min(twins["file"].to_list())
-        raise InputError(
-            f"{one} and {other} are two versions of the same work, which would be paid twice. "
-            "Pass only the final one or, if both are owed, bill them separately."
-        )

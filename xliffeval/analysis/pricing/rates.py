@@ -49,6 +49,8 @@ class Terms:
     metric: str | None
     steps: tuple[Step, ...]
     """Cover every score of `metric`, least editing first."""
+    pair_missed: bool
+    """The rates have language pairs, and none of them is this one."""
 
 
 @dataclass(frozen=True)
@@ -112,11 +114,13 @@ class Rates:
         self, vendor: str | None, source: str | None, target: str | None, edges: Sequence[int]
     ) -> Terms:
         """From the general rates, the pair's, the vendor's and the vendor's pair's, in turn."""
-        layers = [self, *_fitting(self.pairs, source, target)]
-        if own := self.vendors.get(vendor or ""):
+        own = self.vendors.get(vendor or "")
+        general, agreed = (_fitting(r.pairs if r else {}, source, target) for r in (self, own))
+        layers = [self, *general]
+        if own:
             if own.currency and self.currency and own.currency != self.currency:
                 layers = [replace(layer, rate=None, minimum=None) for layer in layers]
-            layers += [own, *_fitting(own.pairs, source, target)]
+            layers += [own, *agreed]
         priced = next((layer for layer in reversed(layers) if layer.rate is not None), None)
         if priced is None or priced.rate is None or priced.unit is None:
             whose = f"“{vendor}” in " if vendor else ""
@@ -143,6 +147,7 @@ class Rates:
             unnamed=tuple(band for band in every if band not in named),
             metric=mt.metric,
             steps=_without_gaps(mt.steps, mt.metric) if mt.metric else (),
+            pair_missed=bool(self.pairs or (own and own.pairs)) and not (general or agreed),
         )
 
 

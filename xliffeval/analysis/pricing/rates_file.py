@@ -12,6 +12,7 @@ from xliffeval.analysis.pricing.money import decimals_of, rounded
 from xliffeval.analysis.pricing.rates import ANY, BEST_MATCH, METRICS, UNITS, Pair, Rates, Step
 from xliffeval.errors import InputError, naming
 from xliffeval.files import PathLike
+from xliffeval.formats.languages import primary
 from xliffeval.intake.bands import OTHER_BANDS
 from xliffeval.intake.documents import read_toml
 from xliffeval.intake.normalize import language_tag
@@ -26,6 +27,9 @@ _OF_FILE = [*_PRICES, "currency", "minimum", "pairs", "vendors", "version"]
 _RANGE = re.compile(r"(\d{1,3})\s*%?\s*(?:[-–—]\s*(\d{1,3})\s*%?|(\+))?", re.ASCII)
 _LANGUAGE = r"(\*|[a-z]{2,3}(?:[-_][a-z0-9]{2,8})*)"
 _PAIR = re.compile(rf"{_LANGUAGE}\s*(?:-?>|→)\s*{_LANGUAGE}", re.IGNORECASE)
+# Countries' codes and other slips that are no language's code, so that no file would fit them.
+_MEANT = {"cn": "zh", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "sp": "es", "ua": "uk"}
+_MEANT |= {"gb": "en", "us": "en", "ge": "de", "il": "he", "mx": "es", "rs": "sr", "vn": "vi"}
 
 
 def read_rates(path: PathLike) -> Rates:
@@ -172,6 +176,9 @@ def _pairs(table: Any, where: str) -> dict[Pair, Rates]:
             raise InputError(
                 f'{path} is not a language pair. Write it as [{where}."en>de"], with {ANY} for any.'
             )
+        for code in codes.groups():
+            if meant := _MEANT.get(primary(code)):
+                raise InputError(f"{path}: {code} is no language code. Did you mean {meant}?")
         if (pair := (language_tag(codes[1]), language_tag(codes[2]))) in pairs:
             raise InputError(f"{path} is there twice. Keep one.")
         pairs[pair] = _section(own, path, _PRICES)

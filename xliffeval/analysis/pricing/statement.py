@@ -43,7 +43,7 @@ def statement(work: Work, settings: Settings, quote: bool, share: float = 1) -> 
         result.title += "".join(f" for “{t['vendor']}”" for t in result["totals"] if t["vendor"])
     if len({total["currency"] for total in result["totals"]}) == 1 < len(result["totals"]):
         result.charts = [Chart("Amount by vendor", "bars", "totals", "vendor", ["amount"])]
-    result.warnings = list(dict.fromkeys(_unnamed_bands(work)))
+    result.warnings = list(dict.fromkeys([*_missed_pairs(work), *_unnamed_bands(work)]))
     result.signature = _signature(work, settings)
     result.segments = with_amounts(work)
     return result
@@ -102,18 +102,22 @@ def _how_priced(work: Work, result: Result, settings: Settings, quote: bool) -> 
     def lines(key: str, value: str) -> list[Row]:
         return [line for line in result["lines"] if line[key] == value]
 
+    remedy = (
+        "The files in --before do not show it either."
+        if settings.before
+        else "To find out, pass the files as they were sent out, with --before."
+    )
     if found := lines("step", EDITS_UNKNOWN):
         yield (
             f"The edits to the MT are unknown for {_volume(found)}, which pay the flat mt rate: "
-            f"{amounts(found)}. Pass the files as they were sent out, with --before, to score them."
+            f"{amounts(found)}. {remedy}"
         )
     if quote and lines("band", "mt") and any(found.terms.metric for found in work.used.values()):
         yield "MT is quoted at the flat mt rate. The bill will go by how much of it is edited."
     if found := [line for line in lines("band", "unknown") if line["unit"] != "hour"]:
         yield (
             f"The files do not say what was on offer for {_volume(found)} (band unknown): "
-            f"{amounts(found)}. If these were MT or TM matches, pass the files as they were sent "
-            "out, with --before."
+            f"{amounts(found)}. {remedy}"
         )
     if found := lines("step", CAPPED):
         yield (
@@ -126,6 +130,15 @@ def _how_priced(work: Work, result: Result, settings: Settings, quote: bool) -> 
         yield (
             f"No time was recorded for {_volume(found)}. They are paid at the pace of the timed "
             f"work: {sum(line['quantity'] for line in found):,.2f} hours, {amounts(found)}."
+        )
+
+
+def _missed_pairs(work: Work) -> Iterator[str]:
+    """Rates for en-US do not cover en-GB, which is easily overlooked."""
+    if pairs := sorted({found.pair for found in work.used.values() if found.terms.pair_missed}):
+        yield (
+            f"No language pair in the rates fits {', '.join(pairs)}, so the rate for all other "
+            "languages applies. If a pair was meant to fit, compare its codes."
         )
 
 

@@ -54,7 +54,8 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
     )
     for (vendor, source, target), rows in groups:
         terms = rates.terms(vendor, source, target, settings.edges)
-        rows = _with_bands(rows, terms).with_columns(_agreement=len(agreements), _cut=None)
+        rows = with_percents(rows, terms, flat=quote or terms.unit == "hour")
+        rows = rows.with_columns(_agreement=len(agreements), _cut=None)
         if terms.unit == "hour":
             if quote:
                 raise UsageError("Hours are not known in advance. Set per_word to get a quote.")
@@ -63,7 +64,6 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
             rows = with_hours(rows, settings.outliers)
         else:
             rows = rows.with_columns(_quantity="words" if terms.unit == "word" else "_characters")
-            rows = _with_steps(rows, terms) if terms.metric and not quote else rows
         _refuse_unknown(rows, "_quantity", "source" if terms.unit == "character" else "word count")
         parts.append(rows.select(pl.col(name).cast(kind) for name, kind in columns.items()))
         agreements.append(Agreement(vendor, pair_name(source, target), terms))
@@ -73,15 +73,17 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
     return Work(table.with_columns(band=pl.coalesce("band", "_band")).drop("_band"), agreements)
 
 
-def _with_bands(rows: pl.DataFrame, terms: Terms) -> pl.DataFrame:
+def with_percents(rows: pl.DataFrame, terms: Terms, flat: bool = False) -> pl.DataFrame:
+    """Sets `band`, `step`, `_percent` and `_rank`. With `flat`, MT's edits are not looked at."""
     percents = {name: plain(percent) for name, percent in terms.bands}
     rows = rows.with_columns(band=band(pl.col("_origin"), pl.col("_match"), terms.edges))
-    return rows.with_columns(
+    rows = rows.with_columns(
         step=pl.lit(None, pl.String),
         _percent=pl.col("band").replace_strict(percents),
         # Leaves room for the steps of a band.
         _rank=pl.col("band").replace_strict({name: n * 1000 for n, name in enumerate(percents)}),
     )
+    return _with_steps(rows, terms) if terms.metric and not flat else rows
 
 
 def _with_steps(rows: pl.DataFrame, terms: Terms) -> pl.DataFrame:
