@@ -273,3 +273,30 @@ def test_money_and_lists_can_be_written(name):
     table = pl.DataFrame({"id": ["1"], "amount": [Decimal("-1.25")], "ranks": [[1, 2]]})
     amount, ranks = read(written(table, name), name).row(0)[1:]
     assert (str(amount), ranks) == ("-1.25", "[1, 2]")
+
+
+@pytest.mark.parametrize("name", ["csv", "tsv"])
+def test_a_quoted_sign_keeps_its_apostrophe(name):
+    texts = ["'=' expected", "'--force' is required", "=' expected", "''=' x", "-l'eau", "'-1"]
+    assert read("source\n" + "\n".join(texts[:2]), name)["source"].to_list() == texts[:2]
+    table = pl.DataFrame({"source": texts})
+    data = written(table, name)
+    assert all(line.startswith(b"'") for line in data.splitlines()[1:])
+    assert read(data, name).equals(table)
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        ("Open it.,\n\nFill it.,\nClose it.,\n", 3),
+        ("Open it.,Auf.\n\n" + "Fill it.,\n" * 4, 5),
+        ("Open it.,Auf.\n\nExported on 3 May,\n", 1),
+    ],
+)
+def test_untranslated_rows_after_a_gap_are_no_notes(rows, kept):
+    assert read("source,target\n" + rows).height == kept
+
+
+def test_an_analysis_report_is_named_as_one():
+    with pytest.raises(WrongKindError, match="price --analysis"):
+        read("file,words,words,words,words\na,1,2,3,4\n")

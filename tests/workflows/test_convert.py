@@ -205,3 +205,12 @@ def test_formats_lists_what_is_written_and_the_packages(cli):
     }
     assert (formats["mqxliff"]["times"], formats["sdlxliff"]["times"]) == (True, False)
     assert ".sdlrpx" in [entry["extensions"] for entry in listed["packages"]]
+
+
+@pytest.mark.parametrize("suffix", ["po", "tmx", "xlf"])
+def test_a_tables_own_columns_survive(tmp_path, suffix):
+    table, middle = tmp_path / "in.csv", tmp_path / f"middle.{suffix}"
+    table.write_text("source,target,Client ref,empty\nOpen,Auf,77,no\nShut,Zu,,yes\n")
+    xliffeval.convert(table, middle, source_lang="en", target_lang="de")
+    back = xliffeval.convert(middle, tmp_path / "back.csv").segments
+    assert back.select("Client ref", "empty").rows() == [("77", "no"), (None, "yes")]

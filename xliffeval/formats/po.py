@@ -16,7 +16,8 @@ from xliffeval.segment import SCHEMA, Segment, from_table
 
 _MARK = "#. xliffeval-1: "
 _CHARSET = r'(?m)^("Content-Type:[^"]{0,40}charset= ?)([\w-]+)'
-_OWN_PLACE = ("file", "source", "target")
+_NOT_IN_COMMENT = ("file", "source", "target", "band", "excluded")
+_EMPTY = "_empty"
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
@@ -70,7 +71,7 @@ def _records(store: Any) -> Iterator[dict[str, Any]]:
                 continue
             record = {"origin": "unknown"} | kept | texts
             # Someone may have translated or confirmed the message since it was written.
-            if record.pop("empty", False) != (not form.target) or unit.isfuzzy() != (
+            if record.pop(_EMPTY, False) != (not form.target) or unit.isfuzzy() != (
                 record.get("status") == "draft"
             ):
                 record["status"] = form.status
@@ -114,9 +115,9 @@ def _message(table: pl.DataFrame) -> pl.Expr:
         escaped = escaped.str.replace("^_:", '_"\n":')
         return pl.lit(f'{keyword} "') + escaped + '"\n'
 
-    kept = [name for name in (*SCHEMA, "context") if name not in _OWN_PLACE]
+    kept = [name for name in table.columns if name not in _NOT_IN_COMMENT and name[0] != "_"]
     filled = [name for name in kept if table[name].null_count() < table.height]
-    empty = pl.when(pl.col("target").is_null()).then(True).alias("empty")
+    empty = pl.when(pl.col("target").is_null()).then(True).alias(_EMPTY)
     record = pl.struct(*filled, empty).struct.json_encode()
     # A quote inside a JSON string has a backslash before it, so this only finds real keys.
     record = record.str.replace_all(r',"\w+":null', "").str.replace(r'^\{"\w+":null,?', "{")

@@ -18,6 +18,9 @@ from xliffeval.formats.tables.headers import HEADER_WITHIN, find_header
 # An apostrophe keeps a spreadsheet from running a cell. Cells that already start with some get
 # one more, so that taking one off always gives the text back.
 _FORMULA = r"'*(?:\s*[=+@-]|[\t\r])"
+# Software strings start with quoted signs, as in "'=' expected". One apostrophe there is text, so
+# the same cell without it gets two.
+_QUOTED_SIGN = r"[=+@-][^\s']*'"
 _NEGATIVE = r"^-\d+(\.\d+)?$"
 _QUOTED_CELL = re.compile(r'"(?<![^\t\r\n]")((?:[^"]++|"")*+)"(?![^\t\r\n])')
 
@@ -38,7 +41,8 @@ def _read(stream: BinaryIO, reading: Reading, usual: str) -> pl.DataFrame:
         pl.Series(f"c{place}", cells, pl.String) for place, cells in enumerate(zip_longest(*rows))
     )
     if "'" in text:
-        grid = grid.with_columns(pl.all().str.replace(f"^'({_FORMULA})", "$1"))
+        guard = f"^(?:''({_QUOTED_SIGN})|('{_QUOTED_SIGN})|'({_FORMULA}))"
+        grid = grid.with_columns(pl.all().str.replace(guard, "${1}${2}${3}"))
     return from_grid(grid, reading, "likely comma" if separator == ";" else "likely dot")
 
 
@@ -128,8 +132,13 @@ def _write(table: pl.DataFrame, stream: BinaryIO, separator: str) -> None:
 def _inert(column: pl.Series) -> pl.Series:
     if column.dtype != pl.String:
         return column
-    runs = column.str.contains(f"^{_FORMULA}") & ~column.str.contains(_NEGATIVE)
-    return column.zip_with(~runs.fill_null(False), "'" + column) if runs.any() else column
+    runs = column.str.contains(f"^{_FORMULA}") & ~column.str.contains(
+        f"{_NEGATIVE}|^'{_QUOTED_SIGN}"
+    )
+    if not runs.any():
+        return column
+    guarded = "'" + column.str.replace(f"^{_QUOTED_SIGN}", "'$0")
+    return column.zip_with(~runs.fill_null(False), guarded)
 
 
 def _is_tsv(probe: Probe) -> bool:

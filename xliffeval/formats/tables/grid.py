@@ -17,6 +17,7 @@ _TOTAL = (
     r"(?i)^\s*((grand |sub-? ?)?total(s|e|es|en)?|sum(me|a|ma)?|gesamt(summe|ergebnis)?|totaal"
     r"|average|mean|итого|合計|合计)\s*(\(.*\))?:?\s*$"
 )
+_MAX_NOTES = 3
 _FIGURE = r"^[\s\d.,:%+'’=-]*$"
 
 
@@ -83,7 +84,10 @@ def _is_footer(table: pl.DataFrame) -> pl.Expr:
     trailing = alone.reverse().cum_min().reverse()
     if first not in TEXTS:
         return trailing & ~trailing.all()
-    return (trailing & (pl.col(ROW).diff() > 1)).fill_null(False).cum_max()
+    # Sources that await translation stand alone too, so notes are few, and unlike all above them.
+    notes = (trailing & (pl.col(ROW).diff() > 1)).fill_null(False).cum_max()
+    untranslated = pl.all_horizontal(pl.col(others).is_null()) & ~notes
+    return notes & (notes.sum() <= _MAX_NOTES) & ~untranslated.any()
 
 
 def _is_sum(table: pl.DataFrame) -> pl.Expr:

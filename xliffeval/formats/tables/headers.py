@@ -87,9 +87,13 @@ def _place(header: str, titles: Sequence[str], columns: Sequence[pl.Series]) -> 
     places = [at for at, title in enumerate(titles) if key(title) == key(header)]
     places = [at for at in places if titles[at] == header] or places
     if len(places) > 3 or any(not columns[at].equals(columns[places[0]]) for at in places[1:]):
-        # A CAT tool's analysis report has a Words column for every band.
-        kind = WrongKindError if len(places) > 3 else InputError
-        raise kind(f"{len(places)} columns are called “{header}”. Rename all but one.")
+        cause = f"{len(places)} columns are called “{header}”"
+        if len(places) > 3:
+            raise WrongKindError(
+                f"{cause}, as in a CAT tool's analysis, which holds no segments. To bill from an "
+                "analysis, pass it to `price --analysis`."
+            )
+        raise InputError(f"{cause}. Rename all but one.")
     return places[0]
 
 
