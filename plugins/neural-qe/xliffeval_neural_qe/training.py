@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 import torch
 from rapidfuzz.distance import Levenshtein
@@ -49,7 +50,7 @@ def train(
 
     steps = math.ceil(epochs * math.ceil(len(encodings) / batch_size))
     heads = [*model.sentence.parameters(), *model.token.parameters()]
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [weights for weights in model.encoder.parameters() if weights.requires_grad]},
         {"params": heads, "lr": learning_rate * _HEAD_SPEED},
     ]

@@ -74,10 +74,10 @@ def recommend(rows: pl.DataFrame, target: float | None) -> Row:
 
 def _keeps(row: Row, target: float | None, surely: bool) -> bool:
     """The threshold that only just passes on some rows fails on half of all others."""
-    if target is None:
-        shortfall, spread, allowed = row["loss"], row["loss_spread"], ALLOWED_LOSS
-    else:
+    if target is not None:
         shortfall, spread, allowed = 100 - row["quality"], row["spread"], 100 - target
+    else:
+        shortfall, spread, allowed = row["loss"], row["loss_spread"], ALLOWED_LOSS
     if surely:
         shortfall = _wilson(shortfall, spread, row["rated"], _Z_ONE_SIDED)[1]
     return bool(round(allowed - shortfall, 9) >= 0)
