@@ -130,9 +130,11 @@ def test_a_countrys_code_is_no_language(bill):
 
 
 @pytest.mark.parametrize("where", ["pairs", "vendors.v.pairs"])
-def test_work_that_fits_no_pair_is_pointed_out(bill, where):
+def test_a_pair_that_almost_fits_is_pointed_out(bill, where):
     rates = f'per_word = 1\n[{where}."en-US>de"]\nper_word = 2'
     row = {"words": 1, "vendor": "v", "target_lang": "de"}
     assert not bill([row | {"source_lang": "en-US"}], rates).warnings
     (warning,) = bill([row | {"source_lang": "en-GB"}], rates).warnings
-    assert "No language pair in the rates fits en-GB > de" in warning
+    assert "resembles en-GB > de" in warning
+    assert not bill([row | {"source_lang": "fr"}], rates).warnings
+    assert bill([row | {"source_lang": "en"}], rates.replace("en-US>de", "eng>ger")).warnings

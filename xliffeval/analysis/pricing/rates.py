@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from xliffeval.analysis.pricing.money import FULL, ZERO
 from xliffeval.errors import InputError, UsageError
+from xliffeval.formats.languages import primary
 from xliffeval.intake.bands import OTHER_BANDS, tm_bands
 from xliffeval.intake.normalize import same_language
 from xliffeval.settings import BAND_EDGES
@@ -50,7 +51,7 @@ class Terms:
     steps: tuple[Step, ...]
     """Cover every score of `metric`, least editing first."""
     pair_missed: bool
-    """The rates have language pairs, and none of them is this one."""
+    """No pair fits, although one looks as if it was meant to."""
 
 
 @dataclass(frozen=True)
@@ -114,13 +115,11 @@ class Rates:
         self, vendor: str | None, source: str | None, target: str | None, edges: Sequence[int]
     ) -> Terms:
         """From the general rates, the pair's, the vendor's and the vendor's pair's, in turn."""
-        own = self.vendors.get(vendor or "")
-        general, agreed = (_fitting(r.pairs if r else {}, source, target) for r in (self, own))
-        layers = [self, *general]
-        if own:
+        layers = [self, *_fitting(self.pairs, source, target)]
+        if own := self.vendors.get(vendor or ""):
             if own.currency and self.currency and own.currency != self.currency:
                 layers = [replace(layer, rate=None, minimum=None) for layer in layers]
-            layers += [own, *agreed]
+            layers += [own, *_fitting(own.pairs, source, target)]
         priced = next((layer for layer in reversed(layers) if layer.rate is not None), None)
         if priced is None or priced.rate is None or priced.unit is None:
             whose = f"“{vendor}” in " if vendor else ""
@@ -147,7 +146,7 @@ class Rates:
             unnamed=tuple(band for band in every if band not in named),
             metric=mt.metric,
             steps=_without_gaps(mt.steps, mt.metric) if mt.metric else (),
-            pair_missed=bool(self.pairs or (own and own.pairs)) and not (general or agreed),
+            pair_missed=any(_just_missed(layer.pairs, source, target) for layer in layers),
         )
 
 
@@ -211,3 +210,14 @@ def _fitting(pairs: Mapping[Pair, Rates], source: str | None, target: str | None
             "in the rates file. Give it its own pair there, or set the languages with --labels."
         )
     return [pairs[pair] for pair in sorted([*certain, *possible], key=exactness)]
+
+
+def _just_missed(pairs: Mapping[Pair, Rates], source: str | None, target: str | None) -> bool:
+    """Rates for en-US do not cover en-GB, and memoQ's three-letter codes do not cover de."""
+
+    def alike(code: str, language: str | None) -> bool:
+        ours, theirs = primary(language or ""), primary(code)
+        return theirs in (ANY, ours) or len(theirs) > len(ours) > 0
+
+    near = any(all(map(alike, pair, (source, target))) for pair in pairs)
+    return near and not _fitting(pairs, source, target)

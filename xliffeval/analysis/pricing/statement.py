@@ -134,11 +134,10 @@ def _how_priced(work: Work, result: Result, settings: Settings, quote: bool) -> 
 
 
 def _missed_pairs(work: Work) -> Iterator[str]:
-    """Rates for en-US do not cover en-GB, which is easily overlooked."""
     if pairs := sorted({found.pair for found in work.used.values() if found.terms.pair_missed}):
         yield (
-            f"No language pair in the rates fits {', '.join(pairs)}, so the rate for all other "
-            "languages applies. If a pair was meant to fit, compare its codes."
+            f"A language pair in the rates resembles {', '.join(pairs)}, but has other codes and "
+            "was not applied. If it should be, write it with the plain languages, as in en>de."
         )
 
 
