@@ -41,6 +41,8 @@ def test_a_band_that_the_rates_pay_unevenly_is_refused(samples, write):
     assert merged["totals"][0]["amount"] == 2500 - 350 / 2
 
 
-def test_an_analysis_counts_once(samples):
-    with pytest.raises(InputError, match="same analysis"):
-        xliffeval.price(analysis=[samples / "pricing/memoq-analysis.csv"] * 2, per_word=1)
+def test_a_file_that_was_analysed_again_is_not_paid_twice(samples, write):
+    first = samples / "pricing/memoq-analysis.csv"
+    again = write("again.csv", first.read_text("utf-8").replace("leaflet", "poster"))
+    with pytest.raises(InputError, match=r"both count manual\.docx"):
+        xliffeval.price(analysis=[first, again], per_word=1)

@@ -42,14 +42,18 @@ _COLUMNS = [
 def read_counts(paths: Sequence[str], settings: Settings, warnings: list[str]) -> pl.DataFrame:
     """One row for each file and category, shaped like segments that are ready for pricing."""
     rows: list[Row] = []
-    seen: dict[tuple[Count, ...], str] = {}
+    seen: dict[tuple[str, str | None], str] = {}
     for path in paths:
         notes: list[str] = []
         with naming(path), Path(path).open("rb") as stream:
-            counts = tuple(read_analysis(stream, notes))
-        if counts in seen:
-            raise InputError(f"{path} is the same analysis as {seen[counts]}. Pass it once.")
-        seen[counts] = path
+            counts = read_analysis(stream, notes)
+        files = {(count.file, count.target_lang): path for count in counts}
+        if again := next((file for file in files if file in seen), None):
+            raise InputError(
+                f"{seen[again]} and {path} both count {again[0]}, which would be paid twice. Pass "
+                "only the final analysis or, if both are owed, bill them separately."
+            )
+        seen |= files
         warnings += [f"{path}: {note}" for note in notes]
         # Trados gives the source language only in the report's name.
         in_name = _TRADOS_REPORT.search(Path(path).name)
