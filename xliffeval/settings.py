@@ -46,8 +46,12 @@ class Settings:
 
     def __post_init__(self) -> None:
         self.labels, self.before = listed(self.labels), listed(self.before)
-        self.mt_from = [self.mt_from] if isinstance(self.mt_from, str) else list(self.mt_from)
+        self.mt_from = [self.mt_from] if isinstance(self.mt_from, str) else list(self.mt_from or ())
+        if not all(pattern.strip() for pattern in self.mt_from):
+            raise UsageError('--mt-from is empty. Give part of a TM\'s name, or "*" for all.')
         self.bands = self.edges
+        if not isinstance(self.outliers, str):
+            outlier_limits(repr(self.outliers))
         self.outliers = self.outliers.strip().lower()
         if self.outliers not in ("iqr", "cap", "none"):
             outlier_limits(self.outliers)
@@ -93,10 +97,19 @@ class Settings:
         }
 
 
-def listed(inputs: Inputs) -> list[str]:
+def listed(inputs: Inputs | None) -> list[str]:
     """One path or several, as a list."""
-    paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    return [os.fspath(path) for path in paths]
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else () if inputs is None else inputs
+    try:
+        found = [os.fspath(path) for path in paths]
+    except TypeError as error:
+        raise UsageError(
+            "Inputs are paths. Save a DataFrame first, with write_parquet for example."
+        ) from error
+    # An unset shell variable must not stand for the whole current folder.
+    if "" in found:
+        raise UsageError("A file name is empty. Use . for the current folder.")
+    return found
 
 
 def outlier_limits(rule: str) -> tuple[float, float]:
@@ -113,7 +126,7 @@ def outlier_limits(rule: str) -> tuple[float, float]:
     return low, high
 
 
-def names(given: str | Iterable[str]) -> list[str]:
+def names(given: str | Iterable[str] | None) -> list[str]:
     """Names given one by one, or with commas between them."""
-    parts = ",".join([given] if isinstance(given, str) else given).split(",")
+    parts = ",".join([given] if isinstance(given, str) else given or ()).split(",")
     return [part.strip() for part in parts if part.strip()]

@@ -204,3 +204,74 @@ def test_languages_choose_within_a_folder(tmp_path, samples):
     assert xliffeval.analyze(tmp_path, target_lang="de").segments["target_lang"].to_list() == [
         "de-AT"
     ]
+
+
+def test_word_counts_are_a_copy_only_under_the_same_name(tmp_path):
+    for name in ("jan.csv", "feb.csv", "old/jan.csv"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("vendor,origin,words\nx,mt,100\n")
+    rows = xliffeval.analyze(tmp_path, base=tmp_path).segments
+    assert rows["file"].to_list() == ["feb.csv", "jan.csv"]
+
+
+def test_tables_of_times_that_are_equally_long_are_no_versions_of_each_other(tmp_path):
+    for name, status in (("jan", "confirmed"), ("feb", "untranslated"), ("mar", "reviewed")):
+        (tmp_path / f"{name}.csv").write_text(f"translator,words,seconds,status\na,5,9,{status}\n")
+    result = xliffeval.analyze(tmp_path)
+    assert (result.segments.height, result.warnings) == (3, [])
+
+
+def test_two_engines_against_one_reference_both_count(tmp_path):
+    for name, output in (("alpha", "a b"), ("beta", "a c")):
+        (tmp_path / f"{name}.csv").write_text(f"source,suggestion,target\ns,{output},a b\n")
+    assert xliffeval.read(tmp_path, scored=True)["ter"].to_list() == [0, 50]
+
+
+def test_each_translators_earlier_state_is_left_out(tmp_path):
+    for who in "ab":
+        first = unit(1, "Go", f"Los {who}", 4, who)
+        write(tmp_path / f"{who}-half.mqxliff", [first, unit(2, "Stop")])
+        write(tmp_path / f"{who}.mqxliff", [first, unit(2, "Stop", "Halt", 3, who)])
+    rows = xliffeval.analyze(tmp_path, base=tmp_path).segments
+    assert rows["file"].to_list() == ["a.mqxliff"] * 2 + ["b.mqxliff"] * 2
+
+
+@pytest.mark.parametrize("typed", ["", "*", "**", "**/*.mqxliff"])
+def test_wildcards_pass_over_what_folders_do_and_reference_files_are_named(tmp_path, typed):
+    for name in ("job", "Versions/0001/job", "References/old", "~$job"):
+        write(tmp_path / f"{name}.mqxliff", [unit(1, "Go", name)])
+    result = xliffeval.analyze(tmp_path / typed)
+    assert result.segments["target"].to_list() == ["job"]
+    assert ["References/old.mqxliff" in warning for warning in result.warnings] == [True]
+    assert xliffeval.analyze([tmp_path / typed, tmp_path / "References"]).segments.height == 2
+
+
+def trados_projects():
+    members = {}
+    for vendor in ("one", "two"):
+        copies = "".join(
+            f'<LanguageFile LanguageCode="{code}"><FileVersion VersionNumber="1" '
+            f'PhysicalPath="{code}\\References\\a.sdlxliff"/></LanguageFile>'
+            for code in ("en", "de")
+        )
+        members[f"{vendor}/p.sdlproj"] = (
+            '<Project><LanguageDirection SourceLanguageCode="en"/>'
+            f'<ProjectFile>{copies}</ProjectFile><ManualTask AssignedTo="{vendor}"/></Project>'
+        )
+        for code in ("en", "de"):
+            members[f"{vendor}/{code}/References/a.sdlxliff"] = job(vendor, f"{code} {vendor}")
+    return packed(members)
+
+
+def test_each_trados_project_speaks_for_its_own_files_packed_or_not(tmp_path):
+    (tmp_path / "all.zip").write_bytes(trados_projects())
+    rows = xliffeval.analyze(tmp_path / "all.zip").segments.filter(id="1")
+    assert rows.select("target", "_assignee").rows() == [("de one", "one"), ("de two", "two")]
+    shutil.unpack_archive(tmp_path / "all.zip", tmp_path / "all")
+    assert xliffeval.read(tmp_path / "all").filter(id="1")["target"].equals(rows["target"])
+
+
+def test_inputs_that_are_no_paths_are_refused(samples):
+    for inputs in ("", xliffeval.read(samples / "formats/segments.csv", labels=None, mt_from=None)):
+        with pytest.raises(xliffeval.UsageError):
+            xliffeval.analyze(inputs)

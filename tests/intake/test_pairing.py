@@ -1,6 +1,7 @@
 """Recovering suggestions with --before, and times from logs."""
 
 import polars as pl
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -168,3 +169,36 @@ def test_each_log_times_its_own_delivery_and_adds_no_rows(tmp_path):
     ]
     assert xliffeval.read(tmp_path).height == 4
     assert xliffeval.read(tmp_path / "log4000.xml")["seconds"].to_list() == [4]
+
+
+@pytest.mark.parametrize(
+    ("tuesday", "seconds"),
+    [
+        ({2: 30, 3: 4, 4: 5}, [1, 2, 33, 4, 5]),
+        ({0: 1, 1: 2, 2: 33, 3: 4, 4: 5}, [1, 2, 33, 4, 5]),
+        ({3: 4, 4: 5}, [1, 2, 3, 4, 5]),
+    ],
+    ids=["a sitting that goes back", "an export of both days", "the rest"],
+)
+def test_several_logs_of_one_delivery_count_each_second_once(tmp_path, tuesday, seconds):
+    write(tmp_path / "a.mqxliff", [unit(n, f"S {n}", f"T {n}", 0, "a") for n in range(5)])
+    for name, times in (("monday", {0: 1, 1: 2, 2: 3}), ("tuesday", tuesday)):
+        records = [(f"S {n}", f"M {n}", f"T {n}", time * 1000) for n, time in times.items()]
+        qualitivity(tmp_path / f"{name}.xml", records)
+    assert xliffeval.read(tmp_path)["seconds"].to_list() == seconds
+
+
+def test_logs_that_fit_equally_well_are_refused(tmp_path):
+    write(tmp_path / "a.mqxliff", [unit(1, "Go.", "Los.")])
+    for ms in (4000, 9000):
+        qualitivity(tmp_path / f"log{ms}.xml", [("Go.", "Gehe.", "Los.", ms)])
+    with pytest.raises(xliffeval.InputError, match="could both be its log"):
+        xliffeval.read(tmp_path)
+
+
+def test_a_delivery_in_the_before_folder_is_not_its_own_suggestion(tmp_path):
+    send(tmp_path / "sent.mqxliff", [("Go.", "Gehe.", None)])
+    delivered = deliver(tmp_path / "back.mqxliff", [(1, "Go.", "Los.")])
+    assert paired(delivered, tmp_path)[0] == [("Gehe.", "mt")]
+    with pytest.raises(xliffeval.InputError, match="no other file"):
+        paired(delivered, delivered)

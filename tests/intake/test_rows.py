@@ -183,3 +183,31 @@ def test_saved_rows_give_the_same_figures(samples, tmp_path, suffix, no_text):
     )
     for before, after in zip(first["bands"], second["bands"], strict=True):
         assert [after[key] for key in keys] == pytest.approx([before[key] for key in keys])
+
+
+@pytest.mark.parametrize(
+    ("pattern", "labelled"),
+    [
+        ("de*.mqxliff", ["de_1"]),
+        ("*_?.mqxliff", ["de_1", "fr_2"]),
+        ("*liver*.mqxliff", []),
+        ("deliveries/*.mqxliff", ["cafe\u0301", "de_1", "fr_2"]),
+        ("deliveries\\**\\f*", ["fr_2"]),
+        ("deliveries/f*", []),
+        ("CAF\u00c9.mqxliff", ["cafe\u0301"]),
+    ],
+)
+def test_a_labels_wildcard_stays_within_a_name(tmp_path, pattern, labelled):
+    for name in ("cafe\u0301", "de_1", "late/fr_2"):
+        write(tmp_path / f"deliveries/{name}.mqxliff", [unit(1, "Go", name.split("/")[-1])])
+    (tmp_path / "labels.csv").write_text(f"file,vendor\n{pattern},x\n", "utf-8")
+    result = xliffeval.analyze(tmp_path, labels=tmp_path / "labels.csv", base=tmp_path)
+    assert result.segments.filter(vendor="x")["target"].to_list() == labelled
+
+
+def test_labels_mean_what_a_tables_cells_do_and_are_no_delivery(rows, tmp_path):
+    labels = tmp_path / "labels.csv"
+    labels.write_text("file,origin,seconds,target_lang,engine\n*.mqxliff,mt,0,DE_at, e \n")
+    table = rows([unit(1, "a", "b", 4)], labels=labels)
+    assert table.select("seconds", "target_lang", "engine").row(0) == (4, "de-AT", "e")
+    assert xliffeval.analyze(tmp_path).segments.height == 1

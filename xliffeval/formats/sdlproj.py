@@ -6,7 +6,6 @@ from xliffeval.formats.xml import elements
 
 
 class Project(NamedTuple):
-    found: bool = False
     side_files: frozenset[str] = frozenset()
     """Reference files, source-language copies and old versions, as lower-case paths."""
     assignee: str | None = None
@@ -33,7 +32,6 @@ def read_project(stream: BinaryIO, folder: str) -> Project:
     }
     assignees -= {None, ""}
     return Project(
-        found=True,
         side_files=frozenset(path for path, _, _ in versions) - delivered,
         assignee=assignees.pop() if len(assignees) == 1 else None,
     )

@@ -10,8 +10,9 @@ import polars as pl
 from xliffeval.errors import InputError, UsageError
 from xliffeval.formats.registry import named, registry
 from xliffeval.intake.bands import classify
-from xliffeval.intake.deliveries import count_once, drop_side_files, is_delivery
+from xliffeval.intake.deliveries import drop_side_files, is_delivery
 from xliffeval.intake.documents import Contents, Document, read_aligned, read_file
+from xliffeval.intake.duplicates import count_once
 from xliffeval.intake.job import Job, Outcome
 from xliffeval.intake.labels import Labels
 from xliffeval.intake.logs import Logs, is_log
@@ -85,7 +86,7 @@ def collect(
     aside |= {file.path for file in sent}
     files = [
         file
-        for file in find(inputs, failures, settings.base)
+        for file in find(inputs, failures, settings.base, warnings)
         if file.named or file.path not in aside
     ]
     job = Job(
@@ -96,6 +97,9 @@ def collect(
         frozenset(name.casefold() for name in keep),
     )
     if settings.before:
+        # Paired with itself, a delivery would look unedited.
+        delivered = {file.path for file in files}
+        sent = [file for file in sent if file.path not in delivered]
         job.sent_out = SentOut(_read_sent_out(sent, settings))
     pile, outcomes = Pile(), []
     for outcome in _run(job, files, settings):
@@ -187,7 +191,7 @@ def _read_sent_out(files: Sequence[Found], settings: Settings) -> list[Document]
     documents = [document for outcome in outcomes for document in outcome.contents.documents]
     failures = [failure for outcome in outcomes for failure in outcome.contents.failures]
     if failures or not documents:
-        raise InputError("\n".join(failures) or "--before holds no file that xliffeval reads.")
+        raise InputError("\n".join(failures) or "--before holds no other file that can be read.")
     return documents
 
 

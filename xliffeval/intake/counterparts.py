@@ -28,6 +28,10 @@ class Copy:
         return ["".join(unicodedata.normalize("NFC", text).split()) for text in texts]
 
     @cached_property
+    def distinct(self) -> set[str]:
+        return set(self.sources)
+
+    @cached_property
     def ids(self) -> list[str | None]:
         return self.table["id"].to_list()
 
@@ -45,7 +49,7 @@ class Copy:
         }
         return names - {""}
 
-    @property
+    @cached_property
     def language(self) -> str | None:
         return self.table["target_lang"].item(0)  # type: ignore[no-any-return]
 
@@ -71,17 +75,20 @@ class Counterparts:
     def by_source(self) -> dict[str, list[Copy]]:
         index = defaultdict(list)
         for copy in self.all:
-            for source in set(copy.sources):
+            for source in copy.distinct:
                 index[source].append(copy)
         return index
 
     def of(self, delivered: Copy, all_named: bool = False) -> list[Copy]:
         """The copies with its name that share most of its text, or else renamed ones that do."""
-        sources = set(delivered.sources)
+        sources = delivered.distinct
         named = dict.fromkeys(
-            c for name in sorted(delivered.names) for c in self.by_name.get(name, ())
+            copy
+            for name in sorted(delivered.names)
+            for copy in self.by_name.get(name, ())
+            if same_language(copy.language, delivered.language)
         )
-        shared = {copy: len(sources.intersection(copy.sources)) for copy in named}
+        shared = {copy: len(sources & copy.distinct) for copy in named}
         found = _best({c: min(n, 1) for c, n in shared.items()} if all_named else shared, delivered)
         # A short document may have had all its segments split or joined.
         whole = "".join(delivered.sources)
@@ -91,7 +98,7 @@ class Counterparts:
             most = {
                 c: n
                 for c, n in shared.items()
-                if 2 * n >= min(len(sources), len(set(c.sources))) and 5 * n >= len(sources)
+                if 2 * n >= min(len(sources), len(c.distinct)) and 5 * n >= len(sources)
             }
             found = _best(most, delivered)
         return found
@@ -109,7 +116,8 @@ def nearest(candidates: Sequence[Copy], delivered: Copy) -> list[Copy]:
     """Those whose file and folder names have most in common with the delivery's."""
     names = {PurePosixPath(part).stem for part in delivered.path}
     common = [len(names & {PurePosixPath(part).stem for part in copy.path}) for copy in candidates]
-    return [copy for copy, count in zip(candidates, common, strict=True) if count == max(common)]
+    most = max(common, default=0)
+    return [copy for copy, count in zip(candidates, common, strict=True) if count == most]
 
 
 def align(delivered: Copy, other: Copy) -> Iterator[tuple[range, range]]:

@@ -151,8 +151,9 @@ def read_table(
 def read_toml(path: PathLike, parse_float: Any = float) -> dict[str, Any]:
     """A settings, rates or typology file."""
     with naming(path):
+        text = to_text(Path(path).read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
         try:
-            text = to_text(Path(path).read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
             return tomllib.loads(text, parse_float=parse_float)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f"it is not valid TOML: {error}.") from error
+            hint = " Put a Windows path in 'single quotes'." if "\\" in text else ""
+            raise InputError(f"it is not valid TOML: {error}.{hint}") from error

@@ -99,7 +99,7 @@ def _fingerprint(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(
         _document=table.select("file", "document", "target_lang").hash_rows(),
         _place=table.select(place).hash_rows(),
-        _work=table.select(work).hash_rows(),
+        _work=table.select(*work, "suggestion").hash_rows(),
         _owner="vendor",
     )
 

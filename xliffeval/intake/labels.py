@@ -1,14 +1,14 @@
 """What the user knows and the files do not say: `--labels` and `--mt-from`."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 
 import polars as pl
 
 from xliffeval.errors import InputError
 from xliffeval.intake.documents import read_table
-from xliffeval.intake.normalize import with_counts
+from xliffeval.intake.normalize import NAMES, TIMES, language_tag, with_counts
 from xliffeval.segment import SCHEMA, TEXTS
 from xliffeval.settings import Inputs, listed
 
@@ -26,7 +26,7 @@ class Labels:
             self.table = self.table.with_row_index("_label")
             self.rows = dict(self.table.group_by("file").agg("_label").sort("_label").rows())
         self.by_document = any("#" in key for key in self.rows)
-        self.globs = [key for key in self.rows if "*" in key or "?" in key]
+        self.globs = {key: _glob(key) for key in self.rows if "*" in key or "?" in key}
 
     def apply(self, table: pl.DataFrame, used: set[int]) -> pl.DataFrame:
         """Overwrites the table's cells, and adds the label rows that found a segment to `used`."""
@@ -49,11 +49,9 @@ class Labels:
         if self.by_document:
             # The documents of one file may each number their segments from 1.
             names += [_key(f"{name}#{table['document'][0] or ''}") for name in names]
-        keys = [
-            glob
-            for glob in self.globs
-            if any(fnmatchcase(name, glob.replace("[", "[[]")) for name in names)
-        ] + [name for name in names if name in self.rows]
+        lines = "\n".join(names)
+        keys = [key for key, glob in self.globs.items() if glob.search(lines)]
+        keys += [name for name in dict.fromkeys(names) if name in self.rows]
         matching = [self.table[self.rows[key]] for key in keys]
         for labels in matching:
             for label in labels.filter(pl.col("id").is_null()).drop("id").iter_slices(1):
@@ -72,7 +70,7 @@ class Labels:
         file, identifier = rows.select("file", "id").row(0)
         return [
             f"{rows.height:,} of {self.table.height:,} label rows match no segment. The first is "
-            f"for {file}" + (f", id {identifier}." if identifier else ".")
+            f"for “{file}”" + (f", id {identifier}." if identifier else ".")
         ]
 
 
@@ -103,7 +101,23 @@ def _overwrite(table: pl.DataFrame, cells: pl.DataFrame, used: set[int]) -> pl.D
 
 
 def _key(name: str) -> str:
+    # macOS stores the accents of file names apart from their letters.
+    name = unicodedata.normalize("NFC", name)
     return name.strip().replace("\\", "/").removeprefix("./").strip("/").casefold()
+
+
+def _glob(key: str) -> re.Pattern[str]:
+    """Matches a whole line. Only a star that starts a name can stand for folders too."""
+    names = []
+    for name in key.split("/"):
+        first, *rest = (re.escape(run).replace(r"\?", "[^/\n]") for run in re.split(r"\*+", name))
+        # Atomic groups keep a pattern with many stars from taking forever.
+        middle = "".join(f"(?>[^/\n]*?{run})" for run in rest[:-1])
+        pattern = first + middle + (f"[^/\n]*{rest[-1]}" if rest else "")
+        names.append(f"(?:.*/)?{pattern}" if name.startswith("*") else pattern)
+    return re.compile(
+        "^" + "/".join(names).replace("(?:.*/)?[^/\n]*/", "(?:.*/)?") + "$", re.MULTILINE
+    )
 
 
 def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
@@ -113,9 +127,13 @@ def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
     if table["file"].null_count():
         row = table["file"].is_null().arg_true()[0] + 1
         raise InputError(f"{path}: label {row} names no file. Put * there to mean every file.")
-    names = [name for name in ("id", "translator", "vendor") if name in table]
+    names = [name for name in NAMES if name in table]
+    times = [name for name in TIMES if name in table]
+    codes = [name for name in ("source_lang", "target_lang") if name in table]
     table = table.with_columns(
         *(pl.col(name).str.strip_chars().replace("", None) for name in names),
+        *(pl.when(pl.col(name) > 0).then(name) for name in times),
+        *(pl.Series(n, [c and language_tag(c) for c in table[n]], pl.String) for n in codes),
         file=pl.Series([_key(name) for name in table["file"]], dtype=pl.String),
     )
     if "id" not in table:

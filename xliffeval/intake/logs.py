@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import polars as pl
 
@@ -10,7 +11,7 @@ from xliffeval.errors import InputError
 from xliffeval.formats.registry import registry
 from xliffeval.intake.counterparts import Copy, Counterparts, align, copies, nearest
 from xliffeval.intake.documents import Document, format_of
-from xliffeval.intake.pairing import offered, take_offers
+from xliffeval.intake.pairing import Offer, offered, take_offers
 from xliffeval.intake.paths import Found
 from xliffeval.intake.saved_memories import log_of, with_saved_text
 from xliffeval.result import counted
@@ -27,6 +28,17 @@ def is_log(file: Found) -> bool:
         return file.path.suffix.lower() in _log_suffixes() and format_of(file.path).role == "log"
     except InputError:
         return False
+
+
+class _Entry(NamedTuple):
+    """What a log says about one delivered row."""
+
+    row: int
+    seconds: float | None
+    translator: str | None
+    offer: Offer | None
+    is_final: bool
+    """It ends in the delivered text."""
 
 
 class Logs:
@@ -48,20 +60,12 @@ class Logs:
         seconds, people = table["seconds"].to_list(), table["translator"].to_list()
         offers = {}
         for delivered in copies(table):
-            log = self._log_of(delivered, document)
-            if log is None:
-                continue
-            logged = offered(log, ("suggestion",))
-            times = log.table.select("seconds", "translator", "origin").rows()
-            rows = self.merged.setdefault(log, set())
-            for ours, theirs in align(delivered, log):
-                if len(ours) == len(theirs) == 1:
-                    row, entry = delivered.table["_row"][ours[0]], theirs[0]
-                    time, person, origin = times[entry]
-                    seconds[row], people[row] = seconds[row] or time, people[row] or person
-                    if logged[entry].text or origin != "unknown":
-                        offers[row] = logged[entry]
-                    rows.add(entry)
+            for place, entry in self._entries_for(delivered).items():
+                row = delivered.table["_row"][place]
+                seconds[row] = seconds[row] or entry.seconds
+                people[row] = people[row] or entry.translator
+                if entry.offer:
+                    offers[row] = entry.offer
         table = take_offers(table, offers, as_sent=False).with_columns(
             seconds=pl.Series(seconds, dtype=pl.Float64),
             translator=pl.Series(people, dtype=pl.String),
@@ -77,21 +81,26 @@ class Logs:
         self.merged.update((copy, set(range(copy.table.height))) for copy in own)
         return with_saved_text(log, memory)
 
-    def _log_of(self, delivered: Copy, document: Document) -> Copy | None:
-        """Of several translators' logs of one document, the one that ends in the delivered text."""
-        targets = set(_targets(delivered))
-        agreement = {
-            log: sum(target in targets for target in _targets(log)) / log.table.height
-            for log in self.counterparts.of(delivered, all_named=True)
+    def _entries_for(self, delivered: Copy) -> dict[int, _Entry]:
+        """By row, from the log that most often ends in the delivered text, and its other parts."""
+        logs = {log: _entries(delivered, log) for log in self.counterparts.of(delivered, True)}
+        if not logs:
+            return {}
+        fit = {
+            log: (sum(e.is_final for e in found.values()), len(found))
+            for log, found in logs.items()
         }
-        most = max(agreement.values(), default=0)
-        best = nearest([log for log, share in agreement.items() if share == most], delivered)
-        if len(best) > 1 and not all(
-            log.table["seconds"].equals(best[0].table["seconds"]) for log in best
-        ):
-            names = " and ".join(self.documents[log].name for log in best[:2])
-            raise InputError(f"{names} could both be its log. Put each beside its own delivery.")
-        return best[0] if best else None
+        best = nearest([log for log in logs if fit[log] == max(fit.values())], delivered)
+        taken = dict(logs[best[0]])
+        for log in sorted(logs, key=lambda log: log is not best[0]):
+            if log is best[0] or _take_in(taken, logs[log]):
+                self.merged.setdefault(log, set()).update(entry.row for entry in logs[log].values())
+            elif log in best:
+                names = " and ".join(self.documents[copy].name for copy in (best[0], log))
+                raise InputError(
+                    f"{names} could both be its log. Put each beside its own delivery."
+                )
+        return taken
 
     def rest(self, warnings: list[str]) -> list[Document]:
         """The logs of documents that were not delivered with them stand as rows of their own."""
@@ -107,7 +116,44 @@ class Logs:
         return alone
 
 
-def _targets(copy: Copy) -> list[str]:
-    return (
-        copy.table.select(untagged("target").str.strip_chars().drop_nulls()).to_series().to_list()
+def _entries(delivered: Copy, log: Copy) -> dict[int, _Entry]:
+    """By delivered row. A time cannot be shared out, so split and joined rows get none."""
+    offers, finals, targets = offered(log, ("suggestion",)), _targets(log), _targets(delivered)
+    facts = log.table.select("seconds", "translator", "origin").rows()
+    entries = {}
+    for ours, theirs in align(delivered, log):
+        if len(ours) == len(theirs) == 1:
+            place, row = ours[0], theirs[0]
+            seconds, translator, origin = facts[row]
+            offer = offers[row] if offers[row].text or origin != "unknown" else None
+            is_final = finals[row] is not None and finals[row] == targets[place]
+            entries[place] = _Entry(row, seconds, translator, offer, is_final)
+    return entries
+
+
+def _take_in(taken: dict[int, _Entry], other: dict[int, _Entry]) -> bool:
+    """Adds another log, if it is an overlapping export or another sitting of the same work.
+
+    Somebody else's log of the same document has the same rows, with other times.
+    """
+    shared = other.keys() & taken.keys()
+    new = other.keys() - shared
+    same_times = sum(other[place].seconds == taken[place].seconds for place in shared)
+    is_overlap = 2 * same_times > len(shared)
+    is_sitting = len(new) > len(shared) and 2 * sum(other[place].is_final for place in new) > len(
+        new
     )
+    if not (is_overlap or is_sitting):
+        return False
+    for place in shared:
+        # Of two visits, the one that did not end in the delivered text came first.
+        first, last = sorted((taken[place], other[place]), key=lambda entry: entry.is_final)
+        times = [entry.seconds for entry in (first, last) if entry.seconds]
+        seconds = (max(times) if is_overlap else sum(times)) if times else None
+        taken[place] = first._replace(seconds=seconds, is_final=last.is_final)
+    taken.update((place, other[place]) for place in new)
+    return True
+
+
+def _targets(copy: Copy) -> list[str | None]:
+    return copy.table.select(untagged("target").str.strip_chars()).to_series().to_list()

@@ -10,7 +10,8 @@ from xliffeval.text import count_words, untagged
 DOCUMENT = ("file", "document", "target_lang")
 """The columns that together name one translation of one document."""
 
-_NAMES = ("document", "id", "translator", "vendor", "engine", "domain")
+NAMES = ("document", "id", "translator", "vendor", "engine", "domain")
+TIMES = ("seconds", "review_seconds")
 
 
 def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> pl.DataFrame:
@@ -35,8 +36,8 @@ def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> 
         table.lazy()
         .with_columns(
             *(pl.when(pl.col(text).str.contains(r"\S")).then(pl.col(text)) for text in TEXTS),
-            *(pl.col(column).str.strip_chars().replace("", None) for column in _NAMES),
-            *(pl.when(pl.col(s) > 0).then(pl.col(s)) for s in ("seconds", "review_seconds")),
+            *(pl.col(column).str.strip_chars().replace("", None) for column in NAMES),
+            *(pl.when(pl.col(s) > 0).then(pl.col(s)) for s in TIMES),
             file=pl.col("file").fill_null(name),
             _given=given,
         )

@@ -13,8 +13,7 @@ from typing import BinaryIO, NamedTuple, cast
 from xliffeval.errors import InputError, WrongKindError, naming
 from xliffeval.formats.interface import HEAD_BYTES, Format, Probe
 from xliffeval.formats.registry import identify, registry
-from xliffeval.formats.sdlproj import Project, read_project
-from xliffeval.intake.paths import is_side_file, omegat_side_files
+from xliffeval.intake.side_files import Layout
 
 PACKAGES = {
     ".mqxlz": "memoQ compressed bilingual file",
@@ -62,19 +61,22 @@ class Unpacking:
                 yield Member(name, entry or _refuse(probe), stream)
                 return
             self._admit(archive, depth)
-            project = _project(archive)
-        trados_or_memoq = project.found or probe.suffix in PACKAGES.keys() - {".zip"}
-        names = [info.filename.replace("\\", "/").removeprefix("./") for info in archive.infolist()]
-        side = {*project.side_files, *map(str.lower, omegat_side_files(names))}
-        for info, inner in zip(archive.infolist(), names, strict=True):
-            if inner.endswith("/") or is_side_file(inner) or inner.lower() in side:
+            infos = archive.infolist()
+            names = [info.filename.replace("\\", "/").removeprefix("./") for info in infos]
+            layout = Layout(names, lambda inner: _open(archive, infos[names.index(inner)]))
+        cat_package = probe.suffix in PACKAGES.keys() - {".zip"}
+        self.warnings += [] if cat_package else layout.doubts(name)
+        for info, inner in zip(infos, names, strict=True):
+            if inner.endswith("/") or inner not in layout.kept:
                 continue
+            project = layout.project(inner)
+            assignee = project.assignee if project else None
             try:
                 with reading(f"{name}/{inner}"):
                     content = _open(archive, info)
                 for member in self.members(f"{name}/{inner}", content, depth + 1):
-                    if member.format.role in ("delivery", "log") or not trados_or_memoq:
-                        yield member._replace(assignee=member.assignee or project.assignee)
+                    if member.format.role in ("delivery", "log") or not (cat_package or project):
+                        yield member._replace(assignee=member.assignee or assignee)
             except WrongKindError:
                 continue
             except _PastLimitError:
@@ -143,14 +145,6 @@ def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> BinaryIO:
     # An archive is read by jumping about, which is slow in a stream that is being inflated.
     nested = cast("zipfile.ZipExtFile", content).peek(2).startswith(b"PK")
     return io.BytesIO(content.read()) if nested else cast("BinaryIO", content)
-
-
-def _project(archive: zipfile.ZipFile) -> Project:
-    for info in archive.infolist():
-        if info.filename.lower().endswith(".sdlproj"):
-            folder = info.filename.replace("\\", "/").rpartition("/")[0]
-            return read_project(_open(archive, info), f"{folder}/" if folder else "")
-    return Project()
 
 
 def _refuse(probe: Probe) -> Format:

@@ -2,20 +2,15 @@
 
 import glob
 import os
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
+from xliffeval.errors import InputError, naming
 from xliffeval.files import PathLike
+from xliffeval.intake.side_files import Layout
 from xliffeval.settings import Inputs, listed
-
-# memoQ's old versions, reference material, and what Office and macOS leave behind.
-_NOT_DELIVERED = re.compile(
-    r"(^|/)(versions/\d+/|reference( ?files|s)?/|__macosx/|\.[^/]|~\$)", re.IGNORECASE
-)
-_OMEGAT = "omegat.project"
-_OMEGAT_WORK = re.compile(r"(^|/)omegat/(project_save\.tmx|[^/]*\.jsonl)$")
 
 
 class Found(NamedTuple):
@@ -27,49 +22,74 @@ class Found(NamedTuple):
     size: int
 
 
-def is_side_file(relative_name: str) -> bool:
-    """Whether its place in a folder or package says that a file is no delivery."""
-    return bool(_NOT_DELIVERED.search(relative_name))
-
-
-def omegat_side_files(names: Iterable[str]) -> set[str]:
-    """All of an OmegaT project but its work: TMs, exports, backups and the documents themselves."""
-    names = list(names)
-    roots = tuple(n.removesuffix(_OMEGAT) for n in names if n.rpartition("/")[2] == _OMEGAT)
-    return {name for name in names if name.startswith(roots) and not _OMEGAT_WORK.search(name)}
-
-
-def find(inputs: Inputs, failures: list[str], base: PathLike | None = None) -> list[Found]:
+def find(
+    inputs: Inputs,
+    failures: list[str],
+    base: PathLike | None = None,
+    warnings: list[str] | None = None,
+) -> list[Found]:
     """Each file once, in a fixed order. What is not there is added to `failures`."""
+
+    def shown(path: Path) -> str:
+        relative = path.relative_to(base) if base and path.is_relative_to(base) else path
+        return relative.as_posix().encode(errors="replace").decode()
+
     found: dict[Path, Found] = {}
     for typed in listed(inputs):
-        # Windows shells pass wildcards on. Brackets are far more often part of a name.
-        wild = not Path(typed).exists() and any(sign in typed for sign in "*?")
-        pattern = os.path.expanduser(typed).replace("[", "[[]")  # noqa: PTH111
-        paths = sorted(glob.glob(pattern, recursive=True)) if wild else [typed]  # noqa: PTH207
-        if not paths:
-            failures.append(f"{typed}: no file matches this pattern.")
-        for path in map(Path, paths):
-            folder = path.is_dir()
-            files = {
-                file.as_posix(): file for file in (_walk(path, failures) if folder else [path])
-            }
-            side = omegat_side_files(files) if folder else ()
-            for file in (file for name, file in files.items() if name not in side):
-                shown = file.relative_to(base) if base and file.is_relative_to(base) else file
-                try:
-                    entry = Found(
-                        shown.as_posix().encode(errors="replace").decode(),
-                        file.resolve(),
-                        not (wild or folder),
-                        file.stat().st_size,
-                    )
-                except OSError as error:
-                    failures.append(f"{shown}: {error.strerror}.")
-                    continue
-                if entry.named or entry.path not in found:
-                    found[entry.path] = entry
+        path = Path(typed) if os.path.lexists(typed) else Path(os.path.expanduser(typed))  # noqa: PTH111
+        files = [path]
+        named = not (path.is_dir() or _is_pattern(path))
+        if not named:
+            try:
+                files, layout = _look_in(path, failures)
+            except InputError as error:
+                failures.append(str(error))
+                continue
+            if warnings is not None:
+                warnings += layout.doubts(shown(path))
+        for file in files:
+            try:
+                size = file.stat().st_size
+            except OSError as error:
+                failures.append(f"{shown(file)}: {error.strerror}.")
+                continue
+            entry = Found(shown(file), file.resolve(), named, size)
+            if named or entry.path not in found:
+                found[entry.path] = entry
     return list(found.values())
+
+
+def _is_wild(text: str) -> bool:
+    """Brackets are far more often part of a name."""
+    return "*" in text or "?" in text
+
+
+def _is_pattern(path: Path) -> bool:
+    """Windows shells pass wildcards on."""
+    return _is_wild(str(path)) and not os.path.lexists(path)
+
+
+def _look_in(path: Path, failures: list[str]) -> tuple[list[Path], Layout]:
+    """The files of a folder or wildcard, without those whose place rules them out."""
+    root, matches = path, [path]
+    if _is_pattern(path):
+        root = Path(*takewhile(lambda part: not _is_wild(part), path.parts))
+        pattern = str(path).replace("[", "[[]")
+        matches = [Path(match) for match in sorted(glob.glob(pattern, recursive=True))]  # noqa: PTH207
+        if not matches:
+            raise InputError(f"{path}: no file matches this pattern.")
+    files = {
+        "/".join(file.parts[len(root.parts) :]): file
+        for match in matches
+        for file in (_walk(match, failures) if match.is_dir() else [match])
+    }
+
+    def opener(name: str) -> BinaryIO:
+        return files[name].open("rb")
+
+    with naming(path):
+        layout = Layout(files, opener)
+    return [file for name, file in files.items() if name in layout.kept], layout
 
 
 def _walk(folder: Path, failures: list[str]) -> Iterator[Path]:
@@ -79,8 +99,8 @@ def _walk(folder: Path, failures: list[str]) -> Iterator[Path]:
     seen = set()
     for parent, folders, files in os.walk(folder, onerror=unreadable, followlinks=True):
         real = Path(parent).resolve()
-        folders[:] = [] if real in seen else sorted(folders)
+        folders[:] = [] if real in seen else sorted(f for f in folders if not f.startswith("."))
         for file in () if real in seen else (Path(parent, name) for name in sorted(files)):
-            if not is_side_file(file.relative_to(folder).as_posix()) and not file.is_fifo():
+            if not file.is_fifo():
                 yield file
         seen.add(real)

@@ -13,7 +13,8 @@ from xliffeval.files import replacing
 from xliffeval.formats.interface import Change
 from xliffeval.formats.registry import writer_for
 from xliffeval.intake.documents import format_of
-from xliffeval.intake.paths import Found, is_side_file
+from xliffeval.intake.paths import Found
+from xliffeval.intake.side_files import is_side_file
 from xliffeval.segment import Segment, to_table
 from xliffeval.text import decode
 from xliffeval.workflows.experiment.design import UNCHANGED, Design
