@@ -26,6 +26,8 @@ class Column:
     """For spreadsheets: `{rate}` is this row's cell, `{lines.amount}` another table's column."""
     detail: bool = False
     """Left out of the terminal's summary."""
+    unless: str = ""
+    """The terminal leaves a cell out where the row's column of this key is true."""
 
 
 @dataclass(frozen=True)

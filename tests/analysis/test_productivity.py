@@ -277,3 +277,78 @@ def test_zouhar_without_an_outlier_rule(shared):
     assert found.filter(band="mt").select("gain", "break_even").row(0) == approx(
         (92.62, 24.89), abs=0.01
     )
+
+
+def steady(who, origin, seconds, document):
+    return [(who, origin, 20, seconds + n % 5, document) for n in range(40)]
+
+
+def test_a_bystanders_scratch_work_does_not_tie_two_documents(analyze):
+    rows = steady("a", "mt", 30, "easy") + steady("a", "scratch", 60, "hard")
+    result = analyze(f"{TIMES} document", rows + steady("b", "scratch", 30, "easy"))
+    assert by_band(result)["mt"]["established"] is False
+    assert "No document occurs both" in said(result)
+
+
+def test_a_given_scratch_speed_establishes_nothing_beside_measured_ones(analyze):
+    rows = steady("a", "mt", 30, "x") + steady("a", "scratch", 60, "x") + steady("b", "mt", 30, "x")
+    result = analyze(f"{TIMES} document", rows, baseline_wph=1160)
+    assert by_band(result)["mt"]["gain_low"] > 0
+    assert not any(row["established"] for row in result["bands"])
+    assert [row["established"] for row in result["translators"]] == [True, None, False]
+
+
+@pytest.mark.parametrize("name", ["thin", "translators", "rows", "comparable", "Job type"])
+def test_a_column_of_any_name_groups(tmp_path, name):
+    (tmp_path / "a.csv").write_text(
+        f"{name},origin,words,seconds\nx,mt,9,30\nx,scratch,9,60\ny,mt,9,40\ny,scratch,9,50\n"
+    )
+    groups = xliffeval.analyze(tmp_path / "a.csv", by=name, text=False)["groups"]
+    assert {row[name]: row["gain"] for row in groups if row["gain"]} == approx({"x": 100, "y": 25})
+
+
+def test_names_sort_as_people_sort_them(analyze):
+    rows = [(who, "mt", 9, 9) for who in ("T10", None, "t2", "anna", "Zoe", "10", "9.5")]
+    people = [row["translator"] for row in analyze(TIMES, rows)["translators"]]
+    assert people == ["9.5", "10", "anna", "t2", "T10", "Zoe", None]
+
+
+def test_engines_are_adjusted_within_each_month(analyze):
+    def row(who, engine, seconds, month):
+        return who, "mt" if engine else "scratch", 10, seconds, engine, f"2026-{month}-01"
+
+    rows = [
+        row(who, engine, seconds * slowness, month)
+        for who, slowness in (("a", 1), ("b", 3))
+        for month, engine, seconds in (
+            *(("01", None, 60), ("01", "e", 50), ("01", "f", 40)),
+            *(("02", None, 60), ("02", "e", 30)),
+        )
+    ]
+    months = analyze(f"{TIMES} engine modified", rows, by="month")["engines_by_month"]
+    assert [row["gain_adjusted"] for row in months] == approx([20, 100, 50])
+
+
+def test_a_long_chain_of_people_and_documents_still_gives_the_adjusted_gain(analyze):
+    rows = [
+        (f"t{who}", origin, 10, seconds * (1 + who % 7) * (1 + document % 3) / 4, f"d{document}")
+        for document in range(400)
+        for who in (document, document + 1)
+        for origin, seconds in (("mt", 40), ("scratch", 50))
+    ]
+    assert by_band(analyze(f"{TIMES} document", rows))["mt"]["gain_adjusted"] == approx(25)
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "finding"),
+    [
+        ("origin seconds", [("mt", 3)], "no speeds without source words"),
+        ("origin words seconds", [("scratch", 3, 5)], "No timed segment is known to be MT"),
+        ("origin words seconds", [("mt", 3, 5000)], "Check that the times are in seconds"),
+        ("origin words exclude", [("mt", 3, "x")], "1 counts in no figure (labelled)"),
+        (TIMES, [("a", "mt", 3, 5), ("b", "scratch", 3, 5)], "Nobody both"),
+        (TIMES, THREE[:4], "95% interval -100% to"),
+    ],
+)
+def test_the_findings_explain_what_is_missing(analyze, columns, rows, finding):
+    assert finding in said(analyze(columns, rows, by="month"))

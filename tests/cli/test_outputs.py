@@ -176,3 +176,13 @@ def test_ctrl_c_stops_the_workers_quietly(tmp_path):
     assert said.strip() == "Stopped. No file was left half-written."
     assert command.returncode == 130
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_the_summary_keeps_wild_intervals_of_small_groups_for_the_files(cli):
+    Path("a.csv").write_text(
+        "translator,origin,words,seconds\na,mt,5,9\na,mt,5,70\na,scratch,5,30\na,scratch,5,40\n"
+    )
+    bands, people = cli("analyze", "a.csv", "-o", "a.json").stdout.split("By translator")
+    assert "Low" in bands
+    assert "Low" not in people.splitlines()[1]
+    assert json.loads(Path("a.json").read_text())["translators"][0]["gain_low"] < 0

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import polars as pl
@@ -51,3 +52,36 @@ def test_no_text_leaves_no_text_but_keeps_the_names(written):
     everything = written("--no-text")
     assert "secret" not in everything
     assert "zed quill" in everything
+
+
+def test_anonymize_covers_names_that_only_the_settings_hold(cli):
+    def units(memory, edit):
+        return [unit(1, memory, edit, 9, "a", suggestion="x y", match=100, memory=memory)]
+
+    write(Path("a.mqxliff"), units("Quillon MT", "x") + units("Zorbal MT", "y"))
+    write(Path("Quillco/a.mqxliff"), units("Quillon MT", "x y") + units("Zorbal MT", "x y"))
+    Path("labels.csv").write_text("file,vendor\nquillina,x\n")
+    settings = "--mt-from", "quillon", "--mt-from", "zorbal", "--before", "Quillco"
+    done = cli(
+        "analyze",
+        "a.mqxliff",
+        "Zorbalco",
+        *settings,
+        "--labels",
+        "labels.csv",
+        "--json",
+        "--anonymize",
+    )
+    assert len(json.loads(done.stdout)["engines"]) == 2
+    assert [name for name in ("quill", "zorbal") if name in done.stdout.lower()] == []
+
+
+def test_people_with_numbers_for_names_leave_the_figures_alone(cli):
+    Path("a.csv").write_text(
+        "id,translator,origin,match,words,seconds\n"
+        "101,101,tm,101,100,100\n100,101,scratch,,100,200\n102,100,mt,,100,100\n"
+    )
+    printed = json.loads(cli("analyze", "a.csv", "--json", "--anonymize", "-o", "b.csv").stdout)
+    assert "band 101 (+100%)" in " ".join(printed["findings"])
+    assert pl.read_csv("b.csv")["id"].to_list() == [101, 100, 102]
+    assert [row["translator"][-1] for row in printed["translators"]] == ["1", "1", "2"]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from xliffeval.analysis.gains import DOCUMENT
 
 _MAX_ROUNDS = 20_000
+_MAX_CELL_ROUNDS = 10_000_000
 
 
 def cells(rows: pl.LazyFrame, level: pl.Expr, amount: str, exposure: str) -> pl.DataFrame:
@@ -42,7 +43,7 @@ def adjusted_rates(sums: pl.DataFrame) -> dict[Any, float]:
         _fit(amount, exposure, factors, start)
         for start in (np.ones(len(levels)), np.geomspace(1, 3, len(levels)))
     )
-    if not np.allclose(one, other, rtol=1e-4, atol=0):
+    if not np.allclose(one, other, rtol=1e-3, atol=0):
         return {}
     return dict(zip(levels, one.tolist(), strict=True))
 
@@ -56,17 +57,16 @@ def _fit(
     """Iterative proportional fitting. The last factor is the level."""
     observed = [np.bincount(factor, amount) for factor in factors]
     level, others = start.copy(), exposure.copy()
-    for _ in range(_MAX_ROUNDS):
-        change = 0.0
+    for _ in range(max(min(_MAX_ROUNDS, _MAX_CELL_ROUNDS // len(amount)), 200)):
         for factor, totals in zip(factors, observed, strict=True):
             fitted = np.bincount(factor, others * level[factors[-1]])
             scale = np.divide(totals, fitted, out=np.ones_like(fitted), where=fitted > 0)
-            change = max(change, np.abs(scale - 1).max())
             if factor is factors[-1]:
                 level *= scale
             else:
                 others *= scale[factor]
-        if change < 1e-9:
+        # People and documents can go on trading effects long after the levels have settled.
+        if np.ptp(scale) < 1e-8:
             break
     return np.asarray(level * others.sum() / exposure.sum())
 

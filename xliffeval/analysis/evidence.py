@@ -23,16 +23,20 @@ def caveats(row: Row) -> list[str]:
         )
     if not row["scratch_rows"]:
         found.append("The scratch speed was given, not measured on the same documents.")
+    elif not row["measured"]:
+        found.append("For some translators the scratch speed was given, not measured.")
     elif not row["same_documents"]:
         found.append(
-            "No document occurs both here and from scratch, so an easier text would look like a "
-            "gain. `xliffeval prepare` splits each document between the two."
+            "No document occurs both in this work and in the same people's work from scratch, so "
+            "an easier text would look like a gain. `xliffeval prepare` splits each document "
+            "between the two."
         )
     if row["thin"]:
+        against = f" against {row['scratch_rows']:,} from scratch" if row["scratch_rows"] else ""
         found.append(
             f"One side has under {MIN_SEGMENTS} segments or {MIN_WORDS} words "
-            f"({row['band_rows']:,} segments against {row['scratch_rows']:,} from scratch), so the "
-            "interval may be too narrow."
+            f"({counted(row['band_rows'], 'segment')}{against}), so the figure is less sure than "
+            "it looks."
         )
     return found
 

@@ -1,5 +1,6 @@
 """Volume, speed and edit rates of any grouping of the delivered rows."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
@@ -8,6 +9,7 @@ from xliffeval.analysis.gains import gains, words_per_hour
 from xliffeval.errors import UsageError
 from xliffeval.intake.bands import band_order
 from xliffeval.metrics.scores import STATISTICS, pooled
+from xliffeval.segment import SCHEMA
 from xliffeval.settings import Settings
 
 DERIVED = {
@@ -16,6 +18,7 @@ DERIVED = {
         "{} > {}", pl.col("source_lang").fill_null("?"), pl.col("target_lang").fill_null("?")
     ),
 }
+_USUAL_KEYS = ("translator", "vendor", "engine", "domain", "file", "document", "status", *DERIVED)
 
 
 def with_keys(table: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, list[str]]:
@@ -23,15 +26,23 @@ def with_keys(table: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, lis
     known = {name.casefold(): name for name in (*DERIVED, *table.columns) if name[:1] != "_"}
     keys = []
     for name in by:
-        key = known.get(name.casefold()) or known.get(name.casefold().replace("-", "_"))
+        key = known.get(name.casefold()) or known.get(re.sub("[- ]", "_", name.casefold()))
         if key is None:
             raise UsageError(
-                f"There is no column {name!r}. There are: {', '.join(known.values())}."
+                f"There is no column {name!r}. Name one that your tables or labels have, or one "
+                f"of: {', '.join(_USUAL_KEYS)}."
             )
         if key not in table:
             table = table.with_columns(DERIVED[key].alias(key))
         keys.append(key)
     return table, list(dict.fromkeys(keys))
+
+
+def natural(key: str) -> list[pl.Expr]:
+    """Sorts as people do: in any letter case, and with translator-2 before translator-10."""
+    text = pl.col(key).cast(pl.String)
+    padded = text.str.replace_all("[0-9]+", "000000000$0").str.replace_all("0*([0-9]{10})", "$1")
+    return [text.cast(pl.Float64, strict=False), padded.str.to_lowercase(), text]
 
 
 def known_sum(value: pl.Expr) -> pl.Expr:
@@ -76,11 +87,18 @@ def edit_rates(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
 
 def figures(table: pl.DataFrame, keys: Sequence[str], settings: Settings) -> pl.DataFrame:
     """One row for each group and band, in the order in which they are shown."""
+    # A column of the user's own may have the name of one that the figures are worked out in.
+    safe = {key: f"_by_{n}" for n, key in enumerate(keys) if key not in (*SCHEMA, "band")}
+    table, keys = table.rename(safe), [safe.get(key, key) for key in keys]
     groups = list(dict.fromkeys([*keys, "band"]))
     order = band_order(settings.edges)
     place = pl.col("band").replace_strict(order, range(len(order)), return_dtype=pl.Int32)
+    places = [by for key in groups for by in ([place] if key == "band" else natural(key))]
     return (
         edit_rates(table.lazy().filter("_delivered"), groups)
         .join(gains(table, keys, settings.baseline_wph), on=groups, how="left", nulls_equal=True)
-        .sort([place if key == "band" else pl.col(key) for key in groups], nulls_last=True)
+        .with_columns(rough=pl.col("thin") | (pl.col("gain_low") < -100).fill_null(False))
+        .sort(places, nulls_last=True)
+        .drop(*safe, strict=False)
+        .rename({alias: key for key, alias in safe.items()})
     )

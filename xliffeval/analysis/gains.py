@@ -8,7 +8,7 @@ MIN_SEGMENTS = 30
 MIN_WORDS = 400
 
 DOCUMENT = pl.coalesce("document", "file").alias("_in")
-"""A table with no `document` column is one document."""
+"""A file with no `document` column is one document."""
 
 
 def timed(table: pl.DataFrame | pl.LazyFrame) -> pl.LazyFrame:
@@ -71,20 +71,26 @@ def against_scratch(
     if baseline_wph:
         found.append(own.with_columns(wph_scratch=float(baseline_wph), variance_scratch=0.0))
     pairs = pl.concat(found, how="diagonal")
-
-    # Only translators who are compared can tie a document to both conditions.
     groups = list(dict.fromkeys([*keys, "band"]))
-    cell = list(dict.fromkeys([*groups, "translator"]))
-    worked_on = (
-        rows.select(*cell, "_in").unique().join(pairs, on=cell, how="semi", nulls_equal=True)
-    )
-    in_both = worked_on.join(scratch.select("_in").unique(), on="_in", how="semi")
-    flags = in_both.select(groups).unique().with_columns(same_documents=True)
+    flags = _sharing_a_document(rows, scratch, pairs, groups).with_columns(same_documents=True)
     return (
         pairs.join(flags, on=groups, how="left", nulls_equal=True)
         .with_columns(pl.col("same_documents").fill_null(False))
-        .sort(cell)
+        .sort(list(dict.fromkeys([*groups, "translator"])))
     )
+
+
+def _sharing_a_document(
+    rows: pl.DataFrame, scratch: pl.DataFrame, pairs: pl.DataFrame, groups: list[str]
+) -> pl.DataFrame:
+    """The groups with a document that was also done from scratch, by people who are compared."""
+    cell = list(dict.fromkeys([*groups, "translator"]))
+    worked_on = (
+        rows.join(pairs, on=cell, how="semi", nulls_equal=True).select(*groups, "_in").unique()
+    )
+    on = ["_in", "translator"] if "translator" in groups else ["_in"]
+    in_both = worked_on.join(scratch.select("_in", "translator").unique(), on=on, nulls_equal=True)
+    return in_both.join(pairs, on=cell, how="semi", nulls_equal=True).select(groups).unique()
 
 
 def gains(
@@ -114,6 +120,7 @@ def gains(
             ),
             translators=pl.len().cast(pl.Int64),
             named=pl.col("translator").is_not_null().all(),
+            measured=pl.col("rows_scratch").is_not_null().all(),
             same_documents=pl.col("same_documents").first(),
             band_rows=pl.col("rows").sum(),
             scratch_rows=pl.col("rows_scratch").sum(),
@@ -137,5 +144,5 @@ def gains(
             of_several = pl.col(name) + sign * t * pl.col(f"{name}_error")
             bounds[f"{name}_{side}"] = pl.when(alone).then(of_one).otherwise(of_several)
     return groups.with_columns(
-        **bounds, comparable=pl.col("named") & pl.col("same_documents")
+        **bounds, comparable=pl.all_horizontal("named", "measured", "same_documents")
     ).with_columns(established=(pl.col("comparable") & (pl.col("gain_low") > 0)).fill_null(False))

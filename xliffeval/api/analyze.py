@@ -16,5 +16,8 @@ def analyze(
 
     With `text=False` the result's segments have no text, so that an archive fits in memory.
     """
-    batch = collect(inputs, Settings(**settings), text=text, keep=names(by))
-    return batch.complete(summarize(batch.table, batch.settings, names(by), batch.timing_help))
+    keys = names(by)
+    # --mt-from names engines after TMs, and anonymizing must know those names for what they are.
+    keep = [*keys, "tm"] if settings.get("mt_from") else keys
+    batch = collect(inputs, Settings(**settings), text=text, keep=keep)
+    return batch.complete(summarize(batch.table, batch.settings, keys, batch.timing_help))

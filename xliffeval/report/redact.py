@@ -18,6 +18,8 @@ _PERSON_HEADER = re.compile(
     re.IGNORECASE,
 )
 _PATH = re.compile(r"\w\.[a-z][a-z0-9]{1,8}\b|\w[/\\]\w", re.IGNORECASE)
+_QUOTED = re.compile("“([^“”]*)”")
+_NAMING_SETTINGS = ("labels", "before", "mt_from")
 _WITHHELD = "A file could not be read or was read with a warning. Its name is withheld here."
 
 
@@ -64,6 +66,7 @@ class _Aliases:
         self.people: dict[str, str] = {}
         self.files: dict[str, str] = {}
         self.counts: dict[str, int] = {}
+        self.rewritten: dict[str, str] = {}
         segments = pl.DataFrame() if result.segments is None else result.segments
         for column in segments.select(pl.col(pl.String)):
             if _kind(column.name) in ("person", "file"):
@@ -74,15 +77,13 @@ class _Aliases:
                     c.key, self._table_kind(c.key, c.kind), (row[c.key] for row in table.rows)
                 )
         self.aliases = self.files | self.people
-        # A short name may be an ordinary word too, so in prose it counts only inside quotes.
-        spellings = [
-            rf"(?<![^\W_]){re.escape(name)}(?![^\W_])"
-            if len(name) > 2
-            else f"(?<=“){re.escape(name)}(?=”)"
-            for name in sorted(self.aliases, key=len, reverse=True)
-        ]
-        self.pattern = re.compile("|".join(spellings) or "(?!)", re.IGNORECASE)
+        aliases = (*self.files.values(), *self.people.values())
+        self.numbered = {alias: place for place, alias in enumerate(aliases)}
+        # Formulas find rows by their numbers.
+        self.may_sort = not any(c.formula for table in result.tables for c in table.columns)
         self.any_case = {name.lower(): alias for name, alias in self.aliases.items()}
+        # A short name may be a word too, and a number a figure: these count only inside quotes.
+        self.plain = {n.lower(): n for n in self.aliases if len(n) > 2 and any(map(str.isalpha, n))}
 
     @staticmethod
     def _table_kind(key: str, kind: Kind) -> Kind | None:
@@ -99,10 +100,20 @@ class _Aliases:
                 known[value] = f"{noun}-{self.counts[noun]}"
 
     def prose(self, text: str) -> str:
-        return self.pattern.sub(
-            lambda found: self.aliases.get(found[0]) or self.any_case.get(found[0].lower(), "…"),
-            text,
-        )
+        def alias(found: re.Match[str]) -> str:
+            return self.aliases.get(found[0]) or self.any_case.get(found[0].lower(), "…")
+
+        if text not in self.rewritten:
+            lower = text.lower()
+            names = [name for key, name in self.plain.items() if key in lower]
+            quoted = (name for name in _QUOTED.findall(text) if name.lower() in self.any_case)
+            spellings = [f"(?<=“){re.escape(name)}(?=”)" for name in quoted] + [
+                rf"(?<![^\W_]){re.escape(name)}(?![^\W_])"
+                for name in sorted(names, key=len, reverse=True)
+            ]
+            pattern = "|".join(spellings) or "(?!)"
+            self.rewritten[text] = re.sub(pattern, alias, text, flags=re.IGNORECASE)
+        return self.rewritten[text]
 
     def cell(self, value: Any, key: str, kind: Kind | None) -> Any:
         if not isinstance(value, str) or kind == "text" or key in _OUR_LABELS:
@@ -110,18 +121,29 @@ class _Aliases:
         known = self.files if kind == "file" else self.people if kind in ("person", None) else {}
         return known.get(value) or self.prose(value)
 
-    def notices(self, notices: list[str]) -> list[str]:
-        """These may name files that gave no rows, and so have no alias."""
-        return [_WITHHELD if _PATH.search(text) else text for text in map(self.prose, notices)]
+    def warning(self, text: str) -> str:
+        """It may name a file that gave no rows, and so has no alias."""
+        if _PATH.search(text := self.prose(text)):
+            return _WITHHELD
+        return _QUOTED.sub(lambda found: found[0] if found[1] in self.numbered else "“…”", text)
+
+    def failure(self, text: str) -> str:
+        is_known = self.prose(text).partition(": ")[0] in self.numbered
+        return self.warning(text) if is_known else _WITHHELD
 
     def table(self, table: Table) -> Table:
         kinds = {c.key: self._table_kind(c.key, c.kind) for c in table.columns}
+        rows = [{k: self.cell(v, k, kinds.get(k)) for k, v in row.items()} for row in table.rows]
+        first = next(iter(kinds), "")
+        if self.may_sort and kinds.get(first) in ("person", "file"):
+            # Left in the order of their names, people could be told by their places.
+            rows.sort(key=lambda row: self.numbered.get(row[first], len(self.numbered)))
         return replace(
             table,
             title=self.prose(table.title),
             note=self.prose(table.note),
             columns=[replace(c, title=self.people.get(c.title, c.title)) for c in table.columns],
-            rows=[{k: self.cell(v, k, kinds.get(k)) for k, v in row.items()} for row in table.rows],
+            rows=rows,
         )
 
     def segments(self, table: pl.DataFrame) -> pl.DataFrame:
@@ -129,16 +151,14 @@ class _Aliases:
         table = table.drop("comments", strict=False)
         changed = []
         for column in table.select(pl.col(pl.String)):
-            if (kind := _kind(column.name)) != "text":
-                values = column.unique().drop_nulls()
-                changed.append(
-                    column.replace(
-                        values,
-                        pl.Series(
-                            [self.cell(v, column.name, kind) for v in values], dtype=pl.String
-                        ),
-                    )
-                )
+            if (kind := _kind(column.name)) == "text":
+                continue
+            values = column.unique().drop_nulls()
+            # An archive has too many ids to look for names in each, one by one.
+            named = values.str.to_lowercase().str.contains_any([*self.plain, "“"])
+            values = values.filter(named | values.is_in(list(self.aliases)))
+            numbered = [self.cell(value, column.name, kind) for value in values]
+            changed.append(column.replace(values, pl.Series(numbered, dtype=pl.String)))
         return table.with_columns(changed)
 
     def setting(self, value: Any) -> Any:
@@ -156,8 +176,8 @@ class _Aliases:
             title=self.prose(result.title),
             findings=[self.prose(text) for text in result.findings],
             method=[self.prose(text) for text in result.method],
-            warnings=list(dict.fromkeys(self.notices(result.warnings))),
-            failures=self.notices(result.failures),
+            warnings=list(dict.fromkeys(map(self.warning, result.warnings))),
+            failures=[self.failure(text) for text in result.failures],
             tables=[self.table(table) for table in result.tables],
             charts=[
                 replace(
@@ -168,6 +188,9 @@ class _Aliases:
                 )
                 for chart in result.charts
             ],
-            signature={name: self.setting(value) for name, value in result.signature.items()},
+            signature={
+                name: ["withheld"] if name in _NAMING_SETTINGS else self.setting(value)
+                for name, value in result.signature.items()
+            },
             segments=None if result.segments is None else self.segments(result.segments),
         )

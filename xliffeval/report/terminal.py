@@ -2,13 +2,14 @@
 
 import re
 import sys
+from typing import Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table as Grid
 
 from xliffeval.report.cells import is_numeric, show, show_signature
-from xliffeval.result import Result, Table
+from xliffeval.result import Column, Result, Row, Table
 
 MAX_ROWS = 40
 _PROSE_WIDTH = 100
@@ -36,17 +37,31 @@ def print_result(result: Result) -> None:
             console.print(_grid(table))
             if len(table.rows) > MAX_ROWS:
                 console.print(f"{len(table.rows) - MAX_ROWS:,} more rows are in --json and -o.")
+            if rough := [c.title for c in table.columns if _hides_cells(c, table)]:
+                console.print(
+                    f"{' and '.join(rough)} are left out here where there is little data. --json "
+                    "and -o have them.",
+                    style="dim",
+                )
             if table.note:
                 console.print(printable(table.note), style="dim", width=width)
     if result.signature:
         console.print(f"\n{printable(show_signature(result.signature))}", style="dim")
 
 
+def _cell(row: Row, column: Column) -> Any:
+    return None if column.unless and row[column.unless] else row[column.key]
+
+
+def _hides_cells(column: Column, table: Table) -> bool:
+    return any(_cell(row, column) is not row[column.key] for row in table.rows[:MAX_ROWS])
+
+
 def _grid(table: Table) -> Grid:
     columns = [
         column
         for column in table.columns
-        if not column.detail and any(row[column.key] is not None for row in table.rows)
+        if not column.detail and any(_cell(row, column) is not None for row in table.rows)
     ]
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
     for column in columns:
@@ -56,5 +71,5 @@ def _grid(table: Table) -> Grid:
         else:
             grid.add_column(title, max_width=_CELL_WIDTH, overflow="fold")
     for row in table.rows[:MAX_ROWS]:
-        grid.add_row(*(printable(show(row[column.key], column)) for column in columns))
+        grid.add_row(*(printable(show(_cell(row, column), column)) for column in columns))
     return grid

@@ -16,13 +16,16 @@ MEAN_WPH = Column(
     "mean_wph", "Mean words/h", help="The mean of the translators' own speeds.", detail=True
 )
 UNEDITED = Column("unedited", "Unedited", "percent", help="Share of suggestions left as they were.")
+_ROUGH = Column(
+    "rough", "Rough", "label", help="Too little data for the interval to mean much.", detail=True
+)
 
 
-def figure_columns(*after_gain: Column, pem: bool = False) -> list[Column]:
-    """What is said of any group of rows."""
+def figure_columns(*after_gain: Column, pem: bool = False, breakdown: bool = True) -> list[Column]:
+    """What is said of any group of rows. A breakdown's wild intervals stay off the terminal."""
     return [
         *terms("segments", "words", "wph", "gain"),
-        *INTERVAL,
+        *(replace(column, unless="rough" if breakdown else "") for column in INTERVAL),
         *after_gain,
         *terms("fms", "ter", "bleu", "chrf", *(["pem"] if pem else [])),
         *(
@@ -38,4 +41,5 @@ def figure_columns(*after_gain: Column, pem: bool = False) -> list[Column]:
                 ),
             )
         ),
+        _ROUGH,
     ]

@@ -5,7 +5,7 @@ from statistics import median
 
 import polars as pl
 
-from xliffeval.analysis.figures import edit_rates
+from xliffeval.analysis.figures import edit_rates, natural
 from xliffeval.analysis.gains import timed, words_per_hour
 from xliffeval.analysis.productivity.columns import UNEDITED
 from xliffeval.glossary import terms
@@ -42,7 +42,7 @@ def add_equal_editing(result: Result, table: pl.DataFrame) -> None:
     rows = (
         tm.join(mt, on=["editing", "translator"], nulls_equal=True)
         .with_columns(difference=(pl.col("mt_wph") / pl.col("tm_wph") - 1) * 100)
-        .sort("editing", "translator", descending=[True, False])
+        .sort(pl.col("editing") != "unedited", *natural("translator"), nulls_last=True)
     )
     columns = [
         *terms("editing", "translator"),
@@ -69,12 +69,25 @@ def add_equal_editing(result: Result, table: pl.DataFrame) -> None:
             )
         )
         if min(group["tm_segments"].sum(), group["mt_segments"].sum()) >= _ENOUGH_FOR_A_FINDING:
-            difference = group.select(pl.mean("difference")).item()
-            result.findings.append(
-                f"At equal editing ({name}), MT went {abs(difference):.0f}% "
-                f"{'slower' if difference < 0 else 'faster'} than TM matches, and slower for "
-                f"{(group['difference'] < 0).sum()} of {counted(group.height, 'translator')}."
-            )
+            result.findings.append(_on_equal_editing(name, group["difference"].to_list()))
+
+
+def _on_equal_editing(editing: str, differences: list[float]) -> str:
+    # One person with two quick segments would sway a mean.
+    typical = median(differences)
+    slower = typical < 0
+    alike = sum((difference < 0) == slower for difference in differences)
+    what = (
+        "Checking MT that needed no edit"
+        if editing == "unedited"
+        else f"At equal editing ({editing}), MT"
+    )
+    other = "checking 100% matches" if editing == "unedited" else "TM matches"
+    pace = "slower" if slower else "faster"
+    return (
+        f"{what} was {pace} than {other} for {alike:,} of "
+        f"{counted(len(differences), 'translator')}. The median was {abs(typical):.0f}% {pace}."
+    )
 
 
 def add_tag_cost(result: Result, table: pl.DataFrame) -> None:
@@ -99,8 +112,8 @@ def add_tag_cost(result: Result, table: pl.DataFrame) -> None:
     for row in cost.drop_nulls().filter(pl.col("segments") >= 5).to_dicts():
         more = "more" if row["extra_seconds"] >= 0 else "less"
         result.findings.append(
-            f"In {counted(row['segments'], 'segment')} only tags were edited. Each took "
-            f"{abs(row['extra_seconds']):.1f} seconds {more} than an unedited one of its length."
+            f"In {counted(row['segments'], 'segment')} only tags were edited. On average that took "
+            f"{abs(row['extra_seconds']):.1f} seconds {more} than an unedited segment as long."
         )
 
 
@@ -115,7 +128,7 @@ def add_under_editing(result: Result, table: pl.DataFrame) -> None:
     people = (
         edit_rates(mt, keys)
         .join(rushed.collect(engine="in-memory"), on=keys, nulls_equal=True)
-        .sort(keys)
+        .sort("target_lang", *natural("translator"), nulls_last=True)
     )
     rows = people.to_dicts()
     judged = [row for row in rows if row["segments"] >= _ENOUGH_FOR_SIGNS]

@@ -30,7 +30,8 @@ METHOD = [
     "occurs in both conditions.",
     "The adjusted gain comes from a Poisson fit of seconds = words × translator × document × band.",
     "A threshold is the first 5-point step at which an isotonic fit of MT time over the "
-    "translator's own scratch time is below 1. Its interval is a seeded bootstrap over translators.",
+    "translator's own scratch time is below 1. Its interval is a seeded bootstrap over "
+    "translators.",
 ]
 
 
@@ -44,15 +45,20 @@ def summarize(
     found = list(curves(table, settings.baseline_wph))
     has_times = table["seconds"].count() > 0
     has_targets = table["_source"].count() + table["status"].count() > 0
-    band_columns = [*terms("band"), *figure_columns(ADJUSTED, MEAN_WPH, pem=settings.pem)]
+    band_columns = [
+        *terms("band"),
+        *figure_columns(ADJUSTED, MEAN_WPH, pem=settings.pem, breakdown=False),
+    ]
     people_columns = [*terms("translator", "band"), *figure_columns(pem=settings.pem)]
     result = Result(
         "Post-editing analysis",
         findings=[
-            *findings.on_speed(bands),
+            *findings.on_mt_speed(bands),
+            *findings.on_disguised_mt(bands, settings.edges),
             *findings.on_sensitivity(sensitivity.rows),
-            *findings.on_threshold(found),
-            *findings.on_editing(bands, settings.edges),
+            *findings.on_editing(bands),
+            *findings.on_threshold(found, bands),
+            *findings.on_other_gains(bands),
             *findings.on_missing_times(bands, has_times, timing_help),
             *findings.on_missing_suggestions(bands, has_targets),
         ],
@@ -130,8 +136,11 @@ def _threshold_tables(found: Sequence[Curve]) -> list[Table]:
         Column("high", "High", help="Upper end of the threshold's 95% interval."),
     ]
     step = Column("step", "Step", help=f"The lowest score of a {STEP}-point step.")
+    rows = [curve.threshold for curve in found]
+    note = "MT saves time from the FMS and BLEU thresholds up, and below the TER threshold."
+    none = all(curve.everywhere or curve.threshold["threshold"] is None for curve in found)
     return [
-        tabulate("thresholds", "Where MT starts to pay", columns, [c.threshold for c in found]),
+        tabulate("thresholds", "Where MT starts to pay", columns, rows, note, detail=none),
         tabulate(
             "steps",
             "MT gain by score",
