@@ -301,10 +301,16 @@ def test_a_given_scratch_speed_establishes_nothing_beside_measured_ones(analyze)
 @pytest.mark.parametrize("name", ["thin", "translators", "rows", "comparable", "Job type"])
 def test_a_column_of_any_name_groups(tmp_path, name):
     (tmp_path / "a.csv").write_text(
-        f"{name},origin,words,seconds\nx,mt,9,30\nx,scratch,9,60\ny,mt,9,40\ny,scratch,9,50\n"
+        f"{name},origin,words,seconds\nx,mt,9,30\nx ,scratch,9,60\ny,mt,9,40\ny,scratch,9,50\n"
     )
     groups = xliffeval.analyze(tmp_path / "a.csv", by=name, text=False)["groups"]
     assert {row[name]: row["gain"] for row in groups if row["gain"]} == approx({"x": 100, "y": 25})
+
+
+def test_headers_that_differ_in_letter_case_are_one_column(tmp_path):
+    (tmp_path / "a.csv").write_text("Team,origin,words\nred,mt,5\n")
+    (tmp_path / "b.csv").write_text("team,origin,words\nred,mt,7\n")
+    assert [row["words"] for row in xliffeval.analyze(tmp_path, by="team")["groups"]] == [12]
 
 
 def test_names_sort_as_people_sort_them(analyze):
@@ -345,7 +351,7 @@ def test_a_long_chain_of_people_and_documents_still_gives_the_adjusted_gain(anal
         ("origin seconds", [("mt", 3)], "no speeds without source words"),
         ("origin words seconds", [("scratch", 3, 5)], "No timed segment is known to be MT"),
         ("origin words seconds", [("mt", 3, 5000)], "Check that the times are in seconds"),
-        ("origin words exclude", [("mt", 3, "x")], "1 counts in no figure (labelled)"),
+        ("origin words exclude", [("mt", 3, "x")], "1 is left out of every figure (labelled)"),
         (TIMES, [("a", "mt", 3, 5), ("b", "scratch", 3, 5)], "Nobody both"),
         (TIMES, THREE[:4], "95% interval -100% to"),
     ],

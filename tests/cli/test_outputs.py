@@ -86,6 +86,12 @@ def test_a_typo_in_the_settings_is_refused(cli, samples, text):
     assert (done.exit_code, "xliffeval.toml" in done.stderr) == (2, True)
 
 
+def test_an_empty_path_in_the_settings_is_not_their_folder(cli, samples):
+    Path("xliffeval.toml").write_text('before = ""')
+    done = cli("analyze", samples / "study")
+    assert (done.exit_code, "file name is empty" in done.stderr) == (2, True)
+
+
 def test_an_output_never_replaces_an_input(cli, samples):
     shutil.copy(samples / "formats/segments.csv", "a.csv")
     before = Path("a.csv").read_bytes()

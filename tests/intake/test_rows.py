@@ -211,3 +211,15 @@ def test_labels_mean_what_a_tables_cells_do_and_are_no_delivery(rows, tmp_path):
     table = rows([unit(1, "a", "b", 4)], labels=labels)
     assert table.select("seconds", "target_lang", "engine").row(0) == (4, "de-AT", "e")
     assert xliffeval.analyze(tmp_path).segments.height == 1
+
+
+@pytest.mark.parametrize(
+    ("given", "bands"),
+    [
+        (["101", "95% - 99%", "MT", "repetition", "Scratch"], "101 95-99 mt repetition scratch"),
+        (["50-94", "other", ""], "unknown unknown unknown"),
+    ],
+)
+def test_a_table_may_give_bands_in_place_of_origins(tmp_path, given, bands):
+    (tmp_path / "a.csv").write_text("band,words\n" + "".join(f"{band},5\n" for band in given))
+    assert xliffeval.read(tmp_path / "a.csv", scored=True)["band"].to_list() == bands.split()

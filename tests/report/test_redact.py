@@ -85,3 +85,10 @@ def test_people_with_numbers_for_names_leave_the_figures_alone(cli):
     assert "band 101 (+100%)" in " ".join(printed["findings"])
     assert pl.read_csv("b.csv")["id"].to_list() == [101, 100, 102]
     assert [row["translator"][-1] for row in printed["translators"]] == ["1", "1", "2"]
+
+
+def test_no_text_holds_for_the_cell_that_a_failure_quotes(cli, samples):
+    Path("a.csv").write_text("source,target,origin\na,b,secret words\n")
+    done = cli("analyze", "a.csv", samples / "formats/segments.csv", "--json", "--no-text")
+    assert "column origin" in done.stdout
+    assert "secret" not in done.stdout

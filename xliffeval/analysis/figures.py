@@ -34,6 +34,11 @@ def with_keys(table: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, lis
             )
         if key not in table:
             table = table.with_columns(DERIVED[key].alias(key))
+        elif key not in SCHEMA and table.schema[key] == pl.String:
+            # Two files, or a file and its labels, may head the same column Team and team.
+            same = [n for n in reversed(table.columns) if n.casefold() == key.casefold()]
+            cells = (pl.col(n).cast(pl.String).str.strip_chars().replace("", None) for n in same)
+            table = table.with_columns(pl.coalesce(cells).alias(key))
         keys.append(key)
     return table, list(dict.fromkeys(keys))
 

@@ -67,5 +67,5 @@ def _as_typed(value: Any, option: click.Option, folder: Path) -> Any:
         value = [f"{key}={item}" for key, item in value.items()]
     items = [str(item) for item in (value if isinstance(value, list) else [value])]
     if isinstance(option.type, click.Path):
-        items = [str(folder / item) for item in items]
+        items = [item and str(folder / item) for item in items]
     return items if option.multiple else ",".join(items)

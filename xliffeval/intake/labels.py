@@ -110,7 +110,7 @@ def _glob(key: str) -> re.Pattern[str]:
     """Matches a whole line. Only a star that starts a name can stand for folders too."""
     names = []
     for name in key.split("/"):
-        first, *rest = (re.escape(run).replace(r"\?", "[^/\n]") for run in re.split(r"\*+", name))
+        first, *rest = (re.escape(run).replace(r"\?", ".") for run in re.split(r"\*+", name))
         # Atomic groups keep a pattern with many stars from taking forever.
         middle = "".join(f"(?>[^/\n]*?{run})" for run in rest[:-1])
         pattern = first + middle + (f"[^/\n]*{rest[-1]}" if rest else "")

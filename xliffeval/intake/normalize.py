@@ -1,9 +1,12 @@
 """Makes what any reader returned into the one segment table, with the same meaning throughout."""
 
+import re
+from collections.abc import Sequence
+
 import polars as pl
 
 from xliffeval.errors import WrongKindError
-from xliffeval.segment import SCHEMA, TEXTS
+from xliffeval.segment import ORIGINS, SCHEMA, TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import count_words, untagged
 
@@ -16,6 +19,8 @@ TIMES = ("seconds", "review_seconds")
 
 def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> pl.DataFrame:
     is_table = role == "table"
+    if is_table and "band" in table and "origin" not in table:
+        table = _origins_from_bands(table, settings.edges)
     # A table of times alone, or one saved without its text, says nothing about targets.
     has_targets = not is_table or ("target" in table and table["target"].count() > 0)
     given = _origin_is_given(table) if is_table else pl.lit(False)
@@ -70,6 +75,23 @@ def with_counts(table: pl.DataFrame) -> pl.DataFrame:
         words=pl.coalesce("words", count_words(source, table["source_lang"])),
         _characters=pl.coalesce(characters, stored),
     )
+
+
+def _origins_from_bands(table: pl.DataFrame, edges: Sequence[int]) -> pl.DataFrame:
+    """A range of rates stands for its lowest, unless it spans several of our bands."""
+    bands = table["band"].cast(pl.String).str.to_lowercase().str.replace_all(r"[\s%]", "")
+    origins: dict[str, str] = {origin: origin for origin in ORIGINS}
+    matches = {}
+    for name in bands.unique().drop_nulls():
+        if rates := re.fullmatch("([0-9]{1,3})(?:[-–]([0-9]{1,3}))?", name):
+            low, high = int(rates[1]), int(rates[2] or rates[1])
+            if 0 < low <= high <= 102 and not any(low < edge <= high for edge in edges):
+                origins[name], matches[name] = "tm", low
+    lowest = bands.replace_strict(matches, default=None, return_dtype=SCHEMA["match"])
+    return table.with_columns(
+        origin=bands.replace_strict(origins, default=None, return_dtype=pl.String),
+        match=pl.coalesce("match" if "match" in table else None, lowest),
+    ).drop("band")
 
 
 def _origin_is_given(table: pl.DataFrame) -> pl.Expr:

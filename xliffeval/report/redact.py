@@ -56,7 +56,9 @@ def _without_text(result: Result) -> Result:
             if name not in GLOSSARY.keys() | _OUR_LABELS or _kind(name) == "text"
             if dtype == pl.String or dtype.is_nested() or _kind(name) == "text"
         )
-    return replace(result, tables=tables, charts=charts, segments=segments)
+    # A message about a bad cell quotes it, and in a row that slipped that is the client's text.
+    failures = [re.sub("(?s)“.*”", "“…”", failure) for failure in result.failures]
+    return replace(result, tables=tables, charts=charts, segments=segments, failures=failures)
 
 
 class _Aliases:

@@ -39,8 +39,8 @@ def print_result(result: Result) -> None:
                 console.print(f"{len(table.rows) - MAX_ROWS:,} more rows are in --json and -o.")
             if rough := [c.title for c in table.columns if _hides_cells(c, table)]:
                 console.print(
-                    f"{' and '.join(rough)} are left out here where there is little data. --json "
-                    "and -o have them.",
+                    f"A figure without {' and '.join(rough)} rests on too little data to rely on. "
+                    "--json and -o have them all.",
                     style="dim",
                 )
             if table.note:

@@ -159,7 +159,8 @@ def on_threshold(curves: Sequence[Curve], bands: Mapping[str, Row]) -> Iterator[
     for curve in curves[:1]:
         row = curve.threshold
         title = GLOSSARY[row["metric"]].title
-        doubt = " This rests on little data." if bands["mt"]["thin"] else ""
+        is_sound = bands["mt"]["comparable"] and not bands["mt"]["thin"]
+        doubt = "" if is_sound else " This is as unsure as the gain."
         if row["threshold"] is None or curve.everywhere:
             verdict = "however much" if curve.everywhere else "at no score, however little"
             yield (
@@ -173,17 +174,17 @@ def on_threshold(curves: Sequence[Curve], bands: Mapping[str, Row]) -> Iterator[
         elif row["low"] is not None or row["high"] is not None:
             interval = ", though the data also allows that it never does"
         yield (
-            f"MT starts to save time at {title} {row['threshold']}{interval}. Segments that "
-            f"needed more editing than that were faster to translate from scratch.{doubt}"
+            f"MT starts to save time at {title} {row['threshold']}{interval}. On the whole, "
+            f"segments edited more than that were faster to translate from scratch.{doubt}"
         )
 
 
 def on_left_out(reasons: Sequence[Row], total: int) -> Iterator[str]:
     parts = []
-    for is_work, scope in ((False, "in no figure"), (True, "in words and edit rates, not speeds")):
+    for is_work, scope in ((False, "every figure"), (True, "the speeds only")):
         if rows := [row for row in reasons if (row["reason"] not in _NOT_WORK) == is_work]:
             number = sum(row["segments"] for row in rows)
             why = ", ".join(row["reason"] for row in rows)
-            parts.append(f"{number:,} count{'s' if number == 1 else ''} {scope} ({why})")
+            parts.append(f"{number:,} {'is' if number == 1 else 'are'} left out of {scope} ({why})")
     if parts:
         yield f"Of {counted(total, 'segment')}, {', and '.join(parts)}."
