@@ -68,12 +68,14 @@ def collect(
     keep: Collection[str] = (),
     side_files: bool = False,
     aside: Collection[Path] = (),
+    billing: bool = False,
 ) -> Batch:
     """Reads on past a bad file, and raises only if nothing at all could be read.
 
     Without `text`, the texts and the user's own columns are dropped file by file, except those in
     `keep`. With `side_files`, the TMs and tables that lie beside deliveries in a folder count too.
     `aside` are the command's other inputs, which are passed over if a folder holds them.
+    For `billing`, the locks and suggestions in `before` overrule the deliveries' own.
     """
     aligned = [path for name in TEXTS if (path := getattr(settings, name))]
     if not (inputs := listed(inputs)) and not aligned:
@@ -100,7 +102,7 @@ def collect(
         # Paired with itself, a delivery would look unedited.
         delivered = {file.path for file in files}
         sent = [file for file in sent if file.path not in delivered]
-        job.sent_out = SentOut(_read_sent_out(sent, settings))
+        job.sent_out = SentOut(_read_sent_out(sent, settings), binding=billing)
     pile, outcomes = Pile(), []
     for outcome in _run(job, files, settings):
         outcomes.append(outcome)

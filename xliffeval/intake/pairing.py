@@ -30,10 +30,13 @@ class Offer(NamedTuple):
     qe: float | None = None
     engine: str | None = None
     tm: str | None = None
+    locked: bool = False
 
 
 class SentOut:
-    def __init__(self, documents: Sequence[Document]) -> None:
+    def __init__(self, documents: Sequence[Document], binding: bool = False) -> None:
+        """For a bill, what was sent is `binding`, whatever the translator unlocked or inserted."""
+        self.binding = binding
         self.counterparts = Counterparts(
             c for document in documents for c in copies(document.table)
         )
@@ -47,9 +50,10 @@ class SentOut:
             for row, offer in versions[0].items() if versions else ():
                 if all(other.get(row, offer)[:3] == offer[:3] for other in versions[1:]):
                     offers[delivered.table["_row"][row]] = offer
-        table = take_offers(document.table, offers, as_sent=True)
-        unpaired = table.filter(pl.col("_sent_origin").is_null())["id"]
         warnings = list(document.warnings)
+        table = _bound(document, offers, warnings) if self.binding else document.table
+        table = take_offers(table, offers, as_sent=True)
+        unpaired = table.filter(pl.col("_sent_origin").is_null())["id"]
         if len(unpaired):
             ids = ", ".join(unpaired.drop_nulls().head(5)) + (", …" if len(unpaired) > 5 else "")
             warnings.append(
@@ -59,22 +63,48 @@ class SentOut:
         return replace(document, table=table, warnings=warnings)
 
 
+def _bound(document: Document, offers: Mapping[int, Offer], warnings: list[str]) -> pl.DataFrame:
+    """With the locks as sent, and without the suggestions that took the place of those sent."""
+    sent = [offers.get(row, Offer((), "unknown")) for row in range(document.table.height)]
+    locked = pl.lit(pl.Series([offer.locked for offer in sent]))
+    pretranslated = pl.Series([bool(offer.text) and offer.origin in ("mt", "tm") for offer in sent])
+    if unlocked := document.table.filter(locked, pl.col("locked").ne_missing(True)).height:
+        warnings.append(
+            f"{document.name}: {counted(unlocked, 'segment')} went out locked and came back "
+            "unlocked, and will not be paid. If that work was agreed, set locked to false with "
+            "--labels."
+        )
+    untouched = (pl.col("status") == "draft") & (pl.col("suggestion") == pl.col("target"))
+    return document.table.with_columns(
+        locked=pl.when(locked).then(True).otherwise("locked"),
+        suggestion=pl.when(untouched | ~pretranslated).then("suggestion"),
+    )
+
+
 def offered(copy: Copy, columns: Sequence[str]) -> list[Offer]:
     """Each row's offer, with its text from the first of these columns that has one."""
     table = copy.table
     name = PurePosixPath(table["file"][0]).name
     memory = pl.col("tm").cast(pl.String) if "tm" in table else pl.lit(None)
     rows = table.select(
-        "source", pl.coalesce(columns), "tags", "origin", "match", "qe", "engine", tm=memory
+        "source",
+        pl.coalesce(columns),
+        "tags",
+        "origin",
+        "match",
+        "qe",
+        "engine",
+        "locked",
+        tm=memory,
     )
     offers = []
-    for source, text, tags, origin, match, qe, engine, tm in rows.iter_rows():
+    for source, text, tags, origin, match, qe, engine, locked, tm in rows.iter_rows():
         if origin not in ("mt", "tm", "repetition"):
             # Copied source is no suggestion.
             text = None if text == source else text
             origin = "unknown" if text else "scratch"
         tm = tm or (name if text and origin != "mt" else None)
-        offers.append(Offer(tuple(decode(text, tags)), origin, match, qe, engine, tm))
+        offers.append(Offer(tuple(decode(text, tags)), origin, match, qe, engine, tm, bool(locked)))
     return offers
 
 
@@ -101,7 +131,8 @@ def _join(parts: Sequence[Offer]) -> Offer:
     if any(part.origin != first.origin for part in parts):
         return Offer(text, "unknown")
     matches = [part.match for part in parts if part.match is not None]
-    return first._replace(text=text, match=min(matches, default=None), qe=None)
+    locked = all(part.locked for part in parts)
+    return first._replace(text=text, match=min(matches, default=None), qe=None, locked=locked)
 
 
 def _split(

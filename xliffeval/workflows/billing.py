@@ -71,7 +71,9 @@ class Billing:
     def _collect(self, inputs: list[str], scored: bool) -> Batch:
         metrics = {part.metric for part in self.vendors.rates.parts if part.metric and scored}
         settings = replace(self.settings, pem=self.settings.pem or "pem" in metrics)
-        batch = collect(inputs, settings, scored=bool(metrics), text=self.text, keep=HASHED_TEXTS)
+        batch = collect(
+            inputs, settings, scored=bool(metrics), text=self.text, keep=HASHED_TEXTS, billing=True
+        )
         if batch.failures:
             partial = "No bill was made, as it would leave out this work."
             raise InputError("\n".join([*batch.failures, partial]))

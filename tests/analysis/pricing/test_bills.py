@@ -187,6 +187,26 @@ def test_bands_come_from_the_files_as_sent(write):
     assert by_band(xliffeval.price(back, rates=rates, before=sent)) == {("85-94", None): D("0.30")}
 
 
+def test_edits_are_scored_against_the_mt_that_was_sent(write):
+    rows = [{"id": text, "document": "a", "source": text, "words": 10} for text in "ab"]
+    sent = write("sent/a.jsonl", [row | {"target": "eins", "origin": "mt"} for row in rows])
+    own = {"suggestion": "zwo", "target": "zwo", "match": 100}
+    back = write("back/a.jsonl", [rows[0] | own, rows[1] | own | {"status": "draft"}])
+    rates = write("rates.toml", "per_word = 1\nmt_by_fms.100 = 40")
+    assert by_band(xliffeval.price(back, rates=rates, before=sent)) == {("mt", "FMS 0-99"): 10}
+
+
+def test_what_went_out_locked_is_not_paid(write):
+    rows = [{"id": text, "document": "a", "source": text, "target": "x"} for text in "ab"]
+    sent = write("sent/a.jsonl", [rows[0] | {"locked": True}, rows[1]])
+    back = write("back/a.jsonl", rows)
+    result = xliffeval.price(back, per_word=1, before=sent)
+    assert (total(result), result["unpaid"][0]["reason"]) == (1, "locked")
+    assert "came back unlocked" in result.warnings[0]
+    agreed = write("labels.csv", "file,id,locked\na.jsonl,a,false\n")
+    assert total(xliffeval.price(back, per_word=1, before=sent, labels=agreed)) == 2
+
+
 def test_a_quote_takes_the_rows_of_a_match_analysis(bill):
     rows = [
         {"status": "untranslated", "origin": origin, "match": match, "words": 100}
