@@ -94,6 +94,12 @@ def test_writing_and_reading_back_keeps_everything(read, format, table):
     assert to_table(read(written(format, table))).to_dicts() == table.to_dicts()
 
 
+@pytest.mark.parametrize("format", WRITERS)
+def test_copied_source_beside_a_suggestion_stays_untranslated(read, format):
+    copied = row(target="Go", suggestion="Geh", origin="tm", match=80, status="untranslated")
+    assert [back.status for back in read(written(format, to_table([copied])))] == ["untranslated"]
+
+
 @given(table=tables())
 def test_written_files_are_valid(validators, table):
     for format in WRITERS:

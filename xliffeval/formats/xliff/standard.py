@@ -96,7 +96,7 @@ class Standard(Dialect):
             if state in _UNSTARTED:
                 if segment.origin in ("mt", "tm") and not segment.suggestion:
                     segment.suggestion = segment.target
-                elif not segment.origin and segment.target == segment.source:
+                elif segment.suggestion != segment.target == segment.source:
                     segment.status = "untranslated"
             if own:
                 carried.restore(segment, own)

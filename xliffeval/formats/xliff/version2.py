@@ -82,11 +82,7 @@ class Version2(Dialect):
             before = earlier.get(row.get("id"), earlier.get(None) if len(rows) == 1 else None)
             if not segment.suggestion and before and before != segment.source:
                 segment.suggestion, segment.origin = before, segment.origin or "unknown"
-            if (
-                segment.status == "draft"
-                and not segment.origin
-                and segment.target == segment.source
-            ):
+            if segment.status == "draft" and segment.suggestion != segment.target == segment.source:
                 segment.status = "untranslated"
             carried.restore(segment, values)
             segments.append(segment)
