@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xliffeval.text import Tag, count_words, decode, encode, plain, untagged
+from xliffeval.text import Tag, count_characters, count_words, decode, encode, plain, untagged
 
 tags = st.builds(
     Tag, st.sampled_from(["open", "close", "empty"]), st.sampled_from(["", "<b>", "{}"])
@@ -44,3 +44,10 @@ def test_only_a_row_with_tags_doubles_its_braces():
 def test_word_counts(text, language, words):
     counted = count_words(pl.Series([text], dtype=str), pl.Series([language], dtype=str))
     assert counted[0] == pytest.approx(words)
+
+
+@given(st.lists(st.text("ab. \t\n\u00a0\u3000é"), min_size=1))
+def test_counts_go_by_any_whitespace(texts):
+    column, no_language = pl.Series(texts), pl.Series([None] * len(texts), dtype=str)
+    assert count_words(column, no_language).to_list() == [len(text.split()) for text in texts]
+    assert count_characters(column).to_list() == [len("".join(text.split())) for text in texts]

@@ -117,11 +117,21 @@ def composed(texts: pl.Series) -> list[str]:
     return [unicodedata.normalize("NFC", text) for text in texts.fill_null("").to_list()]
 
 
+def _single_spaced(texts: pl.Series) -> pl.Series:
+    """Counting plain spaces is several times faster than counting matches of a pattern."""
+    return texts.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+
+
+def count_characters(texts: pl.Series) -> pl.Series:
+    """Without whitespace, in tag-free texts."""
+    spaced = _single_spaced(texts)
+    return spaced.str.len_chars() - spaced.str.count_matches(" ", literal=True)
+
+
 def count_words(texts: pl.Series, languages: pl.Series) -> pl.Series:
     """Runs between whitespace in tag-free texts; Chinese, Japanese and Thai go by characters."""
-    words = pl.Series(
-        [None if text is None else len(text.split()) for text in texts.to_list()], dtype=pl.Float64
-    )
+    spaced = _single_spaced(texts)
+    words = (spaced.str.count_matches(" ", literal=True) + (spaced != "")).cast(pl.Float64)
     unspaced = texts.str.contains(f"[{UNSPACED}]").fill_null(False)
     if not unspaced.any():
         return words

@@ -1,5 +1,6 @@
 """The command line: a thin face over the API, with one module per command."""
 
+import gc
 import io
 import os
 import sys
@@ -44,6 +45,8 @@ class Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Our arrays are too small for BLAS threads, which only spin.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Readers make millions of small objects, and next to no cycles.
+        gc.set_threshold(50_000)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")

@@ -8,7 +8,7 @@ import polars as pl
 from xliffeval.errors import WrongKindError
 from xliffeval.segment import ORIGINS, SCHEMA, TEXTS
 from xliffeval.settings import Settings
-from xliffeval.text import count_words, untagged
+from xliffeval.text import count_characters, count_words, untagged
 
 DOCUMENT = ("file", "document", "target_lang")
 """The columns that together name one translation of one document."""
@@ -66,14 +66,10 @@ def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> 
 def with_counts(table: pl.DataFrame) -> pl.DataFrame:
     """Fills `words` from the source, and counts its characters without spaces."""
     source = table.select(untagged("source")).to_series()
-    characters = pl.Series(
-        [None if text is None else len("".join(text.split())) for text in source.to_list()],
-        dtype=pl.UInt32,
-    )
     stored = pl.col("_characters") if "_characters" in table else None
     return table.with_columns(
         words=pl.coalesce("words", count_words(source, table["source_lang"])),
-        _characters=pl.coalesce(characters, stored),
+        _characters=pl.coalesce(count_characters(source), stored),
     )
 
 
