@@ -1,7 +1,7 @@
 """The segment record that readers make, and the table that every analysis is a function of."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from operator import attrgetter
 from typing import Any, Literal, TypeAlias, get_args
@@ -117,11 +117,20 @@ def to_table(segments: Sequence[Segment]) -> pl.DataFrame:
 
 def from_table(table: pl.DataFrame) -> Iterator[Segment]:
     """The table's rows as writers want them. Columns that are no field are in `extra`."""
-    for row in table.iter_rows(named=True):
-        tags = row.pop("tags", None)
-        texts: dict[str, Any] = {name: decode(row.pop(name, None), tags) or None for name in TEXTS}
-        fields = {name: row.pop(name, None) for name in _PLAIN_FIELDS}
-        yield Segment(**texts, **fields, extra=row)
+    names = [field.name for field in fields(Segment) if field.name != "extra"]
+    extras = [name for name in table.columns if name not in (*names, "tags")]
+    for batch in table.iter_slices(2000):
+        columns = {
+            name: batch[name].to_list() if name in batch else [None] * batch.height
+            for name in (*names, "tags", *extras)
+        }
+        for name in TEXTS:
+            columns[name] = [
+                (decode(text, tags) if tags else text) or None
+                for text, tags in zip(columns[name], columns["tags"], strict=True)
+            ]
+        own = batch.select(extras).to_dicts() if extras else [{} for _ in range(batch.height)]
+        yield from map(Segment, *(columns[name] for name in names), own)
 
 
 def public(table: pl.DataFrame) -> pl.DataFrame:

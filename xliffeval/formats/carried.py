@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from operator import attrgetter
 from typing import Any
 
 from xliffeval.formats.attributes import duration, moment, number, rate
@@ -49,22 +50,23 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "modified": moment,
     "extra": _extra,
 }
+_FIELDS = [name for name in _READERS if name != "extra"]
+_get_fields = attrgetter(*_FIELDS)
 
 
 def spell(segment: Segment) -> dict[str, str]:
     """What the segment holds besides its texts, languages and comments."""
-    values = {name: getattr(segment, name) for name in _READERS}
+    values = {
+        name: str(value).lower() if isinstance(value, bool) else str(value)
+        for name, value in zip(_FIELDS, _get_fields(segment), strict=True)
+        if value is not None
+    }
     extra = {
         name: cell if isinstance(cell, str | int | float) else str(cell)
         for name, cell in (segment.extra or {}).items()
         if cell is not None and _is_extra(name)
     }
-    values["extra"] = json.dumps(extra, ensure_ascii=False) if extra else None
-    return {
-        name: str(value).lower() if isinstance(value, bool) else str(value)
-        for name, value in values.items()
-        if value is not None
-    }
+    return {**values, "extra": json.dumps(extra, ensure_ascii=False)} if extra else values
 
 
 def of_a_part(values: Mapping[str, str]) -> dict[str, str]:

@@ -33,6 +33,8 @@ def _symbol(character: str) -> str:
 
 
 def escape(text: str) -> str:
+    if not _SPECIAL.search(text):
+        return text
     return _SPECIAL.sub(lambda found: _TEXT_ESCAPES.get(found[0]) or _symbol(found[0]), text)
 
 

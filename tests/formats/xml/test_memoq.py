@@ -117,7 +117,7 @@ def test_history_gives_the_translators_version_and_convert_the_reviewers(row):
     table = final_text(to_table([row(CONFIRMED), segment]))
     assert "reviewed_target" not in table.columns
     untouched, final = from_table(table)
-    assert (untouched.target, final.source) == (["Los"], ["Go {x}"])
+    assert (untouched.target, final.source) == ("Los", ["Go {x}"])
     assert final.target == ["Auf ", Tag("empty", "<br/>")]
 
 
