@@ -1,15 +1,34 @@
-"""Language codes as XML formats need and spell them."""
+"""Language codes as BCP 47 spells them, and which of them mean the same language."""
 
 import re
+from functools import lru_cache
 
 from xliffeval.errors import OutputError
 
 _TAG = re.compile(r"[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*")
 
 
-def language_tag(language: str | None) -> str | None:
+def language_tag(code: str) -> str:
+    """`EN_us` becomes `en-US`."""
+    language, *rest = _key(code.strip())[:-1].split("-")
+    spelled = [
+        part.upper() if len(part) == 2 else part.title() if len(part) == 4 else part
+        for part in rest
+    ]
+    return "-".join([language, *spelled])
+
+
+def same_language(one: str | None, other: str | None) -> bool:
+    """`de` goes with `de-AT`, but `de-AT` not with `de-DE`. Unknown goes with anything."""
+    if not one or not other:
+        return True
+    return _key(one).startswith(_key(other)) or _key(other).startswith(_key(one))
+
+
+@lru_cache(maxsize=256)
+def writable(language: str | None) -> str | None:
     """The code as XLIFF and TMX accept it."""
-    tag = (language or "").strip().replace("_", "-")
+    tag = language_tag(language or "")
     if tag and not _TAG.fullmatch(tag):
         raise OutputError(
             f"{tag[:40]!r} is not a language code. Give one such as de or pt-BR, "
@@ -20,10 +39,8 @@ def language_tag(language: str | None) -> str | None:
 
 def closest(wanted: str, offered: list[str]) -> list[str]:
     """The codes that are this one or, failing that, a narrower or wider form of it."""
-    key = _key(wanted)
-    return [code for code in offered if _key(code) == key] or [
-        code for code in offered if key.startswith(_key(code)) or _key(code).startswith(key)
-    ]
+    exact = [code for code in offered if _key(code) == _key(wanted)]
+    return exact or [code for code in offered if code and same_language(code, wanted)]
 
 
 def primary(language: str) -> str:

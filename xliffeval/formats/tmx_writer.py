@@ -8,7 +8,7 @@ import polars as pl
 
 from xliffeval.errors import OutputError
 from xliffeval.formats import carried
-from xliffeval.formats.languages import language_tag
+from xliffeval.formats.languages import writable
 from xliffeval.formats.markup import CHARACTER
 from xliffeval.formats.markup_writer import (
     DECLARATION,
@@ -35,7 +35,7 @@ def write(table: pl.DataFrame, stream: BinaryIO) -> None:
         "segtype": "sentence",
         "o-tmf": carried.NAMESPACE,
         "adminlang": "en",
-        "srclang": (language_tag(sources[0]) if len(sources) == 1 else None) or "*all*",
+        "srclang": (writable(sources[0]) if len(sources) == 1 else None) or "*all*",
         "datatype": "plaintext",
     }
     stream.write(
@@ -46,7 +46,7 @@ def write(table: pl.DataFrame, stream: BinaryIO) -> None:
 
 
 def _unit(segment: Segment, mixed: bool) -> str:
-    source_lang, target_lang = language_tag(segment.source_lang), language_tag(segment.target_lang)
+    source_lang, target_lang = writable(segment.source_lang), writable(segment.target_lang)
     if not source_lang or not target_lang:
         raise OutputError(
             "A TMX needs both languages of every segment, or no tool can import it. "

@@ -9,7 +9,8 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
-from xliffeval.intake.normalize import DOCUMENT, same_language
+from xliffeval.formats.languages import same_language
+from xliffeval.intake.normalize import DOCUMENT
 from xliffeval.text import untagged
 
 _MAX_PARTS = 12

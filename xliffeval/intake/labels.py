@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import polars as pl
 
 from xliffeval.errors import InputError
+from xliffeval.formats.languages import language_tag
 from xliffeval.intake.documents import read_table
-from xliffeval.intake.normalize import NAMES, TIMES, language_tag, with_counts
+from xliffeval.intake.normalize import NAMES, TIMES, with_counts
 from xliffeval.segment import SCHEMA, TEXTS
 from xliffeval.settings import Inputs, listed
 

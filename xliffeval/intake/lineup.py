@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 
 from xliffeval.errors import InputError, UsageError
+from xliffeval.formats.languages import same_language
 from xliffeval.intake.bands import LABELLED, LOCKED
 from xliffeval.intake.batch import Batch
-from xliffeval.intake.normalize import same_language
 from xliffeval.intake.scoring import MAX_CHARACTERS
 from xliffeval.intake.spelling import spell
 from xliffeval.intake.versions import (

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from xliffeval.errors import WrongKindError
+from xliffeval.formats.languages import language_tag, same_language
 from xliffeval.segment import ORIGINS, SCHEMA, TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import count_characters, count_words, untagged
@@ -102,24 +103,6 @@ def _origin_is_given(table: pl.DataFrame) -> pl.Expr:
         if "band" in table
         else given
     )
-
-
-def language_tag(code: str) -> str:
-    """`EN_us` as BCP 47 spells it: `en-US`."""
-    language, *rest = code.strip().replace("_", "-").lower().split("-")
-    spelled = [
-        part.upper() if len(part) == 2 else part.title() if len(part) == 4 else part
-        for part in rest
-    ]
-    return "-".join([language, *spelled])
-
-
-def same_language(one: str | None, other: str | None) -> bool:
-    """`de` goes with `de-AT`, but `de-AT` not with `de-DE`. Unknown goes with anything."""
-    if not one or not other:
-        return True
-    one, other = f"{one.lower()}-", f"{other.lower()}-"
-    return one.startswith(other) or other.startswith(one)
 
 
 def _choose_languages(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:

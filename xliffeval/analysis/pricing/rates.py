@@ -9,9 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from xliffeval.analysis.pricing.money import FULL, ZERO
 from xliffeval.errors import InputError, UsageError
-from xliffeval.formats.languages import primary
+from xliffeval.formats.languages import primary, same_language
 from xliffeval.intake.bands import OTHER_BANDS, tm_bands
-from xliffeval.intake.normalize import same_language
 from xliffeval.settings import BAND_EDGES
 
 UNITS = ("word", "character", "hour")

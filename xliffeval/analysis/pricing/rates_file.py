@@ -12,10 +12,9 @@ from xliffeval.analysis.pricing.money import decimals_of, rounded
 from xliffeval.analysis.pricing.rates import ANY, BEST_MATCH, METRICS, UNITS, Pair, Rates, Step
 from xliffeval.errors import InputError, naming
 from xliffeval.files import PathLike
-from xliffeval.formats.languages import primary
+from xliffeval.formats.languages import language_tag, primary
 from xliffeval.intake.bands import OTHER_BANDS
 from xliffeval.intake.documents import read_toml
-from xliffeval.intake.normalize import language_tag
 
 VERSION = 1
 MAX_PERCENT = 200

@@ -13,9 +13,9 @@ from xliffeval.analysis.pricing.statement import amounts
 from xliffeval.analysis.pricing.tariffs import Work
 from xliffeval.errors import InputError, naming
 from xliffeval.formats.analyses import Count, read_analysis
+from xliffeval.formats.languages import language_tag, same_language
 from xliffeval.glossary import terms
 from xliffeval.intake.bands import LOCKED, tm_bands
-from xliffeval.intake.normalize import language_tag, same_language
 from xliffeval.result import Column, Result, Row, counted, tabulate
 from xliffeval.segment import SCHEMA
 from xliffeval.settings import Settings

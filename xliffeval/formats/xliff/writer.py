@@ -10,7 +10,7 @@ import polars as pl
 
 from xliffeval.errors import OutputError
 from xliffeval.formats import carried
-from xliffeval.formats.languages import language_tag
+from xliffeval.formats.languages import writable
 from xliffeval.formats.markup_writer import (
     DECLARATION,
     Placed,
@@ -43,8 +43,8 @@ def write_1(table: pl.DataFrame, stream: BinaryIO) -> None:
     for first, units in _files(table):
         file = {
             "original": first.document or "",
-            "source-language": language_tag(first.source_lang) or "und",
-            "target-language": language_tag(first.target_lang),
+            "source-language": writable(first.source_lang) or "und",
+            "target-language": writable(first.target_lang),
             "datatype": "plaintext",
         }
         stream.write(f"<file{attributes(file)}><body>\n".encode())
@@ -59,8 +59,8 @@ def write_2(table: pl.DataFrame, stream: BinaryIO) -> None:
     pair = None
     for number, (first, units) in enumerate(_files(table), 1):
         languages = [
-            language_tag(first.source_lang) or "und",
-            language_tag(first.target_lang) or "und",
+            writable(first.source_lang) or "und",
+            writable(first.target_lang) or "und",
         ]
         if pair is None:
             pair = languages

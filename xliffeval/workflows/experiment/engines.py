@@ -10,7 +10,7 @@ from typing import TypeAlias
 import polars as pl
 
 from xliffeval.errors import InputError, UsageError
-from xliffeval.intake.normalize import same_language
+from xliffeval.formats.languages import same_language
 from xliffeval.intake.versions import Version, read_batch, short_names, take_output, versions_in
 from xliffeval.result import counted
 from xliffeval.settings import Settings

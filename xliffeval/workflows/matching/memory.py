@@ -8,9 +8,9 @@ from typing import TypeAlias
 import polars as pl
 
 from xliffeval.errors import InputError, UsageError
+from xliffeval.formats.languages import same_language
 from xliffeval.formats.revisions import final_text
 from xliffeval.intake.documents import Contents, read_file
-from xliffeval.intake.normalize import same_language
 from xliffeval.intake.paths import Found, find
 from xliffeval.result import counted
 from xliffeval.segment import SCHEMA

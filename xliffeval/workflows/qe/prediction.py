@@ -10,7 +10,7 @@ from xliffeval.analysis.gate.accuracy import LANGUAGES, language_pair
 from xliffeval.analysis.gate.rows import IS_MT, origin_warnings
 from xliffeval.errors import InputError, naming
 from xliffeval.files import PathLike
-from xliffeval.intake.normalize import same_language
+from xliffeval.formats.languages import same_language
 from xliffeval.result import counted
 from xliffeval.workflows.qe.interface import Pairs
 from xliffeval.workflows.qe.model_file import Languages, Model, blaming_the_model
