@@ -40,7 +40,9 @@ def main(arguments: list[str]) -> int:
     install("core", [ROOT])
     if arguments[:1] == ["test"]:
         install("test", [ROOT, *(ROOT / "plugins" / name for name in TESTED_PLUGINS)], "[test]")
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", "--dist", "loadfile", *arguments[1:]], cwd=ROOT)
+        return subprocess.call(
+            [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "loadfile", *arguments[1:]], cwd=ROOT
+        )
     with subprocess.Popen([PYTHON, "-P", "-m", "xliffeval", *arguments]) as command:
         while True:
             try:
