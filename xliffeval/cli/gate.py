@@ -9,7 +9,6 @@ from xliffeval.analysis.gate.tradeoff import ALLOWED_LOSS
 from xliffeval.api.gate import gate
 from xliffeval.cli import options
 from xliffeval.cli.output import Output, output_options, progress_bar
-from xliffeval.settings import PAPER_OUTLIERS
 
 
 @click.command("gate")
@@ -52,13 +51,7 @@ from xliffeval.settings import PAPER_OUTLIERS
     metavar="FOLDER",
     help="Write a copy of the job here, with the passed segments locked.",
 )
-@click.option(
-    "--outliers",
-    default=PAPER_OUTLIERS,
-    show_default=True,
-    metavar="RULE",
-    help="The times to leave out: LOW:HIGH in seconds per word, or iqr, cap or none.",
-)
+@options.outliers
 @output_options
 @options.reading
 @options.tags

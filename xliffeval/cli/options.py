@@ -96,14 +96,15 @@ tags = click.option(
     show_default=True,
     help="Score each inline tag as one token, or drop them.",
 )
+outliers = click.option(
+    "--outliers",
+    default=PAPER_OUTLIERS,
+    show_default=True,
+    metavar="RULE",
+    help="LOW:HIGH in seconds per word, or iqr, cap or none.",
+)
 timing = together(
-    click.option(
-        "--outliers",
-        default=PAPER_OUTLIERS,
-        show_default=True,
-        metavar="RULE",
-        help="LOW:HIGH in seconds per word, or iqr, cap or none.",
-    ),
+    outliers,
     click.option(
         "--baseline-wph",
         type=float,

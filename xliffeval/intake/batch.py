@@ -84,7 +84,7 @@ def collect(
     sent = find(settings.before, failures, settings.base)
     if failures:
         raise InputError("\n".join(failures))
-    aside = {Path(path).resolve() for path in (*aside, *listed(settings.labels), *aligned)}
+    aside = {Path(path).resolve() for path in listed(aside) + listed(settings.labels) + aligned}
     aside |= {file.path for file in sent}
     files = [
         file

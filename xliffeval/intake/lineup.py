@@ -144,19 +144,19 @@ def _drop_incomplete(engines: list[Version], wanted: list[Version], warnings: li
     reasons = {
         "excluded by a label": table["excluded"] == LABELLED,
         "locked": table["excluded"] == LOCKED,
-        "without a confirmed reference": pl.Series(np.all(missing or [[False]], axis=0)),
+        "without a confirmed reference": pl.Series(np.all(missing, axis=0) if missing else [False]),
         **{f"not machine-translated in “{e.name}”": e.table["_text"].is_null() for e in engines},
     }
     kept = pl.repeat(True, table.height, eager=True)
     for reason, rows in reasons.items():
-        if number := (rows & kept).sum():
+        if number := int((rows & kept).sum()):
             warnings.append(f"Left out for all engines: {counted(number, 'segment')} {reason}.")
             kept &= ~rows.fill_null(False)
     if not kept.any():
         raise InputError(" ".join(["No segment is left to compare.", *warnings]))
     for version in (*wanted, *engines):
         version.table = version.table.filter(kept)
-        if empty := (version.table["_text"] == "").sum():
+        if empty := int((version.table["_text"] == "").sum()):
             warnings.append(
                 f"{version.path} has {counted(empty, 'empty segment')}, scored as such."
             )
@@ -176,7 +176,8 @@ def _number_tags_alike(versions: list[Version]) -> None:
     common: list[str | None] = [None] * sourced.height
     for row, tags in enumerate(zip(*(side["tags"].to_list() for side in sides), strict=True)):
         if any(tags):
-            texts, common[row] = encode(map(decode, (column[row] for column in columns), tags))
+            runs = list(map(decode, (column[row] for column in columns), tags))
+            texts, common[row] = encode(runs)
             for column, text in zip(columns, texts, strict=True):
                 column[row] = text or column[row]
     for version, texts in zip(versions, columns[1:], strict=True):

@@ -113,5 +113,5 @@ def _score_batch(pairs: pl.DataFrame, keep_tags: bool, kinds: Schema) -> pl.Data
         # A tag that moved to another word, and nothing else, is an edit too.
         tag_edits[row] = Levenshtein.distance(old.tags[n], new.tags[n]) or int(tags_only[row])
     scores = measure(old.texts, new.texts, pem="pem" in kinds)
-    columns = {**scores, "tag_edits": tag_edits, "_tags_only": tags_only}
+    columns: dict[str, Any] = {**scores, "tag_edits": tag_edits, "_tags_only": tags_only}
     return pl.DataFrame([pl.Series(name, columns[name]).cast(kind) for name, kind in kinds.items()])

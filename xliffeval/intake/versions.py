@@ -114,7 +114,7 @@ def take_output(version: Version, is_reference: bool, warnings: list[str]) -> No
     offered = pl.col("suggestion").is_not_null() & origin.is_in(["mt", "unknown"]) & by_engine
     if table.select(offered.any()).item():
         is_missing = pl.col("suggestion").is_null() & pl.col("target").is_null()
-        text = pl.when(offered).then("suggestion").when(is_missing).then(pl.lit(""))
+        text: pl.Expr = pl.when(offered).then("suggestion").when(is_missing).then(pl.lit(""))
         edited = offered & (pl.col("suggestion") != pl.col("target"))
         version.is_post_edited = table.select(edited.any()).item()
     elif is_reference and not version.is_lines:
