@@ -128,5 +128,7 @@ def outlier_limits(rule: str) -> tuple[float, float]:
 
 def names(given: str | Iterable[str] | None) -> list[str]:
     """Names given one by one, or with commas between them."""
-    parts = ",".join([given] if isinstance(given, str) else given or ()).split(",")
+    parts = ",".join([given] if isinstance(given, str) else () if given is None else given).split(
+        ","
+    )
     return [part.strip() for part in parts if part.strip()]

@@ -79,7 +79,7 @@ def test_the_original_is_never_replaced(tmp_path):
 @pytest.mark.parametrize("name", ["memoq/mq7_times.mqxlz", "packages/two-targets.sdlppx"])
 def test_real_packages_read_the_same_but_for_the_locks(shared, tmp_path, name):
     (file,) = find(shared / "corpus" / name, [])
-    before = xliffeval.read(file.path)
+    before = xliffeval.read(file.name)
     changes = {}
     for member, document, id in before.select("file", "document", "id").rows():
         changes.setdefault(member, {})[document, id] = Change(locked=True)
