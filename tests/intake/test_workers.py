@@ -8,7 +8,7 @@ from polars.testing import assert_frame_equal
 
 import xliffeval
 from xliffeval import XliffevalError
-from xliffeval.intake import batch, scoring
+from xliffeval.intake import batch, pile, scoring
 from xliffeval.intake.workers import workers
 
 
@@ -51,3 +51,12 @@ def test_a_killed_worker_ends_in_a_message():
         workers(2, None, 0) as pool,
     ):
         list(pool.map(lambda _: os.kill(os.getpid(), signal.SIGTERM), [1, 2]))
+
+
+def test_blocks_of_any_size_give_the_same_rows(samples, tmp_path, monkeypatch):
+    (tmp_path / "copy.mqxliff").write_bytes((samples / "study/translator-b.mqxliff").read_bytes())
+    inputs = [tmp_path, samples / "study", samples / "formats/segments.csv"]
+    whole = xliffeval.analyze(inputs)
+    monkeypatch.setattr(pile, "_BLOCK_ROWS", 10)
+    assert_frame_equal(xliffeval.analyze(inputs).segments, whole.segments)
+    assert whole.segments.filter(translator="translator-b", id="54").height == 1

@@ -133,7 +133,9 @@ def collect(
     for document in documents:
         if not document.table.is_empty():
             pile.take(document)
-    table = classify(pile.merged(count_once(pile.merged(), warnings)), settings)
+    if (kept := count_once(pile.table(), warnings)) is not None:
+        pile.keep(kept)
+    table = pile.aligned(classify(pile.table(), settings))
     table = table.drop("_document", "_place", "_work", "_owner", "_job")
     return Batch(table, settings, warnings, failures, frozenset(read | aside), formats)
 

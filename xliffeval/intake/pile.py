@@ -1,33 +1,54 @@
 """Joins the jobs' tables as they come, without ever holding an archive in memory twice."""
 
+from itertools import accumulate
+
 import polars as pl
 
 from xliffeval.intake.documents import Document
 
-_LEAST_TO_MERGE = 50_000
+_BLOCK_ROWS = 50_000
 
 
 class Pile:
-    """The memory of many small tables is given back slowly, so they are merged along the way."""
+    """Many small tables take far more memory than a few large ones, so it keeps them in blocks."""
 
     def __init__(self) -> None:
-        self.tables: list[pl.DataFrame] = []
-        self.documents = self.rows = self.merged_rows = 0
+        self.blocks: list[pl.DataFrame] = []
+        self.loose: list[pl.DataFrame] = []
+        self.documents = self.loose_rows = 0
 
     def take(self, document: Document) -> None:
         """Leaves the document without rows. `_job` says which document a row came from."""
         table, document.table = document.table, pl.DataFrame()
         number = pl.repeat(self.documents, table.height, dtype=pl.UInt32, eager=True)
-        self.tables.append(table.hstack([number.alias("_job")]))
+        self.loose.append(table.hstack([number.alias("_job")]))
         self.documents += 1
-        self.rows += table.height
-        if self.rows - self.merged_rows > max(self.merged_rows // 8, _LEAST_TO_MERGE):
-            self.merged()
+        self.loose_rows += table.height
+        if self.loose_rows >= _BLOCK_ROWS:
+            self._close_block()
 
-    def merged(self, keep: pl.Series | None = None) -> pl.DataFrame:
-        """All rows so far, or those to `keep`. Each column is freed before the next is copied."""
-        pieces, self.tables = pl.concat(self.tables, how="diagonal_relaxed"), []
-        columns = (pieces.drop_in_place(name) for name in pieces.columns)
-        table = pl.DataFrame([c.rechunk() if keep is None else c.filter(keep) for c in columns])
-        self.tables, self.merged_rows = [table], self.rows
-        return table
+    def table(self) -> pl.DataFrame:
+        """All rows so far, not copied."""
+        self._close_block()
+        return self.aligned(pl.concat(self.blocks, how="diagonal_relaxed"))
+
+    def keep(self, rows: pl.Series) -> None:
+        for number, (start, height) in enumerate(self._spans()):
+            if not (kept := rows.slice(start, height)).all():
+                self.blocks[number] = self.blocks[number].filter(kept)
+
+    def aligned(self, table: pl.DataFrame) -> pl.DataFrame:
+        """With every column cut into the blocks, or polars would soon copy them all into one."""
+        spans = [span for span in self._spans() if span[1]]
+        return pl.DataFrame(
+            [pl.concat([column.slice(*span).rechunk() for span in spans]) for column in table]
+        )
+
+    def _spans(self) -> list[tuple[int, int]]:
+        heights = [block.height for block in self.blocks]
+        return list(zip(accumulate(heights, initial=0), heights, strict=False))
+
+    def _close_block(self) -> None:
+        if self.loose:
+            self.blocks.append(pl.concat(self.loose, how="diagonal_relaxed", rechunk=True))
+            self.loose, self.loose_rows = [], 0
