@@ -45,6 +45,8 @@ class Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Our arrays are too small for BLAS threads, which only spin.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # By default polars' allocator sits on freed memory, hundreds of MB for an archive.
+        os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:100,muzzy_decay_ms:0")
         # Readers make millions of small objects, and next to no cycles.
         gc.set_threshold(50_000)
         for stream in (sys.stdout, sys.stderr):

@@ -7,6 +7,7 @@ import polars as pl
 from xliffeval.intake.documents import Document
 
 _BLOCK_ROWS = 50_000
+_NAMES = ("file", "document", "translator", "vendor", "engine", "domain", "_owner", "_assignee")
 
 
 class Pile:
@@ -50,5 +51,16 @@ class Pile:
 
     def _close_block(self) -> None:
         if self.loose:
-            self.blocks.append(pl.concat(self.loose, how="diagonal_relaxed", rechunk=True))
+            block = pl.concat(self.loose, how="diagonal_relaxed")
+            self.blocks.append(pl.DataFrame([_compact(column) for column in block]))
             self.loose, self.loose_rows = [], 0
+
+
+def _compact(column: pl.Series) -> pl.Series:
+    """In one piece. An empty column needs no memory, and a name is stored once for all its rows."""
+    if not column.count():
+        return pl.Series(column.name, dtype=column.dtype).clear(len(column))
+    if column.name not in _NAMES:
+        return column.rechunk()
+    names = pl.Series(column.name, column.unique().to_list(), column.dtype)
+    return names.gather(column.rechunk().replace_strict(names, range(len(names))))
