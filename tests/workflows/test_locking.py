@@ -88,3 +88,89 @@ def test_a_table_is_listed_but_cannot_be_locked(cli, tmp_path):
     assert run.exit_code == 1
     assert "cannot be changed in place" in run.stderr
     assert not (tmp_path / "gated/job.csv").exists()
+
+
+def decisions(path, labels):
+    (path.parent / "labels.csv").write_text(labels, encoding="utf-8")
+    gated = path.parent / "gated"
+    result = xliffeval.gate(path, labels=path.parent / "labels.csv", threshold=0.5, lock=gated)
+    verdicts = result.segments["gate"].to_list()
+    locked = xliffeval.read(gated / path.name)["locked"].fill_null(False)
+    assert locked.to_list() == [verdict in ("passed", "already locked") for verdict in verdicts]
+    return verdicts
+
+
+def xliff(path, **documents):
+    """Each document is a list of source, MT, target and state."""
+    files = "".join(
+        f'<file original="{name}" source-language="en" target-language="de"><body>'
+        + "".join(
+            f'<trans-unit id="{number}"><source>{source}</source>'
+            f'<target state="{state}" state-qualifier="mt-suggestion">{target}</target>'
+            f'<alt-trans origin="MT"><target>{mt}</target></alt-trans></trans-unit>'
+            for number, (source, mt, target, state) in enumerate(rows, 1)
+        )
+        + "</body></file>"
+        for name, rows in documents.items()
+    )
+    namespace = "urn:oasis:names:tc:xliff:document:1.2"
+    path.write_text(f'<xliff version="1.2" xmlns="{namespace}">{files}</xliff>', encoding="utf-8")
+    return path
+
+
+def draft(source, mt):
+    return source, mt, mt, "needs-review-translation"
+
+
+@pytest.mark.parametrize(
+    ("row", "decision"),
+    [
+        (draft("Open the valve.", "Open the valve."), "not translated"),
+        (draft("Open the valve.", "open the valve"), "not translated"),
+        (draft('Go <x id="1"/> on.', '<x id="1"/>.'), "not translated"),
+        (("Close it.", "Schließen.", "", "translated"), "MT not in the target"),
+        (draft("12 - 14", "12 - 14"), "passed"),
+    ],
+)
+def test_no_score_passes_a_target_without_a_translation(tmp_path, row, decision):
+    assert decisions(xliff(tmp_path / "job.xlf", a=[row]), "file,qe\n*,1\n") == [decision]
+
+
+def test_scores_saved_for_another_text_lock_nothing(tmp_path):
+    path = xliff(tmp_path / "job.xlf", a=[draft("Take 5.", "Nimm 6."), draft("Good.", "Gut.")])
+    saved = "file,id,qe,suggestion,target\n*,1,1,Nimm 5.,Nimm 5.\n*,2,1,Gut.,Gut.\n"
+    assert decisions(path, saved) == ["label for another segment", "passed"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "second"),
+    [
+        ("file,id,qe\njob.xlf,1,1\n", "label for another segment"),
+        ("file,document,id,qe\njob.xlf,a,1,1\n", "label for another segment"),
+        ("file,id,qe\njob.xlf#a,1,1\n", "no score"),
+    ],
+)
+def test_a_score_does_not_pass_the_same_id_in_another_document(tmp_path, labels, second):
+    path = xliff(tmp_path / "job.xlf", a=[draft("Good.", "Gut.")], b=[draft("Bad.", "Gut.")])
+    assert decisions(path, labels) == ["passed" if "#" in labels else second, second]
+
+
+def test_mt_that_a_reviewer_rejected_does_not_pass(tmp_path, samples):
+    rejected = unit(1, "Go.", "Los.", suggestion="Los.", status="Rejected")
+    path = write(tmp_path / "job.mqxliff", [rejected], "manual.docx")
+    assert decisions(path, "file,qe\n*,1\n") == ["rejected in review"]
+    sent = samples / "pricing/sent/de-DE/kettle.docx.sdlxliff"
+    path = tmp_path / sent.name
+    path.write_bytes(sent.read_bytes())
+    assert "passed" in decisions(path, "file,qe\n*,1\n")
+    path.write_bytes(sent.read_bytes().replace(b'conf="Draft"', b'conf="RejectedTranslation"'))
+    result = xliffeval.gate(path, before=sent, labels=tmp_path / "labels.csv", threshold=0.5)
+    assert result["passed"] == []
+
+
+def test_mt_that_a_reviewer_changed_does_not_pass(tmp_path):
+    (tmp_path / "job.csv").write_text(
+        "source,suggestion,target,reviewed_target,qe\nGo,Los,Los,Start,1\nStop,Halt,Halt,,1\n"
+    )
+    result = xliffeval.gate(tmp_path / "job.csv", threshold=0.5)
+    assert result.segments["gate"].to_list() == ["already edited", "passed"]

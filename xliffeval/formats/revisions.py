@@ -44,6 +44,11 @@ def keep_translators_version(segment: Segment, own: Text | None, final: Text | N
         segment.extra = {**(segment.extra or {}), **dict(reviewed)}
 
 
+def mark_rejected(segment: Segment) -> None:
+    """No status says that a reviewer sent a segment back, and the gate must not lock it."""
+    segment.extra = {**(segment.extra or {}), "_rejected": True}
+
+
 def final_text(table: pl.DataFrame) -> pl.DataFrame:
     """The table with the reviewer's text as `target`, wherever a reviewer changed a row."""
     if REVIEWED[0] not in table.columns:

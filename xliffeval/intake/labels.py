@@ -60,6 +60,8 @@ class Labels:
         for labels in matching:
             by_id = labels.drop_nulls("id").unique("id", keep="last")
             cells = table.select("id").join(by_id, on="id", how="left", maintain_order="left")
+            if "qe" in cells:
+                table = _doubt(table, cells["qe"].is_not_null() & table["id"].is_duplicated())
             table = _overwrite(table, cells, used)
             used.update(labels.filter(pl.col("id").is_in(table["id"].implode()))["_label"])
         return table
@@ -86,6 +88,8 @@ def _overwrite(table: pl.DataFrame, cells: pl.DataFrame, used: set[int]) -> pl.D
         for name in given.keys() & TEXTS:
             doubled = given[name].str.replace_all(r"[{}]", "$0$0")
             given[name] = given[name].zip_with(table["tags"].is_null(), doubled)
+    for name in given.keys() & {"document", "source", "target"}:
+        table = _doubt(table, given[name].is_not_null() & given[name].ne_missing(table[name]))
     table = table.with_columns(
         pl.coalesce(column, name).alias(name) if name in table else column
         for name, column in given.items()
@@ -99,6 +103,13 @@ def _overwrite(table: pl.DataFrame, cells: pl.DataFrame, used: set[int]) -> pl.D
             table.with_columns(words=pl.when(given["source"].is_null()).then("words"))
         )
     return table
+
+
+def _doubt(table: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
+    """Marks rows whose label may be about another text than the file's, and must not lock it."""
+    if not rows.any():
+        return table
+    return table.with_columns(_mislabelled=rows | table.get_column("_mislabelled", default=False))
 
 
 def _key(name: str) -> str:

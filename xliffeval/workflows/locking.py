@@ -1,7 +1,7 @@
 """Writes the copies of a job in which the segments that passed the gate are locked."""
 
-import os
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import polars as pl
@@ -53,5 +53,6 @@ def lock_passed(
 def _places(files: Collection[Found]) -> dict[Found, Path]:
     """Each file's path from the folder that holds them all, so that equal names stay apart."""
     folders = {file: (file.path.drive.strip(":\\"), *file.path.parent.parts[1:]) for file in files}
-    shared = len(os.path.commonprefix(list(folders.values())))  # noqa: RUF071
+    levels = zip(*folders.values(), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     return {file: Path(*parts[shared:], file.path.name) for file, parts in folders.items()}

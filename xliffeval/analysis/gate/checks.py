@@ -1,4 +1,4 @@
-"""Faults that keep MT from passing, whatever its score: broken tags and changed numbers."""
+"""Faults that keep MT from passing, whatever its score: no translation, broken tags or numbers."""
 
 import re
 from collections import Counter
@@ -7,9 +7,9 @@ from collections.abc import Iterator
 import polars as pl
 
 from xliffeval.analysis.gate.rows import MT_TEXT
-from xliffeval.text import Tag, decode
+from xliffeval.text import Tag, decode, untagged
 
-BROKEN_TAGS, BROKEN_NUMBERS = "broken tags", "broken numbers"
+NOT_TRANSLATED, BROKEN_TAGS, BROKEN_NUMBERS = "not translated", "broken tags", "broken numbers"
 
 _LITERAL_TAG = re.compile(r"(</?[A-Za-z][^<>]*>|\{\w*\}|%(?:\d+\$)?[sdf@](?![a-z]))")
 _NUMBER = re.compile(
@@ -34,7 +34,15 @@ def faults(table: pl.DataFrame) -> pl.Series:
     suspect = texts.select(pl.concat_str("source", "mt").str.contains(r"[\d<{%]")).to_series()
     rows = suspect.arg_true()
     found = pl.Series([fault(*row) for row in texts[rows].iter_rows()], dtype=pl.String)
-    return found.clear(table.height).scatter(rows, found).alias("_fault")
+    source, mt = (
+        untagged(name).str.normalize("NFC").str.to_lowercase().str.replace_all(r"\P{L}+", "")
+        for name in ("source", "mt")
+    )
+    # An engine that fails hands back the source, or only its tags, and either can score well.
+    failed = (source != "") & ((mt == source) | (mt == ""))
+    broken = found.clear(table.height).scatter(rows, found)
+    verdict = pl.when(failed).then(pl.lit(NOT_TRANSLATED)).otherwise(broken)
+    return texts.select(_fault=verdict).to_series()
 
 
 def fault(

@@ -22,16 +22,22 @@ def decide(table: pl.DataFrame, threshold: float) -> Result:
             "No MT in these files has a score in `qe`. Score it with --model, or bring scores in "
             "with --labels."
         )
-    target = pl.col("target").str.strip_chars()
+    target, mt = pl.col("target").str.strip_chars(), MT_TEXT.str.strip_chars()
+    status = pl.col("status")
+    # A table with only source and MT has neither a target nor a status.
+    emptied = target.is_null() & status.is_not_null()
+    reviewed = pl.col("reviewed_target").cast(pl.String) if "reviewed_target" in table else target
     reasons = {
         "excluded": pl.col("excluded") == LABELLED,
         "already locked": pl.col("locked"),
         "not MT": ~IS_MT,
+        "label for another segment": pl.col("_mislabelled") if "_mislabelled" in table else False,
+        "rejected in review": pl.col("_rejected") if "_rejected" in table else False,
         "no score": pl.col("qe").is_null(),
         # Locking it would deliver an empty segment, or the source.
-        "MT not in the target": pl.col("status") == "untranslated",
+        "MT not in the target": (status == "untranslated") | emptied,
         "no source or MT to check": pl.col("source").is_null() | MT_TEXT.is_null(),
-        "already edited": target != MT_TEXT.str.strip_chars(),
+        "already edited": (target != mt) | (target != reviewed.str.strip_chars()),
     }
     verdict = pl.coalesce(
         *(pl.when(holds).then(pl.lit(reason)) for reason, holds in reasons.items()),
@@ -74,8 +80,8 @@ def decide(table: pl.DataFrame, threshold: float) -> Result:
         ],
         warnings=origin_warnings(table),
         method=[
-            "MT passes if it scores at least the threshold, stands unedited in the target, and has "
-            "the source's tags, placeholders and numbers."
+            "MT passes if it scores at least the threshold, stands unedited in the target, is no "
+            "copy of the source, and has the source's tags, placeholders and numbers."
         ],
         signature={"threshold": threshold},
         segments=table,

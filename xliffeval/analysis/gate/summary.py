@@ -46,7 +46,7 @@ _METHOD = [
     "The oracle's score is 1 − HTER, capped at 0: what a perfect estimator would say.",
     "The recommendation is the cheapest threshold that keeps the target, with 95% confidence, on "
     "one half of the segments. Its figures are the other half's. Unlike the curves, it also sends "
-    "MT with broken tags or numbers to the post-editor, as --threshold does.",
+    "untranslated MT, and broken tags or numbers, to the post-editor, as --threshold does.",
 ]
 
 

@@ -10,7 +10,12 @@ from xliffeval.formats.attributes import duration, moment, rate
 from xliffeval.formats.interface import Change
 from xliffeval.formats.markup import Markup, Revision, child, children, content
 from xliffeval.formats.markup_writer import visible
-from xliffeval.formats.revisions import apply_tracking, authors, keep_translators_version
+from xliffeval.formats.revisions import (
+    apply_tracking,
+    authors,
+    keep_translators_version,
+    mark_rejected,
+)
 from xliffeval.formats.xliff.targets import fill, target_beside
 from xliffeval.formats.xliff.walker import Dialect, assign, sibling
 from xliffeval.formats.xml import Element
@@ -97,6 +102,8 @@ class Memoq(Dialect):
         if (comments := parts.get("{MQXliff}comments")) is not None:
             live = (content(c) for c in comments if c.get("deleted") != "true")
             segment.comments = "\n".join(filter(None, live)) or None
+        if state == "Rejected":
+            mark_rejected(segment)
         return [segment]
 
     def _suggest(

@@ -12,7 +12,7 @@ from xliffeval.formats.attributes import moment, rate
 from xliffeval.formats.interface import Change
 from xliffeval.formats.markup import children, content
 from xliffeval.formats.markup_writer import visible
-from xliffeval.formats.revisions import apply_tracking, authors
+from xliffeval.formats.revisions import apply_tracking, authors, mark_rejected
 from xliffeval.formats.xliff.targets import fill, segment_marks, target_mark
 from xliffeval.formats.xliff.trados_markup import SDL, TradosMarkup, iso_date
 from xliffeval.formats.xliff.walker import Dialect, assign
@@ -163,6 +163,8 @@ class Trados(Dialect):
                 segment.suggestion = segment.target
             elif markup.tracked and segment.status in _DONE:
                 self._unedited.append(segment)
+        if state in ("RejectedTranslation", "RejectedSignOff"):
+            mark_rejected(segment)
         return segment
 
     def _reviewers(
