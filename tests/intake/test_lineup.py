@@ -130,6 +130,31 @@ def test_a_lost_line_is_found_although_the_counts_agree(samples):
         compare(output, reference=samples / "compare" / "reference.txt")
 
 
+@pytest.mark.parametrize("reorder", [sorted, reversed, lambda lines: lines[3:] + lines[:3]])
+def test_lines_in_another_order_are_refused(samples, reorder):
+    lines = (samples / "compare" / "alpha.txt").read_text("utf-8").splitlines()
+    output = write("mt.txt", "\n".join(reorder(lines)))
+    with pytest.raises(InputError, match="in the same order"):
+        compare(output, reference=samples / "compare" / "reference.txt")
+
+
+def test_an_engine_that_translates_nothing_is_scored(samples):
+    result = compare(samples / "compare/source.txt", reference=samples / "compare/reference.txt")
+    assert result["engines"][0]["bleu"] < 1
+
+
+@pytest.mark.parametrize("text", ["1.\tGo\nStop", "1. Go\t\nStop\t\n"])
+def test_a_tab_in_the_first_line_makes_no_table(text):
+    result = compare(write("mt.txt", text), reference=write("ref.txt", "1. Go\nStop"))
+    assert result["engines"][0]["ter"] == 0
+
+
+def test_a_wildcard_gives_an_engine_for_each_text_file():
+    write("mt/a.txt", "eins"), write("mt/b.txt", "zwei")
+    result = compare("mt/*.txt", reference=write("ref.txt", "eins"))
+    assert [(row["engine"], row["ter"]) for row in result["engines"]] == [("a", 0), ("b", 100)]
+
+
 def test_an_engine_named_twice():
     with pytest.raises(UsageError, match="Pass each engine once"):
         compare([write("mt.txt", "a")] * 2, reference=write("ref.txt", "a"))

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from xliffeval.errors import InputError, UsageError
 from xliffeval.formats.languages import same_language
@@ -17,6 +17,7 @@ from xliffeval.intake.scoring import MAX_CHARACTERS
 from xliffeval.intake.spelling import spell
 from xliffeval.intake.versions import (
     Version,
+    one_per_text_file,
     read_batch,
     short_names,
     take_output,
@@ -30,6 +31,7 @@ from xliffeval.text import decode, encode, untagged
 
 _SLIPPED_ROWS = 5
 _SLIPPED_FMS = 25
+_UNRELATED_FMS, _RELATED_FMS = 35, 55
 
 
 class Lineup(NamedTuple):
@@ -45,6 +47,7 @@ def line_up(candidates: Sequence[str], references: Sequence[str], settings: Sett
     """Labels and a line-aligned source go with the first file. There need not be a reference."""
     if not candidates:
         raise UsageError("Name at least one engine's output.")
+    candidates, references = one_per_text_file(candidates), one_per_text_file(references)
     batches: dict[str, Batch] = {}
     for path in dict.fromkeys([*references, *candidates]):
         batches[path] = read_batch(
@@ -87,7 +90,9 @@ def line_up(candidates: Sequence[str], references: Sequence[str], settings: Sett
         pl.coalesce(version.table[name] for version in versions).alias(name)
         for name in ("words", "domain", "document", "source_lang", "target_lang")
     )
-    return Lineup(engines, wanted, Batch(table, settings, warnings, inputs=inputs))
+    return Lineup(
+        engines, wanted, Batch(table, settings, [*dict.fromkeys(warnings)], inputs=inputs)
+    )
 
 
 def _drop_final_blank_lines(versions: list[Version]) -> None:
@@ -197,12 +202,27 @@ def _refuse_slipped(version: Version, first: Version) -> None:
     sample = [ours[row] for row in rows]
     before, own, after = (fms(sample, [theirs[row + step] for row in rows]) for step in (-1, 0, 1))
     for other, side in ((before, "before"), (after, "after")):
-        start = 0
-        for slipped, run in groupby(other > own + _SLIPPED_FMS):
-            size = len(list(run))
-            if slipped and size >= _SLIPPED_ROWS:
-                raise InputError(
-                    f"From about {version.place(rows[start])} on, each text matches the one "
-                    f"{side} its own in {first.path}. Look for a lost or added line there."
-                )
-            start += size
+        if run := _longest_run(rows, other > own + _SLIPPED_FMS):
+            raise InputError(
+                f"From about {version.place(run[0])} on, each text matches the one "
+                f"{side} its own in {first.path}. Look for a lost or added line there."
+            )
+    # A bad engine is far from every line. Lines that were moved or sorted are near another.
+    probes = _longest_run(rows, own < _UNRELATED_FMS)[:_SLIPPED_ROWS]
+    moved = [
+        row
+        for row in probes
+        if ours[row].strip() and fms([ours[row]] * len(theirs), theirs).max() >= _RELATED_FMS
+    ]
+    if len(moved) >= _SLIPPED_ROWS - 1:
+        raise InputError(
+            f"From about {version.place(moved[0])} on, the texts match other lines of {first.path} "
+            "than their own. Put both files in the same order."
+        )
+
+
+def _longest_run(rows: range, holds: NDArray[np.bool_]) -> range:
+    """Empty, unless it is too long for chance."""
+    edges = np.flatnonzero(np.diff(holds, prepend=False, append=False))
+    run = max((rows[start:end] for start, end in edges.reshape(-1, 2)), key=len, default=range(0))
+    return run if len(run) >= _SLIPPED_ROWS else range(0)

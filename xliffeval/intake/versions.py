@@ -11,6 +11,7 @@ from xliffeval.formats.registry import named
 from xliffeval.intake.bands import UNTOUCHED
 from xliffeval.intake.batch import Batch, collect
 from xliffeval.intake.documents import format_of
+from xliffeval.intake.paths import find
 from xliffeval.metrics.scores import Texts
 from xliffeval.settings import Settings
 
@@ -57,7 +58,18 @@ def _is_lines(path: Path) -> bool:
     if entry.name != "tsv" or path.suffix.lower() != ".txt":
         return False
     with naming(path), path.open("rb") as stream:
-        return b"\t" not in stream.readline()
+        header, row = stream.readline().rstrip(), stream.readline()
+    return not (b"\t" in header and b"\t" in row)
+
+
+def one_per_text_file(paths: Sequence[str]) -> list[str]:
+    """Windows leaves `engines/*.txt` to us. A pattern for CAT files stays one version."""
+    listed = []
+    for path in paths:
+        files = [] if Path(path).exists() else find([path], [])
+        is_text = files and all(_is_lines(file.path) for file in files)
+        listed += [file.name for file in files] if is_text else [path]
+    return listed
 
 
 def short_names(paths: Sequence[str]) -> list[str]:
