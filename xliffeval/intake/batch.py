@@ -97,6 +97,7 @@ def collect(
         scored,
         text,
         frozenset(name.casefold() for name in keep),
+        digests=billing,
     )
     if settings.before:
         # Paired with itself, a delivery would look unedited.

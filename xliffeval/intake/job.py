@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from hashlib import blake2b
 
 import polars as pl
 
@@ -39,6 +40,8 @@ class Job:
     text: bool
     keep: frozenset[str]
     """Columns of the user's own to keep even without text, in lower case."""
+    digests: bool = False
+    """Add `_digest`, which stands for the texts in a bill's signature."""
     sent_out: SentOut | None = None
     logs: Logs | None = None
 
@@ -83,6 +86,8 @@ class Job:
         table, marked = mark_mt(_fingerprint(document.table), self.settings.mt_from)
         outcome.marked_mt += marked
         table = self.labels.apply(table, outcome.labels_used)
+        if self.digests:
+            table = table.with_columns(_digest=_digests(table))
         return replace(document, table=_summarize_text(table, document.role))
 
     def _is_kept(self, column: str) -> bool:
@@ -102,6 +107,13 @@ def _fingerprint(table: pl.DataFrame) -> pl.DataFrame:
         _work=table.select(*work, "suggestion").hash_rows(),
         _owner="vendor",
     )
+
+
+def _digests(table: pl.DataFrame) -> pl.Series:
+    """Unlike polars' hashes, these are the same on every machine."""
+    texts = table["source"].fill_null("") + "\x1f" + table["target"].fill_null("")
+    digests = (blake2b(text.encode(), digest_size=8).digest() for text in texts.to_list())
+    return pl.Series([int.from_bytes(digest) for digest in digests], dtype=pl.UInt64)
 
 
 def _summarize_text(table: pl.DataFrame, role: str) -> pl.DataFrame:

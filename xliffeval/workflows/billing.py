@@ -7,7 +7,7 @@ import polars as pl
 from xliffeval.analysis.pricing.payable import with_paid_originals, with_payable
 from xliffeval.analysis.pricing.redeliveries import check_redeliveries
 from xliffeval.analysis.pricing.separation import own_warnings, own_work, vendors_to_bill
-from xliffeval.analysis.pricing.statement import HASHED_TEXTS, statement
+from xliffeval.analysis.pricing.statement import statement
 from xliffeval.analysis.pricing.tariffs import Work, with_tariffs
 from xliffeval.analysis.pricing.tool_counts import (
     add_our_count,
@@ -71,9 +71,7 @@ class Billing:
     def _collect(self, inputs: list[str], scored: bool) -> Batch:
         metrics = {part.metric for part in self.vendors.rates.parts if part.metric and scored}
         settings = replace(self.settings, pem=self.settings.pem or "pem" in metrics)
-        batch = collect(
-            inputs, settings, scored=bool(metrics), text=self.text, keep=HASHED_TEXTS, billing=True
-        )
+        batch = collect(inputs, settings, scored=bool(metrics), text=self.text, billing=True)
         if batch.failures:
             partial = "No bill was made, as it would leave out this work."
             raise InputError("\n".join([*batch.failures, partial]))
@@ -87,8 +85,8 @@ class Billing:
         bill = statement(work, self.settings, self.quote, self.share)
         if counted:
             add_our_count(bill, work, ours)
-        if bill.segments is not None and (counted or not self.text):
-            bill.segments = bill.segments.drop(HASHED_TEXTS)
+        if bill.segments is not None and counted:
+            bill.segments = bill.segments.drop("source", "target")
         bill.warnings = [*warnings, *bill.warnings]
         modes = {"quote": self.quote, "pay_held": self.pay_held, "analysis": counted}
         bill.signature |= {name: "yes" for name, chosen in modes.items() if chosen}

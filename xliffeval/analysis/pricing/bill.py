@@ -16,7 +16,7 @@ from xliffeval.result import Row, Table, tabulate
 _BAND = ["_agreement", "_rank", "band", "step", "_percent"]
 _WORKING = [
     *("_agreement", "_rank", "_percent", "_quantity", "_cut", "_row", "_cents", "_decimals"),
-    *("_paid", "_origin", "_match", "_segments"),
+    *("_paid", "_origin", "_match", "_segments", "_digest"),
 ]
 _BANDS_NOTE = "Amounts are sums of lines, which are rounded file by file."
 _FINE = 9
@@ -172,15 +172,9 @@ def with_amounts(work: Work) -> pl.DataFrame:
     cents_of_row = (so_far - so_far.shift(fill_value=0)).over(keys)
     places = max((line["_decimals"] for line in lines), default=2)
     amount = (cents_of_row / 10.0 ** pl.col("_decimals")).fill_null(0).round(places)
-    return (
-        work.rows.drop(*added, "amount", strict=False)
-        .join(
-            pl.DataFrame(lines, schema),
-            on=keys,
-            how="left",
-            nulls_equal=True,
-            maintain_order="left",
-        )
-        .with_columns(amount=amount.cast(pl.Decimal(38, places)))
-        .drop(_WORKING, strict=False)
+    priced = (
+        work.rows.select(*keys, "_quantity")
+        .join(pl.DataFrame(lines, schema), keys, "left", nulls_equal=True, maintain_order="left")
+        .select("rate", "percent", "currency", amount=amount.cast(pl.Decimal(38, places)))
     )
+    return work.rows.drop(*priced.columns, *_WORKING, strict=False).hstack(priced)

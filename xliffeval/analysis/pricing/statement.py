@@ -19,8 +19,6 @@ from xliffeval.intake.bands import LABELLED, LOCKED, OTHER_BANDS, UNTOUCHED, UNT
 from xliffeval.result import Chart, Result, Row, counted
 from xliffeval.settings import Settings
 
-HASHED_TEXTS = ("source", "target")
-
 _METHOD = [
     "A line is one vendor's work in one file and band: quantity × rate × percent, rounded half up "
     "to the currency's smallest unit. A total is the sum of its lines.",
@@ -143,7 +141,7 @@ def _missed_pairs(work: Work) -> Iterator[str]:
 
 def _unnamed_bands(work: Work) -> Iterator[str]:
     """A better match that pays in full, while a worse one does not, was probably forgotten."""
-    billed = set(work.rows.filter("_paid").select("_agreement", "band").unique().iter_rows())
+    billed = set(work.rows.select(pl.col("_agreement", "band").filter("_paid")).unique().rows())
     for key, agreement in work.used.items():
         terms = agreement.terms
         matches = [band for band in terms.bands if band[0] not in OTHER_BANDS]
@@ -157,21 +155,26 @@ def _unnamed_bands(work: Work) -> Iterator[str]:
 
 def _signature(work: Work, settings: Settings) -> dict[str, Any]:
     """Leaves out the names of files and people, which differ between the two sides' machines."""
-    facts = ["id", "source_lang", "target_lang", *HASHED_TEXTS, "band", "step", "excluded"]
+    facts = ["id", "source_lang", "target_lang", "_digest", "band", "step", "excluded"]
     figures = pl.col("words", "seconds", "_quantity", "_segments").cast(pl.Float64).fill_null(-1)
-    texts = pl.concat_str(
-        *(pl.col(name).fill_null("") for name in facts),
+    spelled_row = pl.concat_str(
+        *(pl.col(name).cast(pl.String).fill_null("") for name in facts if name in work.rows),
         (figures * 10**6).round().cast(pl.Int64),
         separator="\x1f",
     )
-    rows = work.rows.select(texts.sort().str.join("\x1e")).item()
+    # A sum of the rows' own hashes does not depend on their order.
+    rows = sum(
+        int.from_bytes(hashlib.sha256(row.encode()).digest())
+        for batch in work.rows.iter_slices()
+        for row in batch.select(spelled_row).to_series().to_list()
+    )
     terms = {agreement.terms for agreement in work.used.values()}
     shared = settings.signature().items()
     return {
         **{name: value for name, value in shared if name not in ("labels", "before")},
         **({"before": "yes"} if settings.before else {}),
         "bands": sorted({edge for own in terms for edge in own.edges}),
-        "inputs": _digest(rows),
+        "inputs": _digest(str(rows)),
         "rates": _digest("\n".join(sorted(set(map(_canonical, terms))))),
     }
 

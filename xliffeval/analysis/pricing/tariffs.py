@@ -14,6 +14,10 @@ from xliffeval.result import counted
 from xliffeval.settings import Settings
 
 EDITS_UNKNOWN = "edits unknown"
+_PRICED_BY = (
+    *("_row", "file", "id", "excluded", "_paid", "_origin", "_match", "_repeated", "_untouched"),
+    *("words", "_characters", "seconds", "fms", "pem", "ter"),
+)
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,10 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
         **dict.fromkeys(("_quantity", "_cut"), pl.Float64()),
     }
     parts = [pl.DataFrame(schema=columns)]
+    # An archive's rows are not copied whole just to be priced.
+    needed = table.select(name for name in table.columns if name in (*keys, *_PRICED_BY))
     groups = (
-        table.filter(priced).sort(keys, maintain_order=True).group_by(keys, maintain_order=True)
+        needed.filter(priced).sort(keys, maintain_order=True).group_by(keys, maintain_order=True)
     )
     for (vendor, source, target), rows in groups:
         terms = rates.terms(vendor, source, target, settings.edges)
@@ -67,10 +73,9 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
         _refuse_unknown(rows, "_quantity", "source" if terms.unit == "character" else "word count")
         parts.append(rows.select(pl.col(name).cast(kind) for name, kind in columns.items()))
         agreements.append(Agreement(vendor, pair_name(source, target), terms))
-    table = table.rename({"band": "_band"}).join(
-        pl.concat(parts), on="_row", how="left", maintain_order="left"
-    )
-    return Work(table.with_columns(band=pl.coalesce("band", "_band")).drop("_band"), agreements)
+    found = table.select("_row").join(pl.concat(parts), "_row", "left", maintain_order="left")
+    found = found.with_columns(band=pl.coalesce("band", table["band"])).drop("_row")
+    return Work(table.drop(found.columns, strict=False).hstack(found), agreements)
 
 
 def with_percents(rows: pl.DataFrame, terms: Terms, flat: bool = False) -> pl.DataFrame:

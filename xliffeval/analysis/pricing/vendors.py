@@ -42,7 +42,7 @@ class Vendors:
         spelled = {name.casefold(): name for name in vendors}
         worked_on = {
             name: spelled.get(self._known(name).casefold())
-            for name in table.filter("_by_name")["translator"].unique()
+            for name in table["translator"].filter(table["_by_name"]).unique()
         }
         translator = pl.col("translator").replace_strict(
             worked_on, default=None, return_dtype=pl.String
@@ -95,6 +95,7 @@ class Vendors:
         return path.parent.name or None
 
     def _refuse_unnamed(self, table: pl.DataFrame, vendors: Sequence[str]) -> None:
+        table = table.select("file", "vendor", "_paid")
         unnamed = table.filter("_paid", pl.col("vendor").is_null())
         if len(vendors) == 1 and unnamed.height:
             # A sole vendor takes the unnamed rows, but not those in a folder that may be another's.
@@ -119,8 +120,9 @@ class Vendors:
 
     def _doubts(self, table: pl.DataFrame, vendors: Sequence[str]) -> list[str]:
         found = []
-        by_name = table.filter("_by_name", "_paid", pl.col("document").is_not_null())
-        shared = by_name.filter(pl.col("vendor").n_unique().over("file") > 1)["file"].n_unique()
+        by_name = pl.col("_by_name") & pl.col("_paid") & pl.col("document").is_not_null()
+        named = table.select(pl.col("file", "vendor").filter(by_name)).unique()
+        shared = named.filter(pl.col("vendor").n_unique().over("file") > 1)["file"].n_unique()
         if shared:
             found.append(
                 f"The pay for {counted(shared, 'file')} is split among the names in it. If some "
