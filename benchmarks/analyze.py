@@ -39,6 +39,12 @@ def archive(folder: Path, triples: list) -> None:
         for cores in (1, 2):
             done = xliffeval("analyze", inputs, "--json", "--jobs", cores, one_core=cores == 1)
             print(f"{name}, {cores} cores: {done.wall:.1f} s, {done.megabytes:.0f} MB a process")
+    done = xliffeval("price", folder, "--rates", "samples/rates.toml", "--json", one_core=False)
+    print(f"price of the 1,000,000: {done.wall:.1f} s, {done.megabytes:.0f} MB a process")
+    single = write_study(folder / "single.mqxliff", texts, 100_000)
+    for cores in (1, 2):
+        done = xliffeval("analyze", single, "--json", "--jobs", cores, one_core=cores == 1)
+        print(f"100,000 in one file, {cores} cores: {done.wall:.1f} s")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from xliffeval.errors import XliffevalError
@@ -57,12 +58,16 @@ def workers(jobs: int | None, executor: Executor | None, size: int) -> Iterator[
     if count == 1:
         yield Workers(None, 1)
         return
-    pool = loky.ProcessPoolExecutor(count, initializer=_leave_ctrl_c_to_parent, env=_ONE_THREAD)
+    pool = loky.ProcessPoolExecutor(count, initializer=_start, env=_ONE_THREAD)
     try:
+        # The first task starts them all, so they are ready by the time a large file is read.
+        pool.submit(int)
         yield Workers(pool, count)
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _leave_ctrl_c_to_parent() -> None:
+def _start() -> None:
+    """Ctrl-C is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    import_module("xliffeval.intake.job")
