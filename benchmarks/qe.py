@@ -1,6 +1,6 @@
 """Trains QE on MLQE-PE's training set, and scores it on test20 against the published HTER.
 
-python benchmarks/qe.py FOLDER [--pair ro-en] [--backend neural] [--option NAME=VALUE]
+python -m benchmarks.qe FOLDER [--pair ro-en] [--backend neural] [--option NAME=VALUE]
 
 FOLDER has a subfolder for each pair, such as ro-en, with train.{src,mt,pe} and
 test20.{src,mt,hter}. The data is at https://github.com/sheffieldnlp/mlqe-pe.

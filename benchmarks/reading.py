@@ -1,6 +1,6 @@
 """Reading XLIFF and TMX into the segment table, beside translate-toolkit reading their texts.
 
-    python benchmarks/reading.py [SEGMENTS]
+    python -m benchmarks.reading [SEGMENTS]
 
 The files are generated: made-up words, 17 to a segment on average, a third of the segments with
 tags. Each reader runs in a process of its own; the best of three runs counts, imports included.
