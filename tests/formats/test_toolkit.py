@@ -97,7 +97,7 @@ def tbx(**terms):
     [
         (tbx(de="Deckel", en="lid"), ""),
         ("<QPH><phrase><source>lid</source><target>Deckel</target></phrase></QPH>", ""),
-        ("1\tgerman\tx-vnd.Kettle\t1\nlid\tMain\t\tDeckel\n", ".catkeys"),
+        ("1\tgerman\tx-vnd.Kettle\t1\nlid\tMain\t\tDeckel\n  \n", ".catkeys"),
         ("#UTX-S 1.00; en/de; 2025-01-31T09:00:00Z\n#src\ttgt\tsrc:pos\nlid\tDeckel\tnoun\n", ""),
     ],
 )

@@ -53,7 +53,7 @@ def forms(unit: Any, base: Segment) -> Iterator[Segment]:
 def _segments(store: Any, source_lang: str | None, target_lang: str | None) -> Iterator[Segment]:
     base = Segment(source_lang=source_lang, target_lang=target_lang)
     for number, unit in enumerate(store.units, 1):
-        if not unit.isobsolete() and (unit.source or unit.target):
+        if not unit.isobsolete() and f"{unit.source or ''}{unit.target or ''}".strip():
             yield from forms(unit, replace(base, id=str(number), comments=unit.getnotes() or None))
 
 
