@@ -202,3 +202,15 @@ def test_a_delivery_in_the_before_folder_is_not_its_own_suggestion(tmp_path):
     assert paired(delivered, tmp_path)[0] == [("Gehe.", "mt")]
     with pytest.raises(xliffeval.InputError, match="no other file"):
         paired(delivered, delivered)
+
+
+def test_the_parts_of_a_split_segment_do_not_inherit_its_quality_estimate(tmp_path):
+    sent = tmp_path / "sent.csv"
+    sent.write_text("source,target,origin,qe\nGo.,Los.,mt,0.8\nSit. Stay.,Sitz. Bleib.,mt,0.9\n")
+    rows = [(1, "Go.", "Los."), (2, "Sit.", "Sitz."), (3, "Stay.", "Bleib.")]
+    table = xliffeval.read(deliver(tmp_path / "b.mqxliff", rows), before=sent)
+    assert table.select("suggestion", "qe").rows() == [
+        ("Los.", 0.8),
+        ("Sitz.", None),
+        ("Bleib.", None),
+    ]

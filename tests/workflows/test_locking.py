@@ -174,3 +174,9 @@ def test_mt_that_a_reviewer_changed_does_not_pass(tmp_path):
     )
     result = xliffeval.gate(tmp_path / "job.csv", threshold=0.5)
     assert result.segments["gate"].to_list() == ["already edited", "passed"]
+
+
+def test_mt_that_plain_xliff_marks_as_rejected_does_not_pass(tmp_path):
+    path = xliff(tmp_path / "job.xlf", a=[draft("Good.", "Gut.")])
+    path.write_text(path.read_text().replace("mt-suggestion", "rejected-inaccurate"))
+    assert decisions(path, "file,origin,suggestion,qe\n*,mt,Gut.,1\n") == ["rejected in review"]

@@ -117,7 +117,9 @@ def _offers(delivered: Copy, sent: Copy) -> Iterator[tuple[int, Offer]]:
         else:
             targets = delivered.table[ours.start : ours.stop].select("target", "tags").iter_rows()
             parts = _split(offer.text, [decode(*target) for target in targets])
-            yield from ((row, offer._replace(text=p)) for row, p in zip(ours, parts, strict=True))
+            for row, part in zip(ours, parts, strict=True):
+                # An estimate for the whole says nothing of each part.
+                yield row, offer._replace(text=part, qe=None)
 
 
 def _join(parts: Sequence[Offer]) -> Offer:

@@ -27,7 +27,7 @@ def print_result(result: Result) -> None:
     width = min(console.width, _PROSE_WIDTH) if sys.stdout.isatty() else _PROSE_WIDTH
     console.width = 10_000
     console.print(printable(result.title), style="bold")
-    failures = [f"Not read, and missing from these figures: {cause}" for cause in result.failures]
+    failures = [f"This result is incomplete. {cause}" for cause in result.failures]
     for finding in (*failures, *result.findings):
         lines = console.render_str(printable(finding)).wrap(console, width - 2)
         console.print("- " + "\n  ".join(line.plain.rstrip() for line in lines))

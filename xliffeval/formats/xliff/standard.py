@@ -12,6 +12,7 @@ from xliffeval.formats.interface import Change
 from xliffeval.formats.languages import primary
 from xliffeval.formats.markup import content, local
 from xliffeval.formats.markup_writer import visible
+from xliffeval.formats.revisions import mark_rejected
 from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
 from xliffeval.formats.xliff.targets import fill, segment_marks, target_beside, target_mark
 from xliffeval.formats.xliff.walker import Dialect, assign, sibling
@@ -73,10 +74,10 @@ class Standard(Dialect):
         if locked and "locked" not in shared:
             return []
         id, whole, text = unit.get("id"), parts.target, self.markup.text
-        state = origin = match = None
+        state = said = origin = match = None
         if whole is not None:
-            state = whole.get("state")
-            origin, match = self.qualifiers.get(whole.get("state-qualifier"), (None, None))
+            state, said = whole.get("state"), whole.get("state-qualifier")
+            origin, match = self.qualifiers.get(said, (None, None))
         pairs = parts.pairs()
         if len(pairs) > 1:
             shared = carried.of_a_part(shared)
@@ -100,6 +101,8 @@ class Standard(Dialect):
                     segment.status = "untranslated"
             if own:
                 carried.restore(segment, own)
+            if said and said.startswith("rejected-"):
+                mark_rejected(segment)
             segments.append(segment)
         return segments
 
