@@ -66,14 +66,13 @@ def collect(
     scored: bool = True,
     text: bool = True,
     keep: Collection[str] = (),
-    side_files: bool = False,
     aside: Collection[Path] = (),
     billing: bool = False,
 ) -> Batch:
     """Reads on past a bad file, and raises only if nothing at all could be read.
 
     Without `text`, the texts and the user's own columns are dropped file by file, except those in
-    `keep`. With `side_files`, the TMs and tables that lie beside deliveries in a folder count too.
+    `keep`.
     `aside` are the command's other inputs, which are passed over if a folder holds them.
     For `billing`, the locks and suggestions in `before` overrule the deliveries' own.
     """
@@ -108,13 +107,13 @@ def collect(
     for outcome in _run(job, files, settings):
         outcomes.append(outcome)
         for document in outcome.contents.documents:
-            if side_files or is_delivery(document, outcome):
+            if is_delivery(document, outcome):
                 pile.take(document)
     if aligned:
         file = Found(str(aligned[-1]), Path(aligned[-1]).resolve(), True, 0)
         outcomes += job.finish([Outcome(file, Contents([read_aligned(settings)]))])
 
-    beside = [] if side_files else drop_side_files(outcomes)
+    beside = drop_side_files(outcomes)
     documents = [document for outcome in outcomes for document in outcome.contents.documents]
     failures += [failure for outcome in outcomes for failure in outcome.contents.failures]
     passed_over = [reason for outcome in outcomes for reason in outcome.contents.passed_over]
