@@ -62,3 +62,8 @@ def _cause(error: OSError) -> str:
     if isinstance(error, PermissionError):
         return "access was denied. If it is open in Excel or another program, close it first."
     return f"{error.strerror or error}."
+
+
+def as_typed(path: Path) -> str:
+    """For a command that a message suggests."""
+    return f'"{path}"' if " " in str(path) else str(path)

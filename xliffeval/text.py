@@ -112,6 +112,11 @@ def untagged(column: str) -> pl.Expr:
     )
 
 
+def bare(column: str) -> pl.Expr:
+    """A text column without its tags and whitespace, which tools respell."""
+    return untagged(column).str.normalize("NFC").str.replace_all(r"\s", "")
+
+
 def composed(texts: pl.Series) -> list[str]:
     """In NFC. Python checks first whether a text already is, which polars does not."""
     return [unicodedata.normalize("NFC", text) for text in texts.fill_null("").to_list()]

@@ -39,7 +39,7 @@ def paces(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.LazyFrame:
         rows.with_columns(without_one=without_one)
         .group_by(keys)
         .agg(
-            wph=words.sum() / seconds.sum() * 3600,
+            wph=words_per_hour(),
             rows=pl.len().cast(pl.Int64),
             words=words.sum(),
             variance=(pl.col("without_one").var(ddof=0) * (pl.len() - 1)).fill_nan(None),

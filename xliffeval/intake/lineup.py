@@ -27,7 +27,7 @@ from xliffeval.intake.versions import (
 from xliffeval.metrics.fuzzy import fms
 from xliffeval.result import counted
 from xliffeval.settings import Settings
-from xliffeval.text import decode, encode, untagged
+from xliffeval.text import bare, decode, encode
 
 _SLIPPED_ROWS = 5
 _SLIPPED_FMS = 25
@@ -123,7 +123,7 @@ def _places(version: Version, first: Version) -> pl.Series:
     known = [name for name in ("source", "id") if ours[name].count() and theirs[name].count()]
     if version.is_lines or first.is_lines or not known:
         return pl.int_range(ours.height, eager=True)
-    source = untagged("source").str.normalize("NFC").str.replace_all(r"\s", "")
+    source = bare("source")
     # Ids tell repeated sources apart, unless the tools numbered the segments differently.
     for names in (["document", *known], known, known[:1]):
         key = pl.struct(source.alias(name) if name == "source" else name for name in names).hash()

@@ -62,7 +62,7 @@ class Unpacking:
                 return
             self._admit(archive, depth)
             infos = archive.infolist()
-            names = [info.filename.replace("\\", "/").removeprefix("./") for info in infos]
+            names = list(map(member_name, infos))
             layout = Layout(names, lambda inner: _open(archive, infos[names.index(inner)]))
         cat_package = probe.suffix in PACKAGES.keys() - {".zip"}
         self.warnings += [] if cat_package else layout.doubts(name)
@@ -135,6 +135,11 @@ def sniff(name: str, stream: BinaryIO) -> tuple[Probe, zipfile.ZipFile | None]:
 
     members = archive.namelist() if archive else ()
     return Probe(head, PurePosixPath(name).suffix.lower(), members, peek), archive
+
+
+def member_name(info: zipfile.ZipInfo) -> str:
+    """As the `file` column has it. memoQ writes backslashes."""
+    return info.filename.replace("\\", "/").removeprefix("./")
 
 
 def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> BinaryIO:

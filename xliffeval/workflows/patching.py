@@ -13,7 +13,7 @@ from xliffeval.errors import InputError, naming
 from xliffeval.files import PathLike, replacing
 from xliffeval.formats.interface import Changes
 from xliffeval.formats.registry import identify
-from xliffeval.intake.packages import reading, sniff
+from xliffeval.intake.packages import member_name, reading, sniff
 from xliffeval.intake.paths import Found
 
 
@@ -77,7 +77,7 @@ def _repack(
     with zipfile.ZipFile(destination, "w") as repacked:
         repacked.comment = archive.comment
         for info in archive.infolist():
-            inner = name + "/" + info.filename.replace("\\", "/").removeprefix("./")
+            inner = f"{name}/{member_name(info)}"
             with reading(inner):
                 content = io.BytesIO(_unpack(archive, info))
             with repacked.open(copy(info), "w") as member:

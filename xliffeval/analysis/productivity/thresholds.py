@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from xliffeval.analysis.gains import against_scratch, timed
+from xliffeval.analysis.gains import against_scratch, timed, words_per_hour
 from xliffeval.result import Row
 
 METRICS = ("fms", "ter", "bleu")
@@ -91,7 +91,7 @@ def _curve(
         .agg(
             segments=pl.len(),
             words=pl.col("words").sum(),
-            wph=pl.col("words").sum() / pl.col("_seconds").sum() * 3600,
+            wph=words_per_hour(),
             gain=(pl.col("expected").sum() / pl.col("_seconds").sum() - 1) * 100,
         )
         .sort("step")

@@ -9,7 +9,7 @@ import polars as pl
 from xliffeval.errors import InputError
 from xliffeval.intake.normalize import DOCUMENT
 from xliffeval.metrics.symbols import Floats, Integers
-from xliffeval.text import decode
+from xliffeval.text import bare, decode
 from xliffeval.workflows.experiment.engines import Runs
 from xliffeval.workflows.matching.leverage import (
     insert_matches,
@@ -18,7 +18,6 @@ from xliffeval.workflows.matching.leverage import (
     with_tm_matches,
 )
 from xliffeval.workflows.matching.memory import LANGUAGES, Memories
-from xliffeval.workflows.matching.rates import bare
 
 CLOSED, TRANSLATED = "locked or excluded", "already worked on"
 REPETITION, INTERNAL, NO_WORDS, NO_MT = "repetition", "internal fuzzy", "no words", "no MT output"

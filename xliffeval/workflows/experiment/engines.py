@@ -14,8 +14,8 @@ from xliffeval.formats.languages import same_language
 from xliffeval.intake.versions import Version, read_batch, short_names, take_output, versions_in
 from xliffeval.result import counted
 from xliffeval.settings import Settings
-from xliffeval.text import Tag, decode, load_tags
-from xliffeval.workflows.matching.rates import bare, suggestion
+from xliffeval.text import Tag, bare, decode, load_tags
+from xliffeval.workflows.matching.rates import suggestion
 from xliffeval.workflows.selection import with_native_code
 
 Runs: TypeAlias = list[str | Tag]

@@ -7,6 +7,7 @@ import polars as pl
 
 from xliffeval.analysis.gains import MIN_SEGMENTS, MIN_WORDS
 from xliffeval.analysis.power import POWER, SEGMENT_SPREAD, TRANSLATOR_SPREAD, detectable_gain
+from xliffeval.files import as_typed
 from xliffeval.glossary import terms
 from xliffeval.result import Column, Result, counted, tabulate
 from xliffeval.workflows.experiment.design import NO_MT, UNCHANGED, Design
@@ -67,7 +68,7 @@ def summarize(design: Design, files: Sequence[tuple[str, Path]], folder: Path) -
     findings.append(
         f"Send each translator their folder in {folder}. Have them turn on timing, and turn off MT "
         "and TM lookup. When the files are back, run: xliffeval analyze RETURNED "
-        f"--labels {_quoted(folder / LABELS)} --before {_quoted(folder)}"
+        f"--labels {as_typed(folder / LABELS)} --before {as_typed(folder)}"
     )
     written = [{"translator": name, "file": path.as_posix()} for name, path in files]
     left_out = [Column("reason", "Reason", "label"), *terms("segments", "words")]
@@ -121,7 +122,3 @@ def _weaknesses(design: Design, arms: Sequence[Sequence[float]]) -> list[str]:
             f"Left out, as an engine has no output for them: {counted(missing, 'segment')}."
         )
     return found
-
-
-def _quoted(path: Path) -> str:
-    return f'"{path}"' if " " in str(path) else str(path)

@@ -42,11 +42,6 @@ class Sources:
         return tuple(decode(self.texts[row], self.tags[row]))
 
 
-def bare(column: str) -> pl.Expr:
-    """A text without tags and whitespace, which tools respell."""
-    return untagged(column).str.normalize("NFC").str.replace_all(r"\s", "")
-
-
 def checked_rate(rate: int) -> int:
     if not 1 <= rate <= 100:
         raise UsageError(f"--min-match is {rate}. Give a match rate from 1 to 100.")

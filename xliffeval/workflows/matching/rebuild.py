@@ -9,9 +9,9 @@ from xliffeval.formats.revisions import final_text
 from xliffeval.intake.bands import band
 from xliffeval.intake.scoring import score
 from xliffeval.settings import Settings
+from xliffeval.text import bare
 from xliffeval.workflows.matching.leverage import insert_matches, is_open, with_tm_matches
 from xliffeval.workflows.matching.memory import Memories, in_pair
-from xliffeval.workflows.matching.rates import bare
 
 NEAR_EXACT = 95
 """Tools take a few points off an exact match for formatting, or for the TM that it comes from."""

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from xliffeval.errors import InputError, OutputError, UsageError
-from xliffeval.files import replacing
+from xliffeval.files import as_typed, replacing
 from xliffeval.formats.tables.delimited import CSV
 from xliffeval.glossary import terms
 from xliffeval.intake.lineup import Lineup
@@ -157,7 +157,7 @@ def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_path: Path | None
             f"{counted(rows['place'].n_unique(), 'segment')} of "
             f"{counted(rows['engine'].n_unique(), 'engine')}. Send each rater their own.",
             f"Keep the key, {key_path}, to yourself. When the sheets are back, run: xliffeval "
-            f"review {command} {_quoted(output)} --key {_quoted(key_path)}",
+            f"review {command} {as_typed(output)} --key {as_typed(key_path)}",
         ],
         tables=[tabulate("sheets", "Sheets", columns, sheets)],
         charts=[Chart("Rows for each rater", "bars", "sheets", "rater", ["rows"])],
@@ -174,10 +174,6 @@ def _shown(rows: pl.DataFrame, task: Task) -> pl.DataFrame:
         "Translation": pl.col("suggestion"),
     }
     return rows.select(**columns)
-
-
-def _quoted(path: Path) -> str:
-    return f'"{path}"' if " " in str(path) else str(path)
 
 
 def _giveaways(rows: pl.DataFrame) -> list[str]:
