@@ -6,9 +6,9 @@ python -m benchmarks.coverage
 import numpy as np
 import polars as pl
 
-from xliffeval.analysis.gains import gains
-from xliffeval.intake.bands import timing
+from xliffeval.intake.classify import timing
 from xliffeval.settings import PAPER_OUTLIERS
+from xliffeval.stats.gains import gains
 
 
 def simulate(gain: float, translators: int, rows: int, runs: int, seed: int = 0) -> pl.DataFrame:

@@ -25,7 +25,7 @@ from translate.storage import tmx, xliff
 
 from benchmarks.material import mlqe_pe, xliffeval
 from xliffeval.metrics.tokens import space_unspaced
-from xliffeval.workflows.matching.rates import Sources
+from xliffeval.workflows.match.rates import Sources
 
 SEGMENTS, ENTRIES = 5000, 100_000
 

@@ -19,10 +19,10 @@ import sys
 from itertools import islice
 import polars as pl
 from xliffeval.formats.interface import Reading
-from xliffeval.formats.registry import named
+from xliffeval.formats.registry import format_named
 from xliffeval.segment import to_table
 with open(sys.argv[2], "rb") as stream:
-    segments = iter(named(sys.argv[1]).read(stream, Reading()))
+    segments = iter(format_named(sys.argv[1]).read(stream, Reading()))
     batches = iter(lambda: list(islice(segments, 5000)), [])
     print(len(pl.concat(map(to_table, batches), how="diagonal")))
 """

@@ -3,9 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from xliffeval.notices import Notice, about, as_notice
+
 
 class XliffevalError(Exception):
     """Anything that a user can put right. The command line prints it without a traceback."""
+
+    @property
+    def notice(self) -> Notice:
+        return as_notice(self.args[0])
 
 
 class UsageError(XliffevalError):
@@ -25,11 +31,11 @@ class OutputError(XliffevalError):
 
 
 @contextmanager
-def naming(file: object) -> Iterator[None]:
+def errors_about(file: object) -> Iterator[None]:
     """Put the file's name before the errors of code that only sees a stream."""
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{file}: {error}") from error
+        raise type(error)(about(file, error.notice)) from error
     except OSError as error:
-        raise InputError(f"{file}: {error.strerror or error}.") from error
+        raise InputError(about(file, f"{error.strerror or error}.")) from error

@@ -7,6 +7,9 @@ from typing import Any, Literal, TypeAlias
 
 import polars as pl
 
+from xliffeval.notices import Notice
+from xliffeval.segment import public
+
 Row: TypeAlias = dict[str, Any]
 Kind: TypeAlias = Literal["label", "text", "person", "file", "number", "percent", "money"]
 
@@ -80,21 +83,26 @@ class Chart:
 
 @dataclass
 class Result:
-    """Findings, warnings and notes never quote the client's text, and put names in “quotes”."""
+    """Titles, notes and the method never quote the client's text."""
 
     title: str
-    findings: list[str] = field(default_factory=list)
+    findings: list[Notice] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+    failures: list[Notice] = field(default_factory=list)
     """The inputs that could not be read, each with its cause."""
     method: list[str] = field(default_factory=list)
     signature: dict[str, Any] = field(default_factory=dict)
     """The version, and every setting that changes a number."""
-    segments: pl.DataFrame | None = None
+    working: pl.DataFrame | None = field(default=None, repr=False)
+    """The segment rows with their working columns, which saved scores keep."""
     inputs: frozenset[Path] = frozenset()
     """The files that were read, which no output may replace."""
+
+    @property
+    def segments(self) -> pl.DataFrame | None:
+        return None if self.working is None else public(self.working)
 
     def table(self, name: str) -> Table:
         return {table.name: table for table in self.tables}[name]
@@ -131,8 +139,3 @@ def _known(value: Any) -> Any:
     if isinstance(value, float):
         return float(value) if abs(value) < float("inf") else None
     return value
-
-
-def counted(number: float, noun: str, plural: str = "") -> str:
-    """For findings: `1 segment`, `1,200 segments`."""
-    return f"{number:,.0f} {noun if round(number) == 1 else plural or noun + 's'}"

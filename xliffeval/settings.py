@@ -45,7 +45,7 @@ class Settings:
     """Called with the share done, 0 to 1, and the file in hand."""
 
     def __post_init__(self) -> None:
-        self.labels, self.before = listed(self.labels), listed(self.before)
+        self.labels, self.before = path_list(self.labels), path_list(self.before)
         self.mt_from = [self.mt_from] if isinstance(self.mt_from, str) else list(self.mt_from or ())
         if not all(pattern.strip() for pattern in self.mt_from):
             raise UsageError('--mt-from is empty. Give part of a TM\'s name, or "*" for all.')
@@ -84,8 +84,8 @@ class Settings:
             "target_lang": self.target_lang,
             "mt_from": self.mt_from,
             "columns": dict(self.columns),
-            "labels": [Path(path).name for path in listed(self.labels)],
-            "before": [Path(path).name for path in listed(self.before)],
+            "labels": [Path(path).name for path in path_list(self.labels)],
+            "before": [Path(path).name for path in path_list(self.before)],
         }
         return {
             "version": __version__,
@@ -97,7 +97,7 @@ class Settings:
         }
 
 
-def listed(inputs: Inputs | None) -> list[str]:
+def path_list(inputs: Inputs | None) -> list[str]:
     """One path or several, as a list."""
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else () if inputs is None else inputs
     try:
@@ -126,7 +126,7 @@ def outlier_limits(rule: str) -> tuple[float, float]:
     return low, high
 
 
-def names(given: str | Iterable[str] | None) -> list[str]:
+def name_list(given: str | Iterable[str] | None) -> list[str]:
     """Names given one by one, or with commas between them."""
     parts = ",".join([given] if isinstance(given, str) else () if given is None else given).split(
         ","

@@ -5,7 +5,7 @@ import pytest
 
 import xliffeval
 from xliffeval.formats.interface import Reading
-from xliffeval.formats.registry import named
+from xliffeval.formats.registry import format_named
 from xliffeval.text import Tag
 
 
@@ -22,7 +22,7 @@ def record(before="", after="b", was="", now="interactive", level="Translated", 
 def segment(*records):
     document = f'<Document name="d">{"".join(records)}</Document>'
     log = f"<QualitivityProfessional>{document}</QualitivityProfessional>"
-    [only] = named("qualitivity").read(io.BytesIO(log.encode()), Reading())
+    [only] = format_named("qualitivity").read(io.BytesIO(log.encode()), Reading())
     return only
 
 

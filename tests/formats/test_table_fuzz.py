@@ -10,7 +10,7 @@ import pytest
 
 from xliffeval.errors import InputError
 from xliffeval.formats.interface import Reading
-from xliffeval.formats.registry import named
+from xliffeval.formats.registry import format_named
 from xliffeval.segment import to_table
 
 ROUNDS = int(os.environ.get("XLIFFEVAL_FUZZ_ROUNDS", 40))
@@ -61,7 +61,7 @@ def test_damage_never_crashes_a_reader(samples, name):
     for seed in range(ROUNDS):
         change = mutate_member if name == "xlsx" and seed % 4 else mutate
         try:
-            rows = named(name).read(io.BytesIO(change(data, random.Random(seed))), Reading())
+            rows = format_named(name).read(io.BytesIO(change(data, random.Random(seed))), Reading())
             assert (rows if isinstance(rows, pl.DataFrame) else to_table(list(rows))).height < 30
         except InputError:
             refused += 1

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xliffeval.formats.interface import Reading
-from xliffeval.formats.registry import named
+from xliffeval.formats.registry import format_named
 from xliffeval.segment import ORIGINS, STATUSES, Segment, to_table
 from xliffeval.text import Tag
 
@@ -45,8 +45,8 @@ segments = st.builds(
 @given(st.lists(segments, min_size=1, max_size=4))
 def test_what_is_written_is_read_back(name, rows):
     table, stream = to_table(rows), io.BytesIO()
-    named(name).write(table, stream)
-    back = named(name).read(io.BytesIO(stream.getvalue()), Reading())
+    format_named(name).write(table, stream)
+    back = format_named(name).read(io.BytesIO(stream.getvalue()), Reading())
     back = back if isinstance(back, pl.DataFrame) else to_table(list(back))
     assert back.rows() == table.rows()
 
@@ -54,7 +54,7 @@ def test_what_is_written_is_read_back(name, rows):
 @pytest.mark.parametrize("name", ["csv", "tsv", "po"])
 def test_a_single_column_is_not_split_or_taken_for_a_comment(name):
     table, stream = pl.DataFrame({"source": ["a,b", "a;b", "_: a"]}), io.BytesIO()
-    named(name).write(table, stream)
-    back = named(name).read(io.BytesIO(stream.getvalue()), Reading())
+    format_named(name).write(table, stream)
+    back = format_named(name).read(io.BytesIO(stream.getvalue()), Reading())
     back = back if isinstance(back, pl.DataFrame) else to_table(list(back))
     assert back["source"].equals(table["source"])

@@ -9,17 +9,17 @@ import xlsxwriter
 
 from xliffeval.errors import InputError, OutputError, WrongKindError
 from xliffeval.formats.interface import Reading
-from xliffeval.formats.registry import named
+from xliffeval.formats.registry import format_named
 
 
 def read(content, name="csv", **choices):
     data = content.encode() if isinstance(content, str) else content
-    return named(name).read(io.BytesIO(data), Reading(**choices))
+    return format_named(name).read(io.BytesIO(data), Reading(**choices))
 
 
 def written(table, name):
     stream = io.BytesIO()
-    named(name).write(table, stream)
+    format_named(name).write(table, stream)
     return stream.getvalue()
 
 
@@ -146,7 +146,7 @@ def test_any_schema_will_do():
 def test_columns_that_only_look_like_ours_are_carried_under_another_name():
     reading = Reading()
     content = b"source,tags,_given,modified,code\n{1},urgent,x,01/02/2025,007\n"
-    table = named("csv").read(io.BytesIO(content), reading)
+    table = format_named("csv").read(io.BytesIO(content), reading)
     assert table.columns == ["source", "other_tags", "other_given", "other_modified", "code"]
     assert table.row(0) == ("{1}", "urgent", "x", "01/02/2025", "007")
     assert "which is day and which is month" in reading.warnings[0]

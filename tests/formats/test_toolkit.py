@@ -7,7 +7,7 @@ from translate.storage.pypo import pofile
 
 from xliffeval.errors import InputError
 from xliffeval.formats.interface import Probe, Reading
-from xliffeval.formats.registry import identify, named
+from xliffeval.formats.registry import format_named, identify
 from xliffeval.segment import to_table
 
 
@@ -19,7 +19,7 @@ def read(content, suffix="", **choices):
 
 def as_po(**columns):
     stream = io.BytesIO()
-    named("po").write(pl.DataFrame(columns), stream)
+    format_named("po").write(pl.DataFrame(columns), stream)
     return stream.getvalue()
 
 

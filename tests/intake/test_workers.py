@@ -8,7 +8,7 @@ from polars.testing import assert_frame_equal
 
 import xliffeval
 from xliffeval import XliffevalError
-from xliffeval.intake import batch, pile, scoring
+from xliffeval.intake import batch, blocks, scoring
 from xliffeval.intake.workers import workers
 
 
@@ -57,6 +57,6 @@ def test_blocks_of_any_size_give_the_same_rows(samples, tmp_path, monkeypatch):
     (tmp_path / "copy.mqxliff").write_bytes((samples / "study/translator-b.mqxliff").read_bytes())
     inputs = [tmp_path, samples / "study", samples / "formats/segments.csv"]
     whole = xliffeval.analyze(inputs)
-    monkeypatch.setattr(pile, "_BLOCK_ROWS", 10)
+    monkeypatch.setattr(blocks, "_BLOCK_ROWS", 10)
     assert_frame_equal(xliffeval.analyze(inputs).segments, whole.segments)
     assert whole.segments.filter(translator="translator-b", id="54").height == 1

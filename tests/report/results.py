@@ -4,7 +4,7 @@ from io import BytesIO
 
 import polars as pl
 
-from xliffeval.glossary import terms
+from xliffeval.columns import columns_for
 from xliffeval.result import Chart, Column, Mark, Result, tabulate
 
 MARKUP = '</script><img src=x onerror="document.title=1">&amp;<!--'
@@ -20,7 +20,7 @@ def written(renderer, result):
 
 def charted(kind, rows, *, x="translator", y=("gain",), **chart):
     columns = [
-        *terms("translator", "band", "fms", "gain", "wph"),
+        *columns_for("translator", "band", "fms", "gain", "wph"),
         Column("low", "Low", "percent"),
         Column("high", "High", "percent"),
     ]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lxml.html import fromstring
 
 from tests.report.results import MARKUP, charted, with_everywhere, written
-from xliffeval.glossary import GLOSSARY, terms
+from xliffeval.columns import COLUMNS, columns_for
 from xliffeval.report import html
 from xliffeval.report.html import browser, tables
 from xliffeval.report.scale import Scale
@@ -40,7 +40,7 @@ def test_the_sample_report_has_its_parts_in_order(cli, samples, tmp_path):
     assert document.xpath("//text[@class='threshold']")
     assert "outliers:0.2:40" in document.get_element_by_id("signature").text
     for key in ("wph", "gain", "fms", "ter", "bleu", "chrf"):
-        assert GLOSSARY[key].help in document.xpath("//*[@id='table-bands']//dd/text()")
+        assert COLUMNS[key].help in document.xpath("//*[@id='table-bands']//dd/text()")
 
 
 def test_the_file_needs_nothing_else_and_may_load_nothing():
@@ -103,7 +103,7 @@ def test_a_chart_of_hundreds_of_people_says_what_it_leaves_to_the_table():
 
 @given(st.lists(st.integers(-(10**11), 10**11).map(lambda n: n / 1000), min_size=1, max_size=4))
 def test_an_axis_holds_all_its_values(values):
-    scale = Scale(values, GLOSSARY["gain"])
+    scale = Scale(values, COLUMNS["gain"])
     assert all(0 <= scale(value) <= 100 for value in values)
     assert 2 <= len({label for _, label in scale.ticks}) == len(scale.ticks) <= 8
 
@@ -112,7 +112,9 @@ def test_rows_past_a_limit_are_counted_not_dropped_in_silence(monkeypatch):
     monkeypatch.setattr(browser, "MAX_SEGMENTS", 2)
     monkeypatch.setattr(tables, "MAX_ROWS", 1)
     rows = pl.DataFrame({"id": ["a", "b", "c"]})
-    result = Result("Title", tables=[tabulate("ids", "Ids", terms("id"), rows)], segments=rows)
+    result = Result(
+        "Title", tables=[tabulate("ids", "Ids", columns_for("id"), rows)], segments=rows
+    )
     text = page(result).text_content()
     assert "first 2 of 3 segments" in text
     assert "first 1 of 3 rows" in text

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from xliffeval.api.analyze import analyze
 from xliffeval.cli import options
 from xliffeval.cli.output import Output, output_options, progress_bar
+from xliffeval.workflows.analyze.api import analyze
 
 
 @click.command("analyze")

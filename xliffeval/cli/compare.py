@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from xliffeval.analysis.engines.scoring import RANKED, Method
-from xliffeval.api.compare import compare
 from xliffeval.cli import options
 from xliffeval.cli.output import Output, output_options
+from xliffeval.workflows.compare.api import compare
+from xliffeval.workflows.compare.scoring import RANKED, Method
 
 
 @click.command("compare", context_settings={"show_default": True})

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from xliffeval.api.convert import convert
 from xliffeval.cli import options
 from xliffeval.cli.output import Output, json_option, progress_bar
 from xliffeval.segment import ORIGINS, STATUSES
+from xliffeval.workflows.convert.api import convert
 
 
 def _filter(name: str, metavar: str, which: str) -> options.Decorator:

@@ -2,8 +2,8 @@
 
 import click
 
-from xliffeval.api.formats import list_formats
 from xliffeval.cli.output import Output, json_option
+from xliffeval.workflows.formats.api import list_formats
 
 
 @click.command("formats")

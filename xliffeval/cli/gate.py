@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from xliffeval.analysis.gate.outcomes import ACCEPTABLE_TER
-from xliffeval.analysis.gate.tradeoff import ALLOWED_LOSS
-from xliffeval.api.gate import gate
 from xliffeval.cli import options
 from xliffeval.cli.output import Output, output_options, progress_bar
+from xliffeval.workflows.gate.api import gate
+from xliffeval.workflows.gate.outcomes import ACCEPTABLE_TER
+from xliffeval.workflows.gate.tradeoff import ALLOWED_LOSS
 
 
 @click.command("gate")

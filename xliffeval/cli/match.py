@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from xliffeval.api.match import match
 from xliffeval.cli import options
 from xliffeval.cli.output import Output, output_options
+from xliffeval.workflows.match.api import match
 
 tm_option = click.option(
     "--tm",

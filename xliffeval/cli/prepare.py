@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from xliffeval.api.prepare import prepare
 from xliffeval.cli import options
 from xliffeval.cli.match import tm_option
 from xliffeval.cli.output import Output, json_option
-from xliffeval.workflows.experiment.design import NO_MATCH_BELOW
+from xliffeval.workflows.prepare.api import prepare
+from xliffeval.workflows.prepare.design import NO_MATCH_BELOW
 
 
 @click.command("prepare")

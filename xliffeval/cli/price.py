@@ -6,15 +6,15 @@ from typing import Any
 
 import click
 
-from xliffeval.analysis.pricing.presets import PRESETS
-from xliffeval.analysis.pricing.vendors import SOURCES
-from xliffeval.api.price import price
 from xliffeval.cli import options
 from xliffeval.cli.output import Output, output_options, progress_bar
 from xliffeval.errors import UsageError, XliffevalError
 from xliffeval.files import part_paths
 from xliffeval.report.save import save
-from xliffeval.workflows.billing import Priced
+from xliffeval.workflows.price.api import price
+from xliffeval.workflows.price.billing import Priced
+from xliffeval.workflows.price.presets import PRESETS
+from xliffeval.workflows.price.vendors import SOURCES
 
 
 @click.command("price")

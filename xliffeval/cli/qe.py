@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from xliffeval.api.qe import qe_predict, qe_train
 from xliffeval.cli import options
 from xliffeval.cli.output import Output, json_option, output_options, progress_bar
+from xliffeval.workflows.qe.api import qe_predict, qe_train
 from xliffeval.workflows.qe.backends import DEFAULT
 
 

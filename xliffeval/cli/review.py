@@ -4,13 +4,18 @@ from typing import Any
 
 import click
 
-from xliffeval.analysis.review.ratings import BINS
-from xliffeval.analysis.review.typology import PRESETS
-from xliffeval.api.review import review_errors, review_ratings, review_sheets, review_spans
 from xliffeval.cli import options
 from xliffeval.cli.output import Output, json_option, output_options
 from xliffeval.report.save import RESULT_SUFFIXES, checked_suffix
-from xliffeval.workflows.sheets import tasks
+from xliffeval.workflows.review.api import (
+    review_errors,
+    review_ratings,
+    review_sheets,
+    review_spans,
+)
+from xliffeval.workflows.review.ratings.summary import BINS
+from xliffeval.workflows.review.sheets import tasks
+from xliffeval.workflows.review.typology import PRESETS
 
 _SCHEMES = f"{', '.join(PRESETS)} or a TOML file"
 

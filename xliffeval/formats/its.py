@@ -6,14 +6,14 @@ from typing import BinaryIO, TypeAlias
 
 from xliffeval.errors import InputError, WrongKindError
 from xliffeval.formats import xml
-from xliffeval.formats.attributes import number
 from xliffeval.formats.interface import HEAD_BYTES, Probe, Reading
-from xliffeval.formats.markup import local
 from xliffeval.formats.xliff.standard import Standard
 from xliffeval.formats.xliff.targets import segment_marks
 from xliffeval.formats.xliff.version2 import Version2
 from xliffeval.formats.xliff.walker import Dialect
 from xliffeval.formats.xml import Element
+from xliffeval.formats.xml.attributes import number
+from xliffeval.formats.xml.markup import local
 from xliffeval.segment import Segment
 
 NAMESPACE = "http://www.w3.org/2005/11/its"

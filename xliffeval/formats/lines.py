@@ -6,6 +6,9 @@ import polars as pl
 
 from xliffeval.errors import InputError
 
+LINES = "text"
+"""The name under which `convert` writes line-aligned text."""
+
 LINE_BREAK = r"\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]"
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030"]

@@ -1,36 +1,37 @@
 """Finds the built-in formats and the plugins, and picks the one for a file."""
 
 import pkgutil
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
 from typing import NamedTuple
 
 from xliffeval import formats
 from xliffeval.errors import InputError
 from xliffeval.formats.interface import Format, Probe
+from xliffeval.notices import Notice
+from xliffeval.plugins import load_plugins
 
 
 class Registry(NamedTuple):
     formats: list[Format]
-    broken: list[str]
+    broken: list[Notice]
     """A warning for each plugin that did not load."""
 
 
 @cache
 def registry() -> Registry:
     found: list[Format] = []
-    broken = []
     for module in pkgutil.iter_modules(formats.__path__, "xliffeval.formats."):
         found += getattr(import_module(module.name), "FORMATS", ())
-    for plugin in entry_points(group="xliffeval.formats"):
-        try:
-            offered = list(plugin.load())
-            if not all(isinstance(entry, Format) for entry in offered):
-                raise TypeError("its entry point is not a list of Format objects")
-            found += offered
-        except (Exception, SystemExit) as error:
-            broken.append(f"The plugin {plugin.name} did not load and is left out: {error!r}")
+
+    def take(offered: Iterable[Format]) -> None:
+        offered = list(offered)
+        if not all(isinstance(entry, Format) for entry in offered):
+            raise TypeError("its entry point is not a list of Format objects")
+        found.extend(offered)
+
+    broken = load_plugins("xliffeval.formats", take)
     return Registry(sorted(found, key=lambda entry: entry.rank), broken)
 
 
@@ -47,7 +48,7 @@ def identify(probe: Probe, warnings: list[str]) -> Format | None:
     return None
 
 
-def named(name: str) -> Format | None:
+def format_named(name: str) -> Format | None:
     return next((entry for entry in registry().formats if entry.name == name), None)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import polars as pl
 
-from xliffeval.formats.markup import Markup, Revision
 from xliffeval.formats.xml import Element
+from xliffeval.formats.xml.markup import Markup, Revision
 from xliffeval.segment import TEXTS, Segment
 from xliffeval.text import Text, decode, encode
 

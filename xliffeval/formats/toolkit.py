@@ -11,8 +11,8 @@ from typing import Any, BinaryIO
 from xliffeval.errors import InputError, XliffevalError
 from xliffeval.formats import xml
 from xliffeval.formats.interface import Format, Probe, Reading
-from xliffeval.formats.languages import closest
 from xliffeval.formats.lines import read_lines, to_text
+from xliffeval.languages import closest
 from xliffeval.segment import Segment
 
 

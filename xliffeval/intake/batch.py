@@ -8,8 +8,9 @@ from pathlib import Path
 import polars as pl
 
 from xliffeval.errors import InputError, UsageError
-from xliffeval.formats.registry import named, registry
-from xliffeval.intake.bands import classify
+from xliffeval.formats.registry import format_named, registry
+from xliffeval.intake.blocks import Blocks
+from xliffeval.intake.classify import classify
 from xliffeval.intake.deliveries import drop_side_files, is_delivery
 from xliffeval.intake.documents import Contents, Document, read_aligned, read_file
 from xliffeval.intake.duplicates import count_once
@@ -19,11 +20,11 @@ from xliffeval.intake.logs import Logs, is_log
 from xliffeval.intake.packages import PACKAGES
 from xliffeval.intake.pairing import SentOut
 from xliffeval.intake.paths import Found, find
-from xliffeval.intake.pile import Pile
 from xliffeval.intake.workers import Workers, workers
-from xliffeval.result import Result, counted
+from xliffeval.notices import counted
+from xliffeval.result import Result
 from xliffeval.segment import TEXTS
-from xliffeval.settings import Inputs, Settings, listed
+from xliffeval.settings import Inputs, Settings, path_list
 
 _MAX_LABELS_SENT = 20_000
 _LARGE_FILE = 6 * 2**20
@@ -44,7 +45,7 @@ class Batch:
     @property
     def timing_help(self) -> list[str]:
         """How to turn timing on in the tools that made these files."""
-        entries = filter(None, map(named, self.formats))
+        entries = filter(None, map(format_named, self.formats))
         return list(dict.fromkeys(entry.timing_help for entry in entries if entry.timing_help))
 
     def complete(self, result: Result) -> Result:
@@ -54,7 +55,7 @@ class Batch:
             warnings=[*self.warnings, *result.warnings],
             failures=[*self.failures, *result.failures],
             signature={**self.settings.signature(), **result.signature},
-            segments=self.table if result.segments is None else result.segments,
+            working=self.table if result.working is None else result.working,
             inputs=self.inputs | result.inputs,
         )
 
@@ -77,18 +78,20 @@ def collect(
     For `billing`, the locks and suggestions in `before` overrule the deliveries' own.
     """
     aligned = [path for name in TEXTS if (path := getattr(settings, name))]
-    if not (inputs := listed(inputs)) and not aligned:
+    if not (inputs := path_list(inputs)) and not aligned:
         raise UsageError("Name the files, folders or packages to read.")
     warnings, failures = list(registry().broken), list[str]()
     sent = find(settings.before, failures, settings.base)
     if failures:
         raise InputError("\n".join(failures))
-    aside = {Path(path).resolve() for path in listed(aside) + listed(settings.labels) + aligned}
+    aside = {
+        Path(path).resolve() for path in path_list(aside) + path_list(settings.labels) + aligned
+    }
     aside |= {file.path for file in sent}
     files = [
         file
         for file in find(inputs, failures, settings.base, warnings)
-        if file.named or file.path not in aside
+        if file.explicit or file.path not in aside
     ]
     job = Job(
         replace(settings, executor=None, progress=None),
@@ -103,12 +106,12 @@ def collect(
         delivered = {file.path for file in files}
         sent = [file for file in sent if file.path not in delivered]
         job.sent_out = SentOut(_read_sent_out(sent, settings), binding=billing)
-    pile, outcomes = Pile(), []
+    blocks, outcomes = Blocks(), []
     for outcome in _run(job, files, settings):
         outcomes.append(outcome)
         for document in outcome.contents.documents:
             if is_delivery(document, outcome):
-                pile.take(document)
+                blocks.take(document)
     if aligned:
         file = Found(str(aligned[-1]), Path(aligned[-1]).resolve(), True, 0)
         outcomes += job.finish([Outcome(file, Contents([read_aligned(settings)]))])
@@ -132,10 +135,10 @@ def collect(
     formats = tuple(dict.fromkeys(document.format for document in documents))
     for document in documents:
         if not document.table.is_empty():
-            pile.take(document)
-    if (kept := count_once(pile.table(), warnings)) is not None:
-        pile.keep(kept)
-    table = pile.aligned(classify(pile.table(), settings))
+            blocks.take(document)
+    if (kept := count_once(blocks.table(), warnings)) is not None:
+        blocks.keep(kept)
+    table = blocks.aligned(classify(blocks.table(), settings))
     table = table.drop("_document", "_place", "_work", "_owner", "_job")
     return Batch(table, settings, warnings, failures, frozenset(read | aside), formats)
 
@@ -161,7 +164,7 @@ def _run(job: Job, files: Sequence[Found], settings: Settings) -> Iterator[Outco
             names = {log.name for log in contents.documents}
             contents.documents = [log for log in rest if log.name in names]
             contents.warnings, warnings = [*contents.warnings, *warnings], []
-            yield from job.finish([Outcome(file._replace(named=True), contents)])
+            yield from job.finish([Outcome(file._replace(explicit=True), contents)])
 
 
 def _spread(job: Job, files: Sequence[Found], pool: Workers, total: int) -> Iterator[Outcome]:

@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
-from xliffeval.formats.languages import same_language
 from xliffeval.intake.normalize import DOCUMENT
+from xliffeval.languages import same_language
 from xliffeval.text import untagged
 
 _MAX_PARTS = 12

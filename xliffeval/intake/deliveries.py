@@ -11,7 +11,7 @@ from xliffeval.intake.job import Outcome
 
 def is_delivery(document: Document, outcome: Outcome) -> bool:
     """Whether a document counts whatever else is in the batch, as one that the user named does."""
-    if outcome.file.named and document.name == outcome.file.name:
+    if outcome.file.explicit and document.name == outcome.file.name:
         return True
     if document.role == "table":
         return _shows_work(document.table) and not _other_files(document)

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from xliffeval.errors import InputError, UsageError, WrongKindError, naming
+from xliffeval.errors import InputError, UsageError, WrongKindError, errors_about
 from xliffeval.files import PathLike
 from xliffeval.formats.interface import Format, Reading
 from xliffeval.formats.lines import read_lines, to_text
@@ -46,7 +46,7 @@ def read_file(file: Found, settings: Settings) -> Contents:
     contents = Contents()
     unpacking = Unpacking(file.size, contents.warnings, contents.failures)
     try:
-        with naming(file.name):
+        with errors_about(file.name):
             stream = file.path.open("rb")
         with stream:
             for member in unpacking.members(file.name, stream):
@@ -65,8 +65,8 @@ def read_file(file: Found, settings: Settings) -> Contents:
         contents.passed_over.clear()
     else:
         reasons = contents.passed_over[:1] or [f"{file.name}: the package holds no bilingual file."]
-        contents.passed_over = [] if file.named else reasons
-        contents.failures = reasons if file.named else []
+        contents.passed_over = [] if file.explicit else reasons
+        contents.failures = reasons if file.explicit else []
     return contents
 
 
@@ -108,7 +108,7 @@ def read_aligned(settings: Settings) -> Document:
     paths = {name: Path(path) for name in TEXTS if (path := getattr(settings, name))}
     lines = {}
     for name, path in paths.items():
-        with naming(path), path.open("rb") as stream:
+        with errors_about(path), path.open("rb") as stream:
             lines[name] = read_lines(stream)
     lengths = {len(texts) for texts in lines.values()}
     if len(lengths) > 1 or lengths == {0}:
@@ -116,13 +116,13 @@ def read_aligned(settings: Settings) -> Document:
         raise InputError(f"Line-aligned files need the same number of lines, above 0: {sizes}.")
     name = list(paths.values())[-1].as_posix()
     table = pl.DataFrame(lines).with_row_index("id", offset=1).cast({"id": pl.String})
-    with naming(name):
+    with errors_about(name):
         return Document(name, "lines", "table", normalize(table, name, "table", settings))
 
 
 def format_of(path: PathLike) -> Format:
     """The format of a file, or of the first member of a package."""
-    with naming(path):
+    with errors_about(path):
         stream, size = Path(path).open("rb"), Path(path).stat().st_size  # noqa: SIM115
     with stream:
         for member in Unpacking(size).members(str(path), stream):
@@ -150,7 +150,7 @@ def read_table(
 
 def read_toml(path: PathLike, parse_float: Any = float) -> dict[str, Any]:
     """A settings, rates or typology file."""
-    with naming(path):
+    with errors_about(path):
         text = to_text(Path(path).read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
         try:
             return tomllib.loads(text, parse_float=parse_float)

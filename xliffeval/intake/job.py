@@ -6,9 +6,9 @@ from hashlib import blake2b
 
 import polars as pl
 
-from xliffeval.errors import InputError, naming
-from xliffeval.glossary import GLOSSARY
-from xliffeval.intake.bands import UNTOUCHED
+from xliffeval.bands import UNTOUCHED
+from xliffeval.columns import COLUMNS
+from xliffeval.errors import InputError, errors_about
 from xliffeval.intake.documents import Contents, Document, read_file
 from xliffeval.intake.labels import Labels, mark_mt
 from xliffeval.intake.logs import Logs
@@ -66,7 +66,7 @@ class Job:
             documents, contents.documents = contents.documents, []
             for document in documents:
                 try:
-                    with naming(document.name):
+                    with errors_about(document.name):
                         complete = self._complete(document, outcome)
                         scorings += [Scoring(complete.table, self.settings)] if self.scored else []
                     contents.documents.append(complete)
@@ -93,7 +93,7 @@ class Job:
     def _is_kept(self, column: str) -> bool:
         if column.casefold() in self.keep or column.startswith("_") or column == "exclude":
             return True
-        is_text = column in GLOSSARY and GLOSSARY[column].kind == "text"
+        is_text = column in COLUMNS and COLUMNS[column].kind == "text"
         return (column in SCHEMA or column in SCORES) and not is_text
 
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 import polars as pl
 
 from xliffeval.errors import InputError
-from xliffeval.formats.languages import language_tag
 from xliffeval.intake.documents import read_table
 from xliffeval.intake.normalize import NAMES, TIMES, with_counts
+from xliffeval.languages import language_tag
 from xliffeval.segment import SCHEMA, TEXTS
-from xliffeval.settings import Inputs, listed
+from xliffeval.settings import Inputs, path_list
 
 _NOT_EXCLUDED = ["", "no", "n", "false", "0"]
 
@@ -20,7 +20,7 @@ class Labels:
     """Rows keyed by `file` and optionally `id`. A more exact key beats a vaguer one."""
 
     def __init__(self, paths: Inputs, warnings: list[str]) -> None:
-        tables = [_read_labels(path, warnings) for path in listed(paths)]
+        tables = [_read_labels(path, warnings) for path in path_list(paths)]
         self.table = pl.concat(tables, how="diagonal_relaxed") if tables else pl.DataFrame()
         self.rows: dict[str, list[int]] = {}
         if tables:

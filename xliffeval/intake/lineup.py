@@ -9,23 +9,23 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from xliffeval.bands import LABELLED, LOCKED
 from xliffeval.errors import InputError, UsageError
-from xliffeval.formats.languages import same_language
-from xliffeval.intake.bands import LABELLED, LOCKED
 from xliffeval.intake.batch import Batch
 from xliffeval.intake.scoring import MAX_CHARACTERS
 from xliffeval.intake.spelling import spell
-from xliffeval.intake.versions import (
-    Version,
+from xliffeval.intake.translations import (
+    Translation,
     one_per_text_file,
     read_batch,
     short_names,
     take_output,
     take_reference,
-    versions_in,
+    translations_in,
 )
+from xliffeval.languages import same_language
 from xliffeval.metrics.fuzzy import fms
-from xliffeval.result import counted
+from xliffeval.notices import counted
 from xliffeval.settings import Settings
 from xliffeval.text import bare, decode, encode
 
@@ -37,8 +37,8 @@ _UNRELATED_FMS, _RELATED_FMS = 35, 55
 class Lineup(NamedTuple):
     """Every version has the same segments in the same order."""
 
-    engines: list[Version]
-    references: list[Version]
+    engines: list[Translation]
+    references: list[Translation]
     batch: Batch
     """Its table is the first version's, and describes the segments."""
 
@@ -54,11 +54,11 @@ def line_up(candidates: Sequence[str], references: Sequence[str], settings: Sett
             path, replace(settings, labels=(), before=(), source=None) if batches else settings
         )
     warnings = [warning for batch in batches.values() for warning in batch.warnings]
-    wanted = [v for path in references for v in versions_in(path, path, batches[path])]
+    wanted = [v for path in references for v in translations_in(path, path, batches[path])]
     engines = [
         version
         for path, name in zip(candidates, short_names(candidates), strict=True)
-        for version in versions_in(name, path, batches[path])
+        for version in translations_in(name, path, batches[path])
     ]
     for name, uses in Counter(engine.name for engine in engines).items():
         if uses > 1:
@@ -95,8 +95,8 @@ def line_up(candidates: Sequence[str], references: Sequence[str], settings: Sett
     )
 
 
-def _drop_final_blank_lines(versions: list[Version]) -> None:
-    def filled(version: Version) -> int:
+def _drop_final_blank_lines(versions: list[Translation]) -> None:
+    def filled(version: Translation) -> int:
         rows = version.table["target"].is_not_null().arg_true()
         return int(rows[-1]) + 1 if version.is_lines and len(rows) else version.table.height
 
@@ -105,7 +105,7 @@ def _drop_final_blank_lines(versions: list[Version]) -> None:
         version.table = version.table.head(size)
 
 
-def _places(version: Version, first: Version) -> pl.Series:
+def _places(version: Translation, first: Translation) -> pl.Series:
     """Where each of the first version's segments stands in this version."""
     ours, theirs = version.table, first.table
     languages = [table["target_lang"].drop_nulls().unique().sort() for table in (ours, theirs)]
@@ -142,7 +142,9 @@ def _places(version: Version, first: Version) -> pl.Series:
     )
 
 
-def _drop_incomplete(engines: list[Version], wanted: list[Version], warnings: list[str]) -> None:
+def _drop_incomplete(
+    engines: list[Translation], wanted: list[Translation], warnings: list[str]
+) -> None:
     """Every engine is scored on the same segments."""
     table = (wanted or engines)[0].table
     missing = [reference.table["_text"].is_null() for reference in wanted]
@@ -173,7 +175,7 @@ def _drop_incomplete(engines: list[Version], wanted: list[Version], warnings: li
             )
 
 
-def _number_tags_alike(versions: list[Version]) -> None:
+def _number_tags_alike(versions: list[Translation]) -> None:
     """Gives all versions the same `source` and `tags`, whatever numbers their own files used."""
     sourced = next((v.table for v in versions if v.table["source"].count()), versions[0].table)
     sides = [sourced.select("source", "tags"), *(v.table.select("_text", "tags") for v in versions)]
@@ -192,7 +194,7 @@ def _number_tags_alike(versions: list[Version]) -> None:
         )
 
 
-def _refuse_slipped(version: Version, first: Version) -> None:
+def _refuse_slipped(version: Translation, first: Translation) -> None:
     """One line lost and another gained leave the count right, and all lines between them wrong."""
     if not (version.is_lines or first.is_lines):
         return

@@ -14,7 +14,7 @@ from xliffeval.intake.documents import Document, format_of
 from xliffeval.intake.pairing import Offer, offered, take_offers
 from xliffeval.intake.paths import Found
 from xliffeval.intake.saved_memories import log_of, with_saved_text
-from xliffeval.result import counted
+from xliffeval.notices import counted
 from xliffeval.text import untagged
 
 

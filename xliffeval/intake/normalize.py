@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from xliffeval.errors import WrongKindError
-from xliffeval.formats.languages import language_tag, same_language
+from xliffeval.languages import language_tag, same_language
 from xliffeval.segment import ORIGINS, SCHEMA, TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import count_characters, count_words, untagged

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import BinaryIO, NamedTuple, cast
 
-from xliffeval.errors import InputError, WrongKindError, naming
+from xliffeval.errors import InputError, WrongKindError, errors_about
 from xliffeval.formats.interface import HEAD_BYTES, Format, Probe
 from xliffeval.formats.registry import identify, registry
 from xliffeval.intake.side_files import Layout
@@ -109,7 +109,7 @@ class _PastLimitError(InputError):
 @contextmanager
 def reading(name: str) -> Iterator[None]:
     """Names the file in any error, and explains the ones that come from a damaged archive."""
-    with naming(name):
+    with errors_about(name):
         try:
             yield
         except _DAMAGE as error:

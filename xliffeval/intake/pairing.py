@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from xliffeval.intake.counterparts import Copy, Counterparts, align, copies, nearest
 from xliffeval.intake.documents import Document
-from xliffeval.result import counted
+from xliffeval.notices import counted
 from xliffeval.segment import SCHEMA, TEXTS
 from xliffeval.text import UNSPACED, Tag, decode, encode
 

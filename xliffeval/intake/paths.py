@@ -7,17 +7,17 @@ from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from xliffeval.errors import InputError, naming
+from xliffeval.errors import InputError, errors_about
 from xliffeval.files import PathLike
 from xliffeval.intake.side_files import Layout
-from xliffeval.settings import Inputs, listed
+from xliffeval.settings import Inputs, path_list
 
 
 class Found(NamedTuple):
     name: str
     """As it is shown: relative to where the user stood."""
     path: Path
-    named: bool
+    explicit: bool
     """The user asked for this very file, so it must be read. In a folder, others lie about."""
     size: int
 
@@ -35,11 +35,11 @@ def find(
         return relative.as_posix().encode(errors="replace").decode()
 
     found: dict[Path, Found] = {}
-    for typed in listed(inputs):
+    for typed in path_list(inputs):
         path = Path(typed) if os.path.lexists(typed) else Path(os.path.expanduser(typed))  # noqa: PTH111
         files = [path]
-        named = not (path.is_dir() or _is_pattern(path))
-        if not named:
+        explicit = not (path.is_dir() or _is_pattern(path))
+        if not explicit:
             try:
                 files, layout = _look_in(path, failures)
             except InputError as error:
@@ -53,8 +53,8 @@ def find(
             except OSError as error:
                 failures.append(f"{shown(file)}: {error.strerror}.")
                 continue
-            entry = Found(shown(file), file.resolve(), named, size)
-            if named or entry.path not in found:
+            entry = Found(shown(file), file.resolve(), explicit, size)
+            if explicit or entry.path not in found:
                 found[entry.path] = entry
     return list(found.values())
 
@@ -87,7 +87,7 @@ def _look_in(path: Path, failures: list[str]) -> tuple[list[Path], Layout]:
     def opener(name: str) -> BinaryIO:
         return files[name].open("rb")
 
-    with naming(path):
+    with errors_about(path):
         layout = Layout(files, opener)
     return [file for name, file in files.items() if name in layout.kept], layout
 

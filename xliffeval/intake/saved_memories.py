@@ -13,7 +13,7 @@ from typing import TypeAlias
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 
-from xliffeval.formats.registry import named
+from xliffeval.formats.registry import format_named
 from xliffeval.formats.revisions import REVIEWED, final_text, keep_translators_version
 from xliffeval.intake.documents import Document
 from xliffeval.intake.normalize import normalize
@@ -30,7 +30,7 @@ def log_of(memory: Document, logs: Sequence[Document]) -> Document | None:
     path, agreement = PurePosixPath(memory.name), []
     held = _translations(memory.table)
     for log in logs:
-        if (entry := named(log.format)) and entry.memory:
+        if (entry := format_named(log.format)) and entry.memory:
             if PurePosixPath(log.name).with_name(entry.memory) == path:
                 return log
             logged = _translations(final_text(log.table))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Collection
 from typing import BinaryIO
 
-from xliffeval.errors import naming
+from xliffeval.errors import errors_about
 from xliffeval.formats.sdlproj import Project, read_project
-from xliffeval.result import counted
+from xliffeval.notices import counted
 
 # memoQ's old versions, and what Office and macOS leave behind.
 _LEFTOVER = re.compile(r"(^|/)(versions/\d+/|__macosx/|\.[^/]|~\$)", re.IGNORECASE)
@@ -32,7 +32,7 @@ class Layout:
         for name in names:
             if name.lower().endswith(".sdlproj") and not _REFERENCE.search(name):
                 folder = name[: name.rfind("/") + 1]
-                with naming(name), opener(name) as stream:
+                with errors_about(name), opener(name) as stream:
                     self.projects[folder] = read_project(stream, folder)
                 side |= {name.lower(), *self.projects[folder].side_files}
         # Of an OmegaT project, only the work counts: not TMs, exports, backups or the documents.

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import polars as pl
 
+from xliffeval.columns import COLUMNS, columns_for
 from xliffeval.formats.tables.cells import flat
-from xliffeval.glossary import GLOSSARY, terms
 from xliffeval.report.cells import is_numeric
 from xliffeval.result import Column, Result
-from xliffeval.segment import TEXTS, public
+from xliffeval.segment import TEXTS
 
 _FIRST = (
     *("file", "id", *TEXTS, "translator", "vendor", "engine", "band", "match", "qe"),
@@ -19,13 +19,15 @@ _EXCLUDED = Column("excluded", "Left out", "label", help="Why the row or its tim
 
 def listing(result: Result) -> tuple[pl.DataFrame, list[Column]]:
     """The columns that hold anything, those that people look for first, and what each is."""
-    table = pl.DataFrame() if result.segments is None else public(result.segments)
+    table = pl.DataFrame() if result.segments is None else result.segments
     names = [name for name in dict.fromkeys([*_FIRST, *table.columns]) if name in table]
     table = pl.DataFrame([_plain(table[name]) for name in names if table[name].count()])
     declared = {column.key: column for each in result.tables for column in each.columns}
     # A table's figure may be a mean, so its title is not a row's. Its texts are the same ones.
-    known = {key: replace(column, title=terms(key)[0].title) for key, column in declared.items()}
-    known |= {**GLOSSARY, "excluded": _EXCLUDED}
+    known = {
+        key: replace(column, title=columns_for(key)[0].title) for key, column in declared.items()
+    }
+    known |= {**COLUMNS, "excluded": _EXCLUDED}
     known |= {key: column for key, column in declared.items() if key in TEXTS}
     return table, [_described(column, known.get(column.name)) for column in table]
 
@@ -41,7 +43,7 @@ def _plain(column: pl.Series) -> pl.Series:
 
 
 def _described(values: pl.Series, known: Column | None) -> Column:
-    column = known or terms(values.name)[0]
+    column = known or columns_for(values.name)[0]
     if not values.dtype.is_numeric():
         return replace(column, kind="label") if is_numeric(column) else column
     if isinstance(values.dtype, pl.Decimal):

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from xliffeval.glossary import GLOSSARY
+from xliffeval.columns import COLUMNS
 from xliffeval.result import Kind, Result, Table
 from xliffeval.segment import public
 
@@ -31,8 +31,8 @@ def redact(result: Result, *, no_text: bool = False, anonymize: bool = False) ->
 
 def _kind(column: str) -> Kind | None:
     """Of a segment column. None for one of the user's own, which may hold anything."""
-    if column in GLOSSARY:
-        return GLOSSARY[column].kind
+    if column in COLUMNS:
+        return COLUMNS[column].kind
     if column in _OUR_LABELS:
         return "label"
     return "person" if _PERSON_HEADER.search(column) else None
@@ -46,19 +46,19 @@ def _without_text(result: Result) -> Result:
         tables.append(replace(table, columns=columns, rows=rows))
     keys = {table.name: {"", *(column.key for column in table.columns)} for table in tables}
     charts = [c for c in result.charts if {c.x, c.series, *c.y, *c.where} <= keys[c.table]]
-    segments = result.segments
+    segments = result.working
     if segments is not None:
         # Hashes of the text go too: they would confirm a guess at it.
         segments = segments.drop("_source", "_scored", strict=False)
         segments = segments.drop(
             name
             for name, dtype in public(segments).schema.items()
-            if name not in GLOSSARY.keys() | _OUR_LABELS or _kind(name) == "text"
+            if name not in COLUMNS.keys() | _OUR_LABELS or _kind(name) == "text"
             if dtype == pl.String or dtype.is_nested() or _kind(name) == "text"
         )
     # A message about a bad cell quotes it, and in a row that slipped that is the client's text.
     failures = [re.sub("(?s)“.*”", "“…”", failure) for failure in result.failures]
-    return replace(result, tables=tables, charts=charts, segments=segments, failures=failures)
+    return replace(result, tables=tables, charts=charts, working=segments, failures=failures)
 
 
 class _Aliases:
@@ -69,7 +69,7 @@ class _Aliases:
         self.files: dict[str, str] = {}
         self.counts: dict[str, int] = {}
         self.rewritten: dict[str, str] = {}
-        segments = pl.DataFrame() if result.segments is None else result.segments
+        segments = pl.DataFrame() if result.working is None else result.working
         for column in segments.select(pl.col(pl.String)):
             if _kind(column.name) in ("person", "file"):
                 self._add(column.name, _kind(column.name), column.unique(maintain_order=True))
@@ -95,7 +95,7 @@ class _Aliases:
         if kind not in ("person", "file"):
             return
         known = self.people if kind == "person" else self.files
-        noun = key if key in GLOSSARY else kind
+        noun = key if key in COLUMNS else kind
         for value in values:
             if isinstance(value, str) and value and value not in known:
                 self.counts[noun] = self.counts.get(noun, 0) + 1
@@ -194,5 +194,5 @@ class _Aliases:
                 name: ["withheld"] if name in _NAMING_SETTINGS else self.setting(value)
                 for name, value in result.signature.items()
             },
-            segments=None if result.segments is None else self.segments(result.segments),
+            working=None if result.working is None else self.segments(result.working),
         )

@@ -33,9 +33,9 @@ def save(result: Result, path: PathLike, *, no_text: bool = False, anonymize: bo
             import_module(f"xliffeval.report{suffix}").write(result, stream)
         return
     entry = writer_for(suffix)
-    if result.segments is None or entry is None or entry.write is None:
+    if result.working is None or entry is None or entry.write is None:
         raise UsageError(f"{path}: this result has no segment rows. Use .html, .xlsx or .json.")
     # Parquet keeps the working columns, so that it can be read back without rescoring.
-    rows = result.segments if suffix == ".parquet" else public(result.segments)
+    rows = result.working if suffix == ".parquet" else public(result.working)
     with replacing(path, result.inputs) as stream:
         entry.write(rows, stream)

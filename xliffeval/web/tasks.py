@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from xliffeval.api.analyze import analyze
-from xliffeval.api.convert import convert
-from xliffeval.api.price import price
 from xliffeval.errors import UsageError, XliffevalError
 from xliffeval.formats.registry import registry
 from xliffeval.report.redact import redact
 from xliffeval.result import Result
-from xliffeval.settings import names
+from xliffeval.settings import name_list
 from xliffeval.web.uploads import Uploads
-from xliffeval.workflows.billing import Priced
+from xliffeval.workflows.analyze.api import analyze
+from xliffeval.workflows.convert.api import convert
+from xliffeval.workflows.price.api import price
+from xliffeval.workflows.price.billing import Priced
 
 Progress: TypeAlias = Callable[[float, str], None]
 
@@ -102,7 +102,7 @@ class Task:
         return settings | {
             "before": self.uploads.paths("before"),
             "labels": self.uploads.paths("labels"),
-            "mt_from": names(self.form.get("mt_from", "")),
+            "mt_from": name_list(self.form.get("mt_from", "")),
             "base": self.uploads.root / "deliveries",
             "progress": lambda share, file: self.progress((done + share) / steps, file),
         }

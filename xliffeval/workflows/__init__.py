@@ -1,1 +1,1 @@
-"""The steps that make files or fill columns."""
+"""One folder for each command: its options, its public function, its logic and its findings."""

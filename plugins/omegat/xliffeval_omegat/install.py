@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from lxml import etree
 
-from xliffeval.errors import XliffevalError, naming
+from xliffeval.errors import XliffevalError, errors_about
 from xliffeval.files import replacing
 from xliffeval.formats import xml
 
@@ -29,7 +29,7 @@ class Preferences:
         self.path = config / PREFERENCES
         self.root = etree.Element("omegat")
         if self.path.exists():
-            with naming(self.path), self.path.open("rb") as stream:
+            with errors_about(self.path), self.path.open("rb") as stream:
                 self.root = xml.parse(stream, [])
 
     @property
@@ -94,7 +94,7 @@ def uninstall(config_dir: Path) -> None:
     """Remove the script. The projects' logs stay."""
     try:
         script = (Preferences(config_dir).scripts or config_dir / "scripts") / SCRIPT
-        with naming(script):
+        with errors_about(script):
             script.unlink()
     except XliffevalError as error:
         raise click.ClickException(str(error)) from error

@@ -12,7 +12,7 @@ from translate.storage.xliff2 import Xliff2File
 
 from xliffeval.errors import OutputError
 from xliffeval.formats.interface import Change
-from xliffeval.formats.registry import named, writer_for
+from xliffeval.formats.registry import format_named, writer_for
 from xliffeval.segment import Segment, to_table
 from xliffeval.text import Tag
 
@@ -65,7 +65,7 @@ def tables(draw):
 
 def written(format, table):
     stream = io.BytesIO()
-    named(format).write(table, stream)
+    format_named(format).write(table, stream)
     return stream.getvalue()
 
 

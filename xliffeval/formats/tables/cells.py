@@ -5,6 +5,9 @@ import json
 import polars as pl
 
 from xliffeval.errors import InputError
+from xliffeval.formats.revisions import REVIEWED
+from xliffeval.segment import TEXTS
+from xliffeval.text import Tag, decode, load_tags
 
 ROW = "\0row"
 """The column of row numbers as the user sees them. No header can have this name."""
@@ -42,3 +45,23 @@ def flat(column: pl.Series) -> pl.Series:
     if isinstance(column.dtype, pl.Categorical | pl.Enum | pl.Null):
         return column.cast(pl.String)
     return column
+
+
+def with_native_code(table: pl.DataFrame) -> pl.DataFrame:
+    """For outputs without the `tags` column. A tag whose code the file did not hold stays `{1}`."""
+    pairs = [(name, "tags") for name in TEXTS]
+    if set(REVIEWED) <= set(table.columns):
+        pairs.append(REVIEWED)
+    for name, tags in pairs:
+        tagged = table[tags].is_not_null() & table[name].is_not_null()
+        if tagged.any():
+            texts = [_spell(*row) for row in table.select(name, tags).filter(tagged).iter_rows()]
+            table = table.with_columns(table[name].clone().scatter(tagged.arg_true(), texts))
+    return table
+
+
+def _spell(text: str, tags: str) -> str:
+    def code(tag: Tag) -> str:
+        return tag.code or next(f"{{{n}}}" for n, known in load_tags(tags).items() if known == tag)
+
+    return "".join(run if isinstance(run, str) else code(run) for run in decode(text, tags))

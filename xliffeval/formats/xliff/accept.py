@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from xliffeval.formats import xml
-from xliffeval.formats.attributes import duration, moment
 from xliffeval.formats.interface import Probe
-from xliffeval.formats.markup import local
 from xliffeval.formats.xliff.offers import Offer
 from xliffeval.formats.xliff.standard import Standard
 from xliffeval.formats.xml import Element
+from xliffeval.formats.xml.attributes import duration, moment
+from xliffeval.formats.xml.markup import local
 from xliffeval.segment import Segment
 
 _BASELINE = "mt_baseline"

@@ -6,10 +6,7 @@ from html import unescape
 
 from lxml import etree
 
-from xliffeval.formats.attributes import duration, moment, rate
 from xliffeval.formats.interface import Change
-from xliffeval.formats.markup import Markup, Revision, child, children, content
-from xliffeval.formats.markup_writer import visible
 from xliffeval.formats.revisions import (
     apply_tracking,
     authors,
@@ -19,6 +16,9 @@ from xliffeval.formats.revisions import (
 from xliffeval.formats.xliff.targets import fill, target_beside
 from xliffeval.formats.xliff.walker import Dialect, assign, sibling
 from xliffeval.formats.xml import Element
+from xliffeval.formats.xml.attributes import duration, moment, rate
+from xliffeval.formats.xml.markup import Markup, Revision, child, children, content
+from xliffeval.formats.xml.markup_writer import visible
 from xliffeval.segment import Origin, Segment, Status
 from xliffeval.text import Tag
 

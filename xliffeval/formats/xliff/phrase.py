@@ -7,14 +7,14 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
-from xliffeval.formats.attributes import duration, number, rate
 from xliffeval.formats.interface import Change
-from xliffeval.formats.markup import child, children, content, local
-from xliffeval.formats.markup_writer import visible
 from xliffeval.formats.xliff.offers import Offer, adopt
 from xliffeval.formats.xliff.targets import target_beside
 from xliffeval.formats.xliff.walker import Dialect, assign
 from xliffeval.formats.xml import Element
+from xliffeval.formats.xml.attributes import duration, number, rate
+from xliffeval.formats.xml.markup import child, children, content, local
+from xliffeval.formats.xml.markup_writer import visible
 from xliffeval.segment import Origin, Segment, Status
 from xliffeval.text import Tag, Text
 

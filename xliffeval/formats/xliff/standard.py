@@ -6,17 +6,16 @@ from typing import ClassVar
 
 from lxml import etree
 
-from xliffeval.formats import carried
-from xliffeval.formats.attributes import rate
 from xliffeval.formats.interface import Change
-from xliffeval.formats.languages import primary
-from xliffeval.formats.markup import content, local
-from xliffeval.formats.markup_writer import visible
 from xliffeval.formats.revisions import mark_rejected
 from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
 from xliffeval.formats.xliff.targets import fill, segment_marks, target_beside, target_mark
 from xliffeval.formats.xliff.walker import Dialect, assign, sibling
-from xliffeval.formats.xml import XML_LANG, Element
+from xliffeval.formats.xml import XML_LANG, Element, carried
+from xliffeval.formats.xml.attributes import rate
+from xliffeval.formats.xml.markup import content, local
+from xliffeval.formats.xml.markup_writer import visible
+from xliffeval.languages import primary
 from xliffeval.segment import Origin, Segment, Status
 
 OURS = f"{{{carried.NAMESPACE}}}"

@@ -6,10 +6,10 @@ from copy import deepcopy
 
 from lxml import etree
 
-from xliffeval.formats.markup import WRAPPERS, Markup, child, local
-from xliffeval.formats.markup_writer import append_text
 from xliffeval.formats.xliff.walker import sibling
 from xliffeval.formats.xml import Element
+from xliffeval.formats.xml.markup import WRAPPERS, Markup, child, local
+from xliffeval.formats.xml.markup_writer import append_text
 from xliffeval.text import Tag, Text
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"

@@ -8,15 +8,15 @@ from uuid import NAMESPACE_OID, uuid5
 from lxml import etree
 
 from xliffeval.errors import InputError, WrongKindError
-from xliffeval.formats.attributes import moment, rate
 from xliffeval.formats.interface import Change
-from xliffeval.formats.markup import children, content
-from xliffeval.formats.markup_writer import visible
 from xliffeval.formats.revisions import apply_tracking, authors, mark_rejected
 from xliffeval.formats.xliff.targets import fill, segment_marks, target_mark
 from xliffeval.formats.xliff.trados_markup import SDL, TradosMarkup, iso_date
 from xliffeval.formats.xliff.walker import Dialect, assign
 from xliffeval.formats.xml import Element
+from xliffeval.formats.xml.attributes import moment, rate
+from xliffeval.formats.xml.markup import children, content
+from xliffeval.formats.xml.markup_writer import visible
 from xliffeval.segment import Origin, Segment, Status
 
 _STATUSES: dict[str | None, Status] = {

@@ -1,7 +1,7 @@
 """Trados's inline elements, which point to definitions elsewhere in the file."""
 
-from xliffeval.formats.markup import Kind, Markup, Revision, children, content
 from xliffeval.formats.xml import Element
+from xliffeval.formats.xml.markup import Kind, Markup, Revision, children, content
 
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 

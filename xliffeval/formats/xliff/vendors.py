@@ -3,11 +3,11 @@
 import re
 from typing import ClassVar
 
-from xliffeval.formats.attributes import moment, rate
-from xliffeval.formats.markup import Kind, Markup
 from xliffeval.formats.xliff.offers import Offer
 from xliffeval.formats.xliff.standard import Standard
 from xliffeval.formats.xml import Element
+from xliffeval.formats.xml.attributes import moment, rate
+from xliffeval.formats.xml.markup import Kind, Markup
 from xliffeval.segment import Origin, Segment
 
 _WORDFAST = "{http://www.gs4tr.org/schema/xliff-ext}"

@@ -5,15 +5,14 @@ from copy import deepcopy
 
 from lxml import etree
 
-from xliffeval.formats import carried
-from xliffeval.formats.attributes import number, rate
 from xliffeval.formats.interface import Change
-from xliffeval.formats.markup import Markup, children, content
-from xliffeval.formats.markup_writer import visible
 from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
 from xliffeval.formats.xliff.targets import fill, target_beside
 from xliffeval.formats.xliff.walker import Dialect, assign, sibling
-from xliffeval.formats.xml import Element
+from xliffeval.formats.xml import Element, carried
+from xliffeval.formats.xml.attributes import number, rate
+from xliffeval.formats.xml.markup import Markup, children, content
+from xliffeval.formats.xml.markup_writer import visible
 from xliffeval.segment import Origin, Segment, Status
 from xliffeval.text import plain
 

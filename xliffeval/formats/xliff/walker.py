@@ -9,8 +9,8 @@ from lxml import etree
 from xliffeval.errors import InputError
 from xliffeval.formats import xml
 from xliffeval.formats.interface import Change, Changes, Probe, Reading
-from xliffeval.formats.markup import Markup, local
 from xliffeval.formats.xml import XML_LANG, Element
+from xliffeval.formats.xml.markup import Markup, local
 from xliffeval.segment import Segment
 
 _UNITS = ("trans-unit", "unit")

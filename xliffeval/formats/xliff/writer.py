@@ -9,9 +9,9 @@ from typing import BinaryIO
 import polars as pl
 
 from xliffeval.errors import OutputError
-from xliffeval.formats import carried
-from xliffeval.formats.languages import writable
-from xliffeval.formats.markup_writer import (
+from xliffeval.formats.xliff import standard, version2
+from xliffeval.formats.xml import carried
+from xliffeval.formats.xml.markup_writer import (
     DECLARATION,
     Placed,
     Speller,
@@ -19,7 +19,7 @@ from xliffeval.formats.markup_writer import (
     escape,
     type_of,
 )
-from xliffeval.formats.xliff import standard, version2
+from xliffeval.languages import writable
 from xliffeval.segment import Segment, from_table
 
 _STATES_1 = {

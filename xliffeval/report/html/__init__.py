@@ -7,12 +7,13 @@ from typing import BinaryIO
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from xliffeval.notices import counted
 from xliffeval.report.cells import is_numeric, show, show_signature
 from xliffeval.report.html.browser import segment_browser
 from xliffeval.report.html.charts import drawing
 from xliffeval.report.html.tables import sections
 from xliffeval.report.plots import PALETTE, plots
-from xliffeval.result import Result, counted
+from xliffeval.result import Result
 from xliffeval.version import __version__
 
 _templates = Environment(

@@ -3,36 +3,34 @@
 import math
 from collections.abc import Mapping
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
 from typing import Any, NamedTuple
 
 from xliffeval.errors import UsageError
+from xliffeval.notices import Notice
+from xliffeval.plugins import load_plugins
 from xliffeval.workflows.qe.interface import Backend
+from xliffeval.workflows.qe.light import BACKEND
 
-GROUP = "xliffeval.qe"
-DEFAULT = "light"
-_BUILT_IN = EntryPoint(DEFAULT, "xliffeval.workflows.qe.light:BACKEND", GROUP)
+DEFAULT = BACKEND.name
 
 
 class Registry(NamedTuple):
     backends: dict[str, Backend]
-    broken: list[str]
+    broken: list[Notice]
     """A warning for each plugin that did not load."""
 
 
 @cache
 def registry() -> Registry:
-    found = Registry({}, [])
-    for plugin in (_BUILT_IN, *entry_points(group=GROUP)):
-        try:
-            backend = plugin.load()
-            if not isinstance(backend, Backend):
-                raise TypeError("its entry point is not a Backend")
-            if found.backends.setdefault(backend.name, backend) is not backend:
-                raise ValueError(f"another back-end is named {backend.name}")
-        except (Exception, SystemExit) as error:
-            found.broken.append(f"The plugin {plugin.name} did not load and is left out: {error!r}")
-    return found
+    found = {DEFAULT: BACKEND}
+
+    def take(backend: Backend) -> None:
+        if not isinstance(backend, Backend):
+            raise TypeError("its entry point is not a Backend")
+        if found.setdefault(backend.name, backend) is not backend:
+            raise ValueError(f"another back-end is named {backend.name}")
+
+    return Registry(found, load_plugins("xliffeval.qe", take))
 
 
 def absence(name: str) -> str:
@@ -43,13 +41,13 @@ def absence(name: str) -> str:
     return " ".join([said, *broken])
 
 
-def named(name: str) -> Backend:
+def backend_named(name: str) -> Backend:
     if backend := registry().backends.get(name.strip().lower()):
         return backend
     raise UsageError(f"The {absence(name)}")
 
 
-def settled(backend: Backend, given: Mapping[str, Any]) -> dict[str, Any]:
+def with_defaults(backend: Backend, given: Mapping[str, Any]) -> dict[str, Any]:
     """The back-end's options, with the user's values in the types of the defaults."""
     options = dict(backend.options)
     for spelled, value in given.items():

@@ -5,9 +5,9 @@ from hashlib import blake2b
 import numpy as np
 import polars as pl
 
-from xliffeval.analysis.gate.rows import MT_TEXT
 from xliffeval.text import untagged
 from xliffeval.workflows.qe.interface import Backend, Pairs, Parts, Progress, Scores
+from xliffeval.workflows.qe.rows import MT_TEXT
 
 
 def with_texts(table: pl.DataFrame) -> pl.DataFrame:

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import polars as pl
 
-from xliffeval.analysis.gate.accuracy import LANGUAGES, language_pair
-from xliffeval.analysis.gate.rows import IS_MT, origin_warnings
-from xliffeval.errors import InputError, naming
+from xliffeval.errors import InputError, errors_about
 from xliffeval.files import PathLike
-from xliffeval.formats.languages import same_language
-from xliffeval.result import counted
+from xliffeval.languages import same_language
+from xliffeval.notices import counted
+from xliffeval.workflows.qe.accuracy import LANGUAGES, language_pair
 from xliffeval.workflows.qe.interface import Pairs
 from xliffeval.workflows.qe.model_file import Languages, Model, blaming_the_model
 from xliffeval.workflows.qe.pairs import HAS_PAIR, estimate, fingerprints, pairs_of, with_texts
+from xliffeval.workflows.qe.rows import IS_MT, origin_warnings
 
 
 class Predicted(NamedTuple):
@@ -39,7 +39,7 @@ def predict(
     scores = {key: model.trained_on.get(key, math.nan) for key in pairs}
     if fresh := [key for key, score in scores.items() if math.isnan(score)]:
         texts = Pairs([pairs[key][0] for key in fresh], [pairs[key][1] for key in fresh])
-        with naming(path), blaming_the_model():
+        with errors_about(path), blaming_the_model():
             found = estimate(model.backend, model.parts, texts, lambda done: progress(done, "QE"))
         scores.update(zip(fresh, found.tolist(), strict=True))
     flattered = [math.isnan(model.trained_on.get(key, 0)) for key in keys]

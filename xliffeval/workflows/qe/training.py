@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from xliffeval.analysis.gate import accuracy
-from xliffeval.analysis.gate.rows import IS_MT, ORACLE, folds, origin_warnings
 from xliffeval.errors import InputError, XliffevalError
-from xliffeval.result import Result, counted
+from xliffeval.notices import counted
+from xliffeval.result import Result
+from xliffeval.workflows.qe import accuracy
 from xliffeval.workflows.qe.interface import Backend, Examples, Parts, Progress
 from xliffeval.workflows.qe.model_file import Languages, Model
 from xliffeval.workflows.qe.pairs import HAS_PAIR, estimate, fingerprints, pairs_of, with_texts
+from xliffeval.workflows.qe.rows import IS_MT, ORACLE, folds, origin_warnings
 
 MIN_SENTENCES = 50
 MAX_SEGMENTS = 100_000
@@ -70,7 +71,7 @@ def train(
             _PRIVACY,
         ],
         signature={"backend": backend.name, **options},
-        segments=rows.drop("_qe_source", "_qe_mt", "_qe_target"),
+        working=rows.drop("_qe_source", "_qe_mt", "_qe_target"),
     )
     return Model(backend, parts, languages, trained_on), result
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from xliffeval.workflows.qe.interface import Backend, Examples, Pairs, Parts, Progress, Scores
-from xliffeval.workflows.qe.light.clues import Clues, Lessons, Memory
+from xliffeval.workflows.qe.light.features import Clues, Lessons, Memory
 from xliffeval.workflows.qe.light.hashing import Floats
 
 _FOLDS = 5

@@ -1,0 +1,47 @@
+"""The match bands, and the reasons why a row or its time does not count."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import polars as pl
+
+LOCKED, UNTRANSLATED, UNTOUCHED = "locked", "untranslated", "untouched draft"
+LABELLED = "labelled"
+UNTIMED, NO_WORDS, TOO_FAST, TOO_SLOW = (
+    "untimed",
+    "no words",
+    "outlier: too fast",
+    "outlier: too slow",
+)
+OTHER_BANDS = ("repetition", "mt", "scratch", "unknown")
+
+
+def tm_bands(edges: Sequence[int]) -> dict[str, int]:
+    """Each TM band's name and lowest match rate, best first."""
+    names = {
+        f"{low}-{high - 1}" if high - low > 1 else str(low): low
+        for low, high in pairwise([0, *edges])
+    }
+    top = edges[-1]
+    return dict(reversed({**names, (str(top) if top >= 100 else f"{top}-100"): top}.items()))
+
+
+def band_order(edges: Sequence[int]) -> list[str]:
+    return [*tm_bands(edges), *OTHER_BANDS]
+
+
+def step(value: pl.Expr, edges: Sequence[int]) -> pl.Expr:
+    """The name of the band that a match rate or score falls in."""
+    bands = tm_bands(edges).items()
+    return pl.coalesce(pl.when(value >= low).then(pl.lit(name)) for name, low in bands)
+
+
+def band(origin: pl.Expr, match: pl.Expr, edges: Sequence[int]) -> pl.Expr:
+    """Needs the `_repeated` column that `classify` adds."""
+    return (
+        pl.when(pl.col("_repeated") & ~((origin == "tm") & (match >= 100)).fill_null(False))
+        .then(pl.lit("repetition"))
+        .when(origin == "tm")
+        .then(step(match, edges).fill_null("unknown"))
+        .otherwise(origin)
+    )

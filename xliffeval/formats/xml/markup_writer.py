@@ -1,0 +1,159 @@
+"""Spells runs of text and tags as the inline elements of XLIFF 1.2, XLIFF 2 and TMX."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+
+from lxml import etree
+
+from xliffeval.formats.xml import Element
+from xliffeval.formats.xml.markup import CHARACTER, NAMED
+from xliffeval.text import Tag, Text
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+
+_FORBIDDEN = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff])")
+_SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
+_ATTRIBUTE_ESCAPES = {**_ESCAPES, "\n": "&#10;", "\t": "&#9;"}
+_TEXT_ESCAPES = {**_ESCAPES, '"': '"', "\n": "\n", "\t": "\t"}
+_ELEMENT_NAME = re.compile(r"</?([\w:.-]+)")
+_FORMATTING = ("bold", "italic", "underlined", "link")
+
+
+def visible(text: str) -> str:
+    """With a symbol such as ␋ for each character that XML forbids, where no element can stand."""
+    return _FORBIDDEN.sub(lambda found: _symbol(found[0]), text)
+
+
+def _symbol(character: str) -> str:
+    return chr(0x2400 + ord(character)) if character < " " else "\ufffd"
+
+
+def escape(text: str) -> str:
+    if not _SPECIAL.search(text):
+        return text
+    return _SPECIAL.sub(lambda found: _TEXT_ESCAPES.get(found[0]) or _symbol(found[0]), text)
+
+
+def attributes(values: Mapping[str, object]) -> str:
+    """Those that are not None, each after a space."""
+    return "".join(
+        f' {name}="{_SPECIAL.sub(_in_attribute, str(value))}"'
+        for name, value in values.items()
+        if value is not None
+    )
+
+
+def _in_attribute(found: re.Match[str]) -> str:
+    return _ATTRIBUTE_ESCAPES.get(found[0]) or _symbol(found[0])
+
+
+def append_text(parent: Element, text: str) -> None:
+    """Add text at the end of an element of an existing file."""
+    version_2 = ":2." in (etree.QName(parent).namespace or "")
+    for index, part in enumerate(_FORBIDDEN.split(text) if version_2 else [visible(text)]):
+        if index % 2:
+            name = etree.QName(etree.QName(parent).namespace, "cp")
+            etree.SubElement(parent, name, hex=f"{ord(part):04X}")
+        elif len(parent):
+            parent[-1].tail = (parent[-1].tail or "") + part
+        else:
+            parent.text = (parent.text or "") + part
+
+
+class Placed(NamedTuple):
+    """A tag in its text."""
+
+    tag: Tag
+    id: int
+    """Shared by a pair, and by the same tag in the row's other texts."""
+    paired: bool
+
+
+class Speller:
+    """Spells the texts of one row, so that the same tag has the same id in all."""
+
+    character = '<ph id="c{id}" ctype="' + CHARACTER + '">U+{code:04X}</ph>'
+
+    def __init__(self) -> None:
+        self._ids: dict[tuple[Tag, int], int] = {}
+        self._characters = 0
+
+    def spell(self, text: Text | None) -> str:
+        runs = [text] if isinstance(text, str) else text or ()
+        if len(runs) == 1 and isinstance(runs[0], str):
+            return self.run(runs[0])
+        return "".join(
+            self.run(run) if isinstance(run, str) else self.element(run)
+            for run in self._place(runs)
+        )
+
+    def run(self, text: str) -> str:
+        if not _SPECIAL.search(text):
+            return text
+        parts = _FORBIDDEN.split(text)
+        for index, part in enumerate(parts):
+            self._characters += index % 2
+            parts[index] = (
+                self.character.format(id=self._characters, code=ord(part))
+                if index % 2
+                else escape(part)
+            )
+        return "".join(parts)
+
+    def element(self, placed: Placed) -> str:
+        """As XLIFF 1.2."""
+        tag, id, paired = placed
+        kind = type_of(tag, "x-")
+        if tag.kind == "empty":
+            name, values = "ph" if tag.code else "x", {"id": id, "ctype": kind}
+        elif not paired:
+            name, values = "it", {"id": id, "pos": tag.kind, "ctype": kind}
+        elif tag.kind == "open":
+            name, values = "bpt", {"id": id, "ctype": kind}
+        else:
+            name, values = "ept", {"id": id}
+        return f"<{name}{attributes(values)}>{escape(tag.code)}</{name}>"
+
+    def _place(self, runs: Sequence[str | Tag]) -> Iterator[str | Placed]:
+        openers = _openers(runs)
+        closed = set(openers.values())
+        seen: Counter[Tag] = Counter()
+        ids: dict[int, int] = {}
+        for index, run in enumerate(runs):
+            if isinstance(run, str):
+                yield run
+            elif index in openers:
+                yield Placed(run, ids[openers[index]], True)
+            else:
+                seen[run] += 1
+                ids[index] = self._ids.setdefault((run, seen[run]), len(self._ids) + 1)
+                yield Placed(run, ids[index], index in closed)
+
+
+def type_of(tag: Tag, prefix: str) -> str | None:
+    """The type from which a reader gets the tag's name back."""
+    if tag.code and not tag.name:
+        return None
+    if prefix and tag.name in _FORMATTING and tag.kind != "empty" and not tag.code:
+        return tag.name
+    return f"{prefix}{NAMED}{quote(tag.name, safe='')}"
+
+
+def _openers(runs: Sequence[str | Tag]) -> dict[int, int]:
+    """For the position of each closing tag that has one, that of its opener."""
+    waiting: dict[tuple[str, str], list[int]] = defaultdict(list)
+    openers = {}
+    for index, run in enumerate(runs):
+        if isinstance(run, str) or run.kind == "empty":
+            continue
+        element = _ELEMENT_NAME.match(run.code)
+        stack = waiting[run.name, element[1] if element and not run.name else ""]
+        if run.kind == "open":
+            stack.append(index)
+        elif stack:
+            openers[index] = stack.pop()
+    return openers

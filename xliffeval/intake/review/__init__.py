@@ -1,1 +1,0 @@
-"""From rating sheets, error tables and marked text to the tables that `review` analyses."""

@@ -1,0 +1,1 @@
+"""Figures of groups of rows: speeds, gains, their intervals, adjustment and power."""

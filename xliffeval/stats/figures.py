@@ -1,0 +1,109 @@
+"""Volume, speed and edit rates of any grouping of the delivered rows."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from xliffeval.bands import band_order
+from xliffeval.errors import UsageError
+from xliffeval.metrics.scores import STATISTICS, pooled
+from xliffeval.segment import SCHEMA
+from xliffeval.settings import Settings
+from xliffeval.stats.gains import gains, words_per_hour
+
+DERIVED = {
+    "month": pl.col("modified").dt.strftime("%Y-%m"),
+    "language_pair": pl.format(
+        "{} > {}", pl.col("source_lang").fill_null("?"), pl.col("target_lang").fill_null("?")
+    ),
+}
+_USUAL_KEYS = ("translator", "vendor", "engine", "domain", "file", "document", "status", *DERIVED)
+
+
+def with_keys(table: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, list[str]]:
+    """Finds the columns of `--by` in any letter case, deriving `month` and `language_pair`."""
+    known = {name.casefold(): name for name in (*DERIVED, *table.columns) if name[:1] != "_"}
+    keys = []
+    for name in by:
+        key = known.get(name.casefold()) or known.get(re.sub("[- ]", "_", name.casefold()))
+        if key is None:
+            raise UsageError(
+                f"There is no column {name!r}. Name one that your tables or labels have, or one "
+                f"of: {', '.join(_USUAL_KEYS)}."
+            )
+        if key not in table:
+            table = table.with_columns(DERIVED[key].alias(key))
+        elif key not in SCHEMA and table.schema[key] == pl.String:
+            # Two files, or a file and its labels, may head the same column Team and team.
+            same = [n for n in reversed(table.columns) if n.casefold() == key.casefold()]
+            cells = (pl.col(n).cast(pl.String).str.strip_chars().replace("", None) for n in same)
+            table = table.with_columns(pl.coalesce(cells).alias(key))
+        keys.append(key)
+    return table, list(dict.fromkeys(keys))
+
+
+def natural(key: str) -> list[pl.Expr]:
+    """Sorts as people do: in any letter case, and with translator-2 before translator-10."""
+    text = pl.col(key).cast(pl.String)
+    padded = text.str.replace_all("[0-9]+", "000000000$0").str.replace_all("0*([0-9]{10})", "$1")
+    return [text.cast(pl.Float64, strict=False), padded.str.to_lowercase(), text]
+
+
+def known_sum(value: pl.Expr) -> pl.Expr:
+    """Null, not 0, where no value is known."""
+    return pl.when(value.count() > 0).then(value.sum())
+
+
+def edit_rates(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
+    """Group scores from summed statistics; FMS and PEM are weighted by source words."""
+    scored = pl.col("fms").is_not_null()
+    present = rows.collect_schema().names()
+
+    def by_words(name: str) -> pl.Expr:
+        weight = pl.when(pl.col(name).is_not_null()).then("words")
+        weighted = (pl.col(name) * weight).sum() / weight.sum()
+        return weighted.fill_nan(None).fill_null(pl.col(name).mean()).alias(name)
+
+    groups = (
+        rows.group_by(keys)
+        .agg(
+            *(pl.col(name).sum() for name in STATISTICS),
+            *(by_words(name) for name in ("fms", "pem") if name in present),
+            *(
+                known_sum(pl.col(name)).alias(name)
+                for name in ("words", "edit_distance", "tag_edits")
+            ),
+            segments=pl.len(),
+            timed=pl.col("_seconds").count(),
+            hours=known_sum(pl.col("_seconds")) / 3600,
+            wph=words_per_hour(),
+            scored=scored.sum(),
+            unedited=(pl.col("fms") == 100).mean() * 100,
+            _complete=scored.any() & (pl.col(STATISTICS[0]).count() == scored.sum()),
+        )
+        .collect(engine="in-memory")
+    )
+    scores = pooled({name: groups[name].to_numpy() for name in STATISTICS})
+    return groups.with_columns(
+        pl.when("_complete").then(pl.Series(values)).alias(name) for name, values in scores.items()
+    ).drop(*STATISTICS, "_complete")
+
+
+def figures(table: pl.DataFrame, keys: Sequence[str], settings: Settings) -> pl.DataFrame:
+    """One row for each group and band, in the order in which they are shown."""
+    # A column of the user's own may have the name of one that the figures are worked out in.
+    safe = {key: f"_by_{n}" for n, key in enumerate(keys) if key not in (*SCHEMA, "band")}
+    table, keys = table.rename(safe), [safe.get(key, key) for key in keys]
+    groups = list(dict.fromkeys([*keys, "band"]))
+    order = band_order(settings.edges)
+    place = pl.col("band").replace_strict(order, range(len(order)), return_dtype=pl.Int32)
+    places = [by for key in groups for by in ([place] if key == "band" else natural(key))]
+    return (
+        edit_rates(table.lazy().filter("_delivered"), groups)
+        .join(gains(table, keys, settings.baseline_wph), on=groups, how="left", nulls_equal=True)
+        .with_columns(rough=pl.col("thin") | (pl.col("gain_low") < -100).fill_null(False))
+        .sort(places, nulls_last=True)
+        .drop(*safe, strict=False)
+        .rename({alias: key for key, alias in safe.items()})
+    )

@@ -1,0 +1,164 @@
+"""What edit rates alone do not show: TM against MT, the cost of tags, and under-editing."""
+
+from collections.abc import Iterator
+from statistics import median
+
+import polars as pl
+
+from xliffeval.columns import columns_for
+from xliffeval.notices import counted
+from xliffeval.result import Chart, Column, Result, Row, tabulate
+from xliffeval.settings import PAPER_OUTLIERS, outlier_limits
+from xliffeval.stats.figures import edit_rates, natural
+from xliffeval.stats.gains import timed, words_per_hour
+from xliffeval.workflows.analyze.columns import UNEDITED
+
+_ENOUGH_FOR_SIGNS = 20
+_ENOUGH_FOR_A_FINDING = 10
+
+
+def add_equal_editing(result: Result, table: pl.DataFrame) -> None:
+    """The paper's Figures 7 and 8: the same amount of editing, from a TM match and from MT."""
+    fms, is_mt = pl.col("fms"), pl.col("band") == "mt"
+    is_tm = (pl.col("origin") == "tm") & (pl.col("band") != "repetition")
+    editing = (
+        pl.when(fms == 100, is_mt | (is_tm & (pl.col("match") >= 100)))
+        .then(pl.lit("unedited"))
+        .when(fms.is_between(75, 84), is_mt | (is_tm & pl.col("match").is_between(75, 84)))
+        .then(pl.lit("FMS 75-84"))
+    )
+    sides = (
+        timed(table)
+        .group_by(editing.alias("editing"), "translator", is_mt.alias("is_mt"))
+        .agg(wph=words_per_hour(), segments=pl.len())
+        .drop_nulls("editing")
+        .collect(engine="in-memory")
+    )
+    tm, mt = (
+        sides.filter(is_mt=name == "mt").rename(
+            {"wph": f"{name}_wph", "segments": f"{name}_segments"}
+        )
+        for name in ("tm", "mt")
+    )
+    rows = (
+        tm.join(mt, on=["editing", "translator"], nulls_equal=True)
+        .with_columns(difference=(pl.col("mt_wph") / pl.col("tm_wph") - 1) * 100)
+        .sort(pl.col("editing") != "unedited", *natural("translator"), nulls_last=True)
+    )
+    columns = [
+        *columns_for("editing", "translator"),
+        Column("tm_segments", "TM segments"),
+        Column("tm_wph", "TM words/h"),
+        Column("mt_segments", "MT segments"),
+        Column("mt_wph", "MT words/h"),
+        Column("difference", "MT against TM", "percent", 1, "Below 0, MT is the slower one."),
+    ]
+    note = "Unedited MT against unedited 100% matches; MT at FMS 75-84 against such 75-84% matches."
+    title = "TM against MT at equal editing"
+    result.tables.append(tabulate("equal_editing", title, columns, rows, note, detail=True))
+    for (name,), group in rows.group_by("editing", maintain_order=True):
+        where = {"editing": name}
+        result.charts.append(
+            Chart(
+                f"{title}: {name}",
+                "bars",
+                "equal_editing",
+                "translator",
+                ["tm_wph", "mt_wph"],
+                where=where,
+                y_title="Words per hour",
+            )
+        )
+        if min(group["tm_segments"].sum(), group["mt_segments"].sum()) >= _ENOUGH_FOR_A_FINDING:
+            result.findings.append(_on_equal_editing(name, group["difference"].to_list()))
+
+
+def _on_equal_editing(editing: str, differences: list[float]) -> str:
+    # One person with two quick segments would sway a mean.
+    typical = median(differences)
+    slower = typical < 0
+    alike = sum((difference < 0) == slower for difference in differences)
+    what = (
+        "Checking MT that needed no edit"
+        if editing == "unedited"
+        else f"At equal editing ({editing}), MT"
+    )
+    other = "checking 100% matches" if editing == "unedited" else "TM matches"
+    pace = "slower" if slower else "faster"
+    return (
+        f"{what} was {pace} than {other} for {alike:,} of "
+        f"{counted(len(differences), 'translator')}. The median was {abs(typical):.0f}% {pace}."
+    )
+
+
+def add_tag_cost(result: Result, table: pl.DataFrame) -> None:
+    """Rows where only tags were edited, against the same person's unedited rows of that band."""
+    only_tags = pl.col("_tags_only")
+    rows = timed(table).filter(only_tags | (pl.col("fms") == 100))
+    seconds, words = pl.col("_seconds"), pl.col("words")
+    pace = (seconds.filter(~only_tags).sum() / words.filter(~only_tags).sum()).fill_nan(None)
+    extra = seconds - words * pace.over("translator", "band").fill_null(pace.over("translator"))
+    cost = (
+        rows.with_columns(extra=extra)
+        .filter(only_tags)
+        .select(segments=pl.len(), seconds=seconds.sum(), extra_seconds=pl.mean("extra"))
+        .filter(pl.col("segments") > 0)
+        .collect(engine="in-memory")
+    )
+    columns = [
+        *columns_for("segments", "seconds"),
+        Column("extra_seconds", "Extra seconds each", digits=1, help="Over an unedited segment."),
+    ]
+    result.tables.append(tabulate("tag_cost", "Edits to tags alone", columns, cost, detail=True))
+    for row in cost.drop_nulls().filter(pl.col("segments") >= 5).to_dicts():
+        more = "more" if row["extra_seconds"] >= 0 else "less"
+        result.findings.append(
+            f"In {counted(row['segments'], 'segment')} only tags were edited. On average that took "
+            f"{abs(row['extra_seconds']):.1f} seconds {more} than an unedited segment as long."
+        )
+
+
+def add_under_editing(result: Result, table: pl.DataFrame) -> None:
+    """Compares each translator's MT edits with their colleagues' in the same language."""
+    keys = ["target_lang", "translator"]
+    mt = table.lazy().filter("_delivered", pl.col("band") == "mt", pl.col("fms").is_not_null())
+    unread = pl.col("seconds") < pl.col("words") * outlier_limits(PAPER_OUTLIERS)[0]
+    rushed = mt.group_by(keys).agg(
+        rushed=(unread & (pl.col("fms") == 100)).filter(unread.is_not_null()).mean() * 100
+    )
+    people = (
+        edit_rates(mt, keys)
+        .join(rushed.collect(engine="in-memory"), on=keys, nulls_equal=True)
+        .sort("target_lang", *natural("translator"), nulls_last=True)
+    )
+    rows = people.to_dicts()
+    judged = [row for row in rows if row["segments"] >= _ENOUGH_FOR_SIGNS]
+    for row in judged:
+        others = [o for o in judged if o is not row and o["target_lang"] == row["target_lang"]]
+        row["signs"] = "; ".join(_signs(row, others)) or None
+    columns = [
+        *columns_for("translator", "target_lang", "segments", "ter"),
+        UNEDITED,
+        Column("rushed", "Rushed", "percent", help="MT confirmed unedited, too fast to be read."),
+        Column("signs", "Signs", "label"),
+    ]
+    note = "Signs are a reason to read a sample, not proof: the MT may simply have been good."
+    result.tables.append(
+        tabulate("under_editing", "Signs of under-editing", columns, rows, note, detail=True)
+    )
+    flagged = [row for row in judged if row["signs"]]
+    for row in flagged[:3]:
+        who = f"“{row['translator']}”" if row["translator"] else "An unnamed translator"
+        result.findings.append(f"{who} may be under-editing MT: {row['signs']}. Read a sample.")
+    if len(flagged) > 3:
+        result.findings.append(f"{counted(len(flagged) - 3, 'more translator')} may be as well.")
+
+
+def _signs(row: Row, others: list[Row]) -> Iterator[str]:
+    if (row["rushed"] or 0) >= 10:
+        yield f"{row['rushed']:.0f}% was confirmed unedited and too fast to be read"
+    rates = [other["ter"] for other in others if other["ter"] is not None]
+    if rates and row["ter"] is not None and row["ter"] < median(rates) / 2:
+        yield f"TER {row['ter']:.0f} against the others' {median(rates):.0f}"
+    if others and row["unedited"] >= (usual := median(o["unedited"] for o in others)) + 30:
+        yield f"{row['unedited']:.0f}% left unedited against the others' {usual:.0f}%"

@@ -1,0 +1,216 @@
+"""Puts the tables, charts and findings of `analyze` together."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from xliffeval.bands import UNTIMED
+from xliffeval.columns import COLUMNS, columns_for
+from xliffeval.intake.classify import timing
+from xliffeval.result import Chart, Column, Mark, Result, Row, Table, tabulate
+from xliffeval.settings import PAPER_OUTLIERS, Settings
+from xliffeval.stats.adjustment import adjusted_gain, cells
+from xliffeval.stats.figures import figures, known_sum
+from xliffeval.stats.gains import gains, timed
+from xliffeval.workflows.analyze import breakdowns, effort, findings
+from xliffeval.workflows.analyze.columns import ADJUSTED, INTERVAL, MEAN_WPH, figure_columns
+from xliffeval.workflows.analyze.thresholds import STEP, Curve, curves
+
+RULES = (PAPER_OUTLIERS, "0.5:30", "iqr", "cap", "none")
+
+METHOD = [
+    "Each suggestion is scored against its post-edit, with each inline tag as one token. FMS is "
+    "Okapi's character 3-gram Dice score, weighted by source words. TER, BLEU and chrF equal "
+    "sacrebleu's corpus scores.",
+    "Words per hour is summed source words over summed editing time, without locked, untimed and "
+    "outlying segments. Outliers still count in word counts and edit rates.",
+    "A gain is each translator's speed in a band over their own speed from scratch, minus 1, "
+    "averaged over translators (Parra Escartín and Arcedillo 2015). Its 95% interval is a t "
+    "interval over translators, or a jackknife over segments if there is only one. It is "
+    "established if the interval lies above zero, every row has a translator, and a document "
+    "occurs in both conditions.",
+    "The adjusted gain comes from a Poisson fit of seconds = words × translator × document × band.",
+    "A threshold is the first 5-point step at which an isotonic fit of MT time over the "
+    "translator's own scratch time is below 1. Its interval is a seeded bootstrap over "
+    "translators.",
+]
+
+
+def summarize(
+    table: pl.DataFrame, settings: Settings, by: Sequence[str] = (), timing_help: Sequence[str] = ()
+) -> Result:
+    people = figures(table, ["translator"], settings)
+    bands = _bands(table, people, settings)
+    excluded = _excluded(table)
+    sensitivity = _sensitivity(table, settings)
+    found = list(curves(table, settings.baseline_wph))
+    has_times = table["seconds"].count() > 0
+    has_targets = table["_source"].count() + table["status"].count() > 0
+    band_columns = [
+        *columns_for("band"),
+        *figure_columns(ADJUSTED, MEAN_WPH, pem=settings.pem, breakdown=False),
+    ]
+    people_columns = [*columns_for("translator", "band"), *figure_columns(pem=settings.pem)]
+    result = Result(
+        "Post-editing analysis",
+        findings=[
+            *findings.on_mt_speed(bands),
+            *findings.on_disguised_mt(bands, settings.edges),
+            *findings.on_sensitivity(sensitivity.rows),
+            *findings.on_editing(bands),
+            *findings.on_threshold(found, bands),
+            *findings.on_other_gains(bands),
+            *findings.on_missing_times(bands, has_times, timing_help),
+            *findings.on_missing_suggestions(bands, has_targets),
+        ],
+        tables=[
+            tabulate("bands", "By match band", band_columns, list(bands.values())),
+            tabulate("translators", "By translator", people_columns, people),
+        ],
+        method=list(METHOD),
+    )
+    breakdowns.add_engines(result, table, settings)
+    result.tables += [sensitivity, *_threshold_tables(found), _spread(table)]
+    result.charts += _charts(result, found)
+    breakdowns.add_groups(result, table, by, settings)
+    effort.add_equal_editing(result, table)
+    effort.add_tag_cost(result, table)
+    effort.add_under_editing(result, table)
+    result.tables.append(excluded)
+    notable = [row for row in excluded.rows if has_times or row["reason"] != UNTIMED]
+    result.findings += findings.on_left_out(notable, table.height)
+    return result
+
+
+def _bands(table: pl.DataFrame, people: pl.DataFrame, settings: Settings) -> dict[str, Row]:
+    mean_wph = dict(people.group_by("band").agg(pl.mean("wph")).rows())
+    times = cells(timed(table), pl.col("band"), "_seconds", "words")
+    return {
+        row["band"]: {
+            **row,
+            "mean_wph": mean_wph[row["band"]],
+            "gain_adjusted": adjusted_gain(times, row["band"]),
+        }
+        for row in figures(table, [], settings).to_dicts()
+    }
+
+
+def _excluded(table: pl.DataFrame) -> Table:
+    rows = (
+        table.lazy()
+        .drop_nulls("excluded")
+        .group_by(reason="excluded")
+        .agg(
+            segments=pl.len(),
+            words=known_sum(pl.col("words")),
+            hours=known_sum(pl.col("seconds")) / 3600,
+        )
+        .sort("segments", "reason", descending=[True, False])
+    )
+    note = "Untimed rows and outliers still count in word counts and edit rates; the rest do not."
+    columns = columns_for("reason", "segments", "words", "hours")
+    return tabulate("excluded", "Left out", columns, rows.collect(engine="in-memory"), note)
+
+
+def _sensitivity(table: pl.DataFrame, settings: Settings) -> Table:
+    needed = ("band", "translator", "document", "file", "words", "seconds", "_delivered")
+    rows = table.select(needed).filter(pl.col("band").is_in(["mt", "scratch"]))
+    found = [
+        {"rule": rule, "segments": row["band_rows"] + row["scratch_rows"], **row}
+        for rule in dict.fromkeys([*RULES, settings.outliers])
+        for row in gains(
+            rows.with_columns(_seconds=timing(rule)[0]), (), settings.baseline_wph
+        ).to_dicts()
+    ]
+    columns = [*columns_for("rule", "segments", "gain"), *INTERVAL]
+    note = f"LOW:HIGH keeps that many seconds per word; {PAPER_OUTLIERS} is the paper's rule."
+    return tabulate("sensitivity", "MT gain under each outlier rule", columns, found, note)
+
+
+def _threshold_tables(found: Sequence[Curve]) -> list[Table]:
+    columns = [
+        *columns_for("metric"),
+        Column(
+            "threshold", "Threshold", help="MT saves time from this score up; for TER, below it."
+        ),
+        Column("low", "Low", help="Lower end of the threshold's 95% interval."),
+        Column("high", "High", help="Upper end of the threshold's 95% interval."),
+    ]
+    step = Column("step", "Step", help=f"The lowest score of a {STEP}-point step.")
+    rows = [curve.threshold for curve in found]
+    note = "MT saves time from the FMS and BLEU thresholds up, and below the TER threshold."
+    none = all(curve.everywhere or curve.threshold["threshold"] is None for curve in found)
+    return [
+        tabulate("thresholds", "Where MT starts to pay", columns, rows, note, detail=none),
+        tabulate(
+            "steps",
+            "MT gain by score",
+            [*columns_for("metric"), step, *columns_for("segments", "words", "wph", "gain")],
+            [row for curve in found for row in curve.steps],
+            detail=True,
+        ),
+    ]
+
+
+def _spread(table: pl.DataFrame) -> Table:
+    kind = (
+        pl.when(pl.col("band").is_in(["mt", "unknown", "repetition"]))
+        .then("band")
+        .otherwise("origin")
+    )
+    rows = (
+        table.lazy()
+        .filter("_delivered", pl.col("fms").is_not_null())
+        .group_by(origin=kind, fms=(pl.col("fms") // STEP * STEP).cast(pl.Int32))
+        .agg(segments=pl.len())
+        .sort("origin", "fms")
+    )
+    columns = [
+        *columns_for("origin"),
+        Column("fms", "FMS", help=COLUMNS["fms"].help),
+        *columns_for("segments"),
+    ]
+    return tabulate(
+        "spread", "Spread of edit scores", columns, rows.collect(engine="in-memory"), detail=True
+    )
+
+
+def _charts(result: Result, found: Sequence[Curve]) -> list[Chart]:
+    scratch = Mark("y", 0, "scratch speed")
+    charts = [
+        Chart("Words per hour by band", "bars", "bands", "band", ["wph"]),
+        Chart(
+            "Gain over scratch, with 95% intervals",
+            "intervals",
+            "bands",
+            "band",
+            ["gain"],
+            low="gain_low",
+            high="gain_high",
+            marks=[scratch],
+        ),
+        Chart("Words per hour by translator", "bars", "translators", "translator", ["wph"], "band"),
+        Chart("Fuzzy match score by band", "bars", "bands", "band", ["fms"]),
+        Chart("Spread of edit scores", "histogram", "spread", "fms", ["segments"], "origin"),
+    ]
+    for curve in found:
+        metric, threshold = curve.threshold["metric"], curve.threshold["threshold"]
+        title = COLUMNS[metric].title
+        marks = [scratch]
+        if threshold is not None and not curve.everywhere:
+            marks.append(Mark("x", threshold, f"threshold {threshold}"))
+        charts.append(
+            Chart(
+                f"MT gain by {title}",
+                "lines",
+                "steps",
+                "step",
+                ["gain"],
+                size="segments",
+                where={"metric": metric},
+                marks=marks,
+                x_title=title,
+                note=COLUMNS[metric].help,
+            )
+        )
+    return [c for c in charts if any(row[c.y[0]] is not None for row in result[c.table])]

@@ -1,0 +1,124 @@
+"""Finds each engine's output for each segment of the job."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+import polars as pl
+
+from xliffeval.errors import InputError, UsageError
+from xliffeval.formats.tables.cells import with_native_code
+from xliffeval.intake.translations import (
+    Translation,
+    read_batch,
+    short_names,
+    take_output,
+    translations_in,
+)
+from xliffeval.languages import same_language
+from xliffeval.notices import counted
+from xliffeval.settings import Settings
+from xliffeval.text import Tag, bare, decode, load_tags
+from xliffeval.workflows.match.rates import suggestion
+
+Runs: TypeAlias = list[str | Tag]
+
+
+@dataclass
+class Engines:
+    outputs: dict[str, list[Runs]] = field(default_factory=dict)
+    """By the engine's name, one text for each row of the job. An empty one is missing."""
+    warnings: list[str] = field(default_factory=list)
+
+
+def named_paths(given: Sequence[str]) -> list[tuple[str, str]]:
+    """`FILE` or `NAME=FILE` as name and path."""
+    parts = [
+        ("", text) if Path(text).exists() or "=" not in text else text.split("=", 1)
+        for text in given
+    ]
+    defaults = short_names([path for _, path in parts])
+    return [(name or default, path) for (name, path), default in zip(parts, defaults, strict=True)]
+
+
+def read_engines(paths: Sequence[tuple[str, str]], job: pl.DataFrame) -> Engines:
+    if not paths:
+        return _from_the_job(job)
+    engines = Engines()
+    for name, path in paths:
+        batch = read_batch(path, Settings(jobs=1))
+        engines.warnings += batch.warnings
+        for version in translations_in(name, path, batch):
+            if version.name in engines.outputs:
+                raise UsageError(f"Two engines are called “{version.name}”. Use --mt NAME=FILE.")
+            take_output(version, False, engines.warnings)
+            lined_up = not version.table["source"].count()
+            texts = _by_line(version, job) if lined_up else _by_source(version, job)
+            if not any(texts):
+                raise InputError(
+                    f"{version.path} translates no segment of the job. It needs the job's source "
+                    "texts and target language."
+                )
+            engines.outputs[version.name] = texts
+    return engines
+
+
+def _from_the_job(job: pl.DataFrame) -> Engines:
+    """A job that its CAT tool has pre-translated brings its MT along."""
+    raw = pl.coalesce("suggestion", pl.when(pl.col("status") == "draft").then("target"))
+    rows = job.select("engine", "tags", text=pl.when(pl.col("origin") == "mt").then(raw))
+    names = Counter(rows.drop_nulls("text")["engine"])
+    if not names:
+        raise UsageError("The job holds no MT. Give each engine's output with --mt FILE.")
+    name = next(iter(names)) if len(names) == 1 else None
+    return Engines({name or "mt": [decode(text, tags) for _, tags, text in rows.iter_rows()]})
+
+
+def _by_line(version: Translation, job: pl.DataFrame) -> list[Runs]:
+    if version.table.height != job.height:
+        raise InputError(
+            f"{version.path} has {counted(version.table.height, 'line')}, but the job has "
+            f"{counted(job.height, 'segment')}. Translate the lines that `xliffeval convert JOB "
+            "--columns source -o job.txt` writes."
+        )
+    return list(map(_with_tags, version.table["_text"], job["tags"]))
+
+
+def _by_source(version: Translation, job: pl.DataFrame) -> list[Runs]:
+    rows = version.table.filter(pl.col("_text") != "")
+    held: dict[str, list[tuple[str | None, str, str, str | None]]] = {}
+    for key, *row in rows.select(
+        bare("source").alias("key"), "target_lang", "source", "_text", "tags"
+    ).iter_rows():
+        held.setdefault(key, []).append(tuple(row))
+    # A table that went through an engine has the tags' native code in its text.
+    native = with_native_code(job).with_columns(tags=pl.lit(None, pl.String))
+    keys = zip(*(table.select(bare("source")).to_series() for table in (job, native)), strict=True)
+    texts: list[Runs] = []
+    for (language, source, tags), spellings in zip(
+        job.select("target_lang", "source", "tags").iter_rows(), keys, strict=True
+    ):
+        found = (e for key in spellings for e in held.get(key, ()) if same_language(e[0], language))
+        if source is None or (entry := next(found, None)) is None:
+            texts.append([])
+        elif entry[3]:
+            texts.append(suggestion(decode(source, tags), entry[1:]))
+        else:
+            texts.append(_with_tags(entry[2], tags))
+    return texts
+
+
+def _with_tags(text: str | None, tags: str | None) -> Runs:
+    """Plain text in which the segment's tags stand as their native code, or as `{1}`."""
+    if not text or not tags:
+        return [text] if text else []
+    known = {
+        spelling: tag
+        for number, tag in load_tags(tags).items()
+        for spelling in filter(None, (tag.code, f"{{{number}}}"))
+    }
+    pattern = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+    return [known.get(run, run) for run in re.split(f"({pattern})", text) if run]

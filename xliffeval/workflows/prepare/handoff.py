@@ -1,0 +1,178 @@
+"""Writes each translator's files, and the labels that say what was sent to whom."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
+
+import polars as pl
+
+from xliffeval.errors import UsageError
+from xliffeval.files import replacing
+from xliffeval.formats.interface import Change
+from xliffeval.formats.registry import writer_for
+from xliffeval.intake.documents import format_of
+from xliffeval.intake.patching import holders, patch_copy
+from xliffeval.intake.paths import Found
+from xliffeval.intake.side_files import is_side_file
+from xliffeval.segment import Segment, to_table
+from xliffeval.text import decode
+from xliffeval.workflows.prepare.design import UNCHANGED, Design
+
+LABELS = "labels.csv"
+MAX_TRANSLATORS = 200
+
+_LABEL_COLUMNS = ("file", "id", "translator", "origin", "match", "engine", "exclude")
+_UNFIT = re.compile(r'[<>:"/\\|?*#\x00-\x1f]')
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|labels\.csv)(\..*)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """One file that each translator gets a version of."""
+
+    parts: Sequence[str]
+    """Of its path, as many as tell it from the others."""
+    files: Sequence[str]
+    """The values of the job's `file` column that are in it."""
+    original: Found | None
+    """The file or package to patch. Without one, XLIFF 1.2 is written."""
+
+    def name(self, translator: str) -> str:
+        return "_".join([translator, *self.parts])
+
+    def key(self, translator: str, file: str) -> str:
+        """For labels: it fits this name, and the old one in the translator's folder."""
+        key = "?".join([translator, *self.parts])
+        member = file.removeprefix(self.original.name) if self.original else ""
+        # A package comes back with another extension.
+        return f"{key.removesuffix(PurePosixPath(key).suffix)}.*{member}" if member else key
+
+
+def translator_names(given: int | Sequence[str]) -> list[str]:
+    count = given if isinstance(given, int) else len(given)
+    if not 1 <= count <= MAX_TRANSLATORS:
+        raise UsageError(f"--translators needs from 1 to {MAX_TRANSLATORS} people, not {count}.")
+    if isinstance(given, int):
+        return [f"translator-{number}" for number in range(1, given + 1)]
+    for name in given:
+        unfit = _UNFIT.search(name) or _DEVICES.fullmatch(name) or name.endswith(".")
+        if unfit or is_side_file(f"{name}/") or len(name) > 60:
+            raise UsageError(f"--translators: “{name}” cannot be a folder's name. Choose another.")
+    if len({name.casefold() for name in given}) < count:
+        raise UsageError("--translators names somebody twice.")
+    return list(given)
+
+
+def parcels(found: Sequence[Found], files: Sequence[str]) -> list[Parcel]:
+    held = {
+        file: names for file, names in holders(found, files).items() if format_of(file.path).patch
+    }
+    patched = {name for names in held.values() for name in names}
+    origins: list[tuple[Sequence[str], Sequence[str], Found | None]] = [
+        (file.path.parts, names, file) for file, names in held.items()
+    ]
+    for name in (name for name in files if name not in patched):
+        path = Path(name.replace("\\", "/").removesuffix(".xlf") + ".xlf")
+        origins.append((path.resolve().parts, [name], None))
+    levels = zip(*(parts[:-1] for parts, _, _ in origins), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    made = [
+        Parcel([_UNFIT.sub("_", part) for part in parts[shared:]], names, original)
+        for parts, names, original in origins
+    ]
+    if len({parcel.name("").casefold() for parcel in made}) < len(made):
+        raise UsageError("Two of the job's files would get the same name. Rename one of them.")
+    return made
+
+
+def with_usable_ids(job: pl.DataFrame, patched: pl.Expr) -> pl.DataFrame:
+    """A table's rows need ids of their own, for the labels to find them by."""
+    ids = pl.col("id")
+    usable = patched | (ids.drop_nulls().n_unique() == pl.len()).over("file")
+    numbers = pl.int_range(1, pl.len() + 1).over("file").cast(pl.String)
+    return job.with_columns(id=pl.when(usable).then(ids).otherwise(numbers))
+
+
+def write(
+    design: Design, sent: Sequence[Parcel], folder: Path, inputs: Collection[Path]
+) -> list[tuple[str, Path]]:
+    """All of the files or none. Returns each with its translator."""
+    paths = {
+        (translator, number): folder / translator / parcel.name(translator)
+        for translator in design.translators
+        for number, parcel in enumerate(sent)
+    }
+    for path in filter(Path.exists, [folder / LABELS, *paths.values()]):
+        raise UsageError(
+            f"{path} is there already, and may belong to a running test. Choose another folder."
+        )
+    labels: list[pl.DataFrame] = []
+    try:
+        for translator in design.translators:
+            by_file = design.rows_of(translator).partition_by("file", as_dict=True)
+            for number, parcel in enumerate(sent):
+                members = {file: by_file[file,] for file in parcel.files}
+                _write_parcel(design, parcel, members, paths[translator, number], inputs)
+                labels += (_labels(r, parcel.key(translator, f)) for f, r in members.items())
+        _write_table(pl.concat(labels, how="diagonal"), folder / LABELS, inputs)
+    except BaseException:
+        for path in filter(Path.is_file, paths.values()):
+            path.unlink()
+        raise
+    return [(translator, path) for (translator, _), path in paths.items()]
+
+
+def _write_parcel(
+    design: Design,
+    parcel: Parcel,
+    members: dict[str, pl.DataFrame],
+    path: Path,
+    inputs: Collection[Path],
+) -> None:
+    if parcel.original:
+        changes = {file: dict(_changes(design, rows)) for file, rows in members.items()}
+        patch_copy(parcel.original, changes, path, inputs)
+    else:
+        _write_table(to_table(list(_segments(design, *members.values()))), path, inputs)
+
+
+def _changes(design: Design, rows: pl.DataFrame) -> Iterator[tuple[tuple[str | None, str], Change]]:
+    for row, text in zip(rows.iter_rows(named=True), design.texts_of(rows), strict=True):
+        key = row["document"], row["id"]
+        if row["_dropped"] is None and not row["_as_it_is"]:
+            yield key, Change(text or "", row["origin"], row["match"], row["engine"])
+        elif row["_dropped"] not in (None, *UNCHANGED):
+            # MT left in a repetition would give away the segment that is to be done from scratch.
+            yield key, Change("" if row["_offered"] else None, locked=True)
+
+
+def _segments(design: Design, rows: pl.DataFrame) -> Iterator[Segment]:
+    for row, text in zip(rows.iter_rows(named=True), design.texts_of(rows), strict=True):
+        same = ("id", "document", "source_lang", "target_lang", "origin", "match", "engine")
+        yield Segment(
+            **{name: row[name] for name in (*same, "domain", "comments")},
+            source=decode(row["source"], row["tags"]),
+            suggestion=text,
+            target=text,
+            status="draft" if text else "untranslated",
+            locked=bool(row["_dropped"]) or None,
+        )
+
+
+def _labels(rows: pl.DataFrame, key: str) -> pl.DataFrame:
+    file = pl.lit(key)
+    if rows["id"].is_duplicated().any():
+        file = pl.concat_str(file, pl.col("document").fill_null(""), separator="#")
+    # The row without an id names the translator of segments that get split or joined.
+    whole = rows.head(1).select(pl.lit(key).alias("file"), "translator")
+    each = rows.with_columns(file=file, exclude="_dropped").select(_LABEL_COLUMNS)
+    return pl.concat([each.clear(), whole, each], how="diagonal")
+
+
+def _write_table(table: pl.DataFrame, path: Path, inputs: Collection[Path]) -> None:
+    entry = writer_for(path.suffix)
+    assert entry and entry.write
+    with replacing(path, inputs) as stream:
+        entry.write(table, stream)

@@ -1,0 +1,125 @@
+"""The result of `prepare`: who gets what, what was left out, and what the test can show."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from xliffeval.columns import columns_for
+from xliffeval.files import as_typed
+from xliffeval.notices import counted
+from xliffeval.result import Column, Result, tabulate
+from xliffeval.stats.gains import MIN_SEGMENTS, MIN_WORDS
+from xliffeval.stats.power import POWER, SEGMENT_SPREAD, TRANSLATOR_SPREAD, detectable_gain
+from xliffeval.workflows.match.rates import FORMULA
+from xliffeval.workflows.prepare.design import NO_MT, UNCHANGED, Design
+from xliffeval.workflows.prepare.handoff import LABELS
+
+_TEAM_SIZES = (1, 2, 3, 4, 6, 8, 12)
+_DETECTABLE = [
+    Column("translators", "Translators"),
+    Column("gain", "Detectable gain", "percent", help="For MT as a whole. Lower is better."),
+    Column("engine_gain", "For one engine", "percent", help="Each has a share of the segments."),
+]
+_METHOD = (
+    f"A gain is detectable if its 95% interval would stay above zero in {POWER:.0%} of tests. That "
+    f"assumes that seconds per word vary by {SEGMENT_SPREAD:.0%} between segments, and speed "
+    f"ratios by {TRANSLATOR_SPREAD:.0%} between translators, as in published studies."
+)
+
+
+def summarize(design: Design, files: Sequence[tuple[str, Path]], folder: Path) -> Result:
+    job, people = design.table, len(design.translators)
+    volume = {"segments": pl.len(), "words": pl.col("words").sum()}
+    everyone = pl.concat(
+        design.rows_of(name).select("translator", "origin", "engine", "words", "_dropped")
+        for name in design.translators
+    )
+    shares = (
+        everyone.filter(pl.col("_dropped").is_null())
+        .group_by("translator", "origin", "engine")
+        .agg(**volume)
+        .sort(pl.col("translator").cast(pl.Enum(design.translators)), "origin", "engine")
+    )
+    dropped = job.drop_nulls("_dropped").group_by(reason="_dropped").agg(**volume).sort("reason")
+    split = job.drop_nulls("_arm")
+    arms = [split.filter(_arm=arm)["words"].to_list() for arm in range(len(design.conditions))]
+    scratch, all_mt = arms[-1], [words for arm in arms[:-1] for words in arm]
+    detectable = {
+        size: {
+            "translators": size,
+            "gain": detectable_gain(all_mt, scratch, size),
+            "engine_gain": detectable_gain(arms[0], scratch, size) if len(arms) > 2 else None,
+        }
+        for size in sorted({*_TEAM_SIZES, people})
+    }
+    engines = ", ".join(f"“{name}”" for name in design.outputs)
+    findings = [
+        f"Split {counted(split.height, 'no-match segment')} of "
+        f"{counted(sum(map(sum, arms)), 'word')} between {engines} and scratch, for "
+        f"{counted(people, 'translator')}. "
+        f"Pre-translated from the TM: {counted(job['match'].count(), 'segment')}.",
+        _what_it_can_show(people, {size: row["gain"] for size, row in detectable.items()}),
+    ]
+    if locked := job.filter(~pl.col("_dropped").is_in(UNCHANGED)).height:
+        findings.append(
+            f"Locked and left out: {counted(locked, 'segment')}. They remain to be translated "
+            "after the test."
+        )
+    findings.append(
+        f"Send each translator their folder in {folder}. Have them turn on timing, and turn off MT "
+        "and TM lookup. When the files are back, run: xliffeval analyze RETURNED "
+        f"--labels {as_typed(folder / LABELS)} --before {as_typed(folder)}"
+    )
+    written = [{"translator": name, "file": path.as_posix()} for name, path in files]
+    left_out = [Column("reason", "Reason", "label"), *columns_for("segments", "words")]
+    given = columns_for("translator", "origin", "engine", "segments", "words")
+    return Result(
+        "Productivity test",
+        findings,
+        [
+            tabulate("assignments", "Who gets what", given, shares),
+            tabulate("excluded", "Left out", left_out, dropped),
+            tabulate(
+                "detectable",
+                "Gains that this text can show",
+                _DETECTABLE,
+                list(detectable.values()),
+                "With one translator, the gain is that person's own. With more, it is a finding "
+                "about translators in general, which is harder to establish.",
+            ),
+            tabulate("files", "Written", columns_for("translator", "file"), written, detail=True),
+        ],
+        warnings=_weaknesses(design, arms),
+        method=[FORMULA, _METHOD],
+    )
+
+
+def _what_it_can_show(people: int, gains: dict[int, float | None]) -> str:
+    if (gain := gains[people]) is not None:
+        return f"A test of this size can detect an MT gain of about {gain:.0f}% or more."
+    enough = next((size for size in gains if size > people and gains[size] is not None), None)
+    return "A test of this size cannot be relied on to detect any gain. " + (
+        f"With {enough} translators it could detect about {gains[enough]:.0f}%."
+        if enough
+        else "It needs more text."
+    )
+
+
+def _weaknesses(design: Design, arms: Sequence[Sequence[float]]) -> list[str]:
+    found, people = [], len(design.translators)
+    if people > 1 and people % len(arms):
+        found.append(
+            f"With {people} translators, segments are not done equally often in each of the "
+            f"{len(arms)} conditions. A multiple of {len(arms)} cancels out easy and hard ones."
+        )
+    if any(len(arm) * people < MIN_SEGMENTS or sum(arm) * people < MIN_WORDS for arm in arms):
+        found.append(
+            f"A condition has under {MIN_SEGMENTS} segments or {MIN_WORDS} words in all, which is "
+            "too few for a sound interval. Add text."
+        )
+    if missing := design.table.filter(_dropped=NO_MT).height:
+        found.append(
+            f"Left out, as an engine has no output for them: {counted(missing, 'segment')}."
+        )
+    return found

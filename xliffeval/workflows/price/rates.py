@@ -1,0 +1,222 @@
+"""What was agreed, and which of it holds for one vendor and language pair."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from fnmatch import fnmatchcase
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
+
+from xliffeval.bands import OTHER_BANDS, tm_bands
+from xliffeval.errors import InputError, UsageError
+from xliffeval.languages import primary, same_language
+from xliffeval.settings import BAND_EDGES
+from xliffeval.workflows.price.money import FULL, ZERO
+
+UNITS = ("word", "character", "hour")
+METRICS = ("fms", "pem", "ter")
+BEST_MATCH = 102
+ANY = "*"
+
+Pair: TypeAlias = tuple[str, str]
+
+
+class Step(NamedTuple):
+    """A range of match rates or scores, both ends included, and the percent that it pays."""
+
+    low: int
+    high: int
+    percent: Decimal
+
+    @property
+    def name(self) -> str:
+        return str(self.low) if self.low == self.high else f"{self.low}-{self.high}"
+
+
+@dataclass(frozen=True)
+class Terms:
+    """All that prices one vendor's work in one language pair."""
+
+    unit: str
+    rate: Decimal
+    currency: str | None
+    minimum: Decimal
+    edges: tuple[int, ...]
+    bands: tuple[tuple[str, Decimal], ...]
+    """Every band, best first, with its percent."""
+    unnamed: tuple[str, ...]
+    """The bands that pay in full because the rates do not name them."""
+    metric: str | None
+    steps: tuple[Step, ...]
+    """Cover every score of `metric`, least editing first."""
+    pair_missed: bool
+    """No pair fits, although one looks as if it was meant to."""
+
+
+@dataclass(frozen=True)
+class Rates:
+    """A rates file, or one of its pairs or vendors. What is not set here is inherited."""
+
+    unit: str | None = None
+    rate: Decimal | None = None
+    currency: str | None = None
+    minimum: Decimal | None = None
+    matches: Sequence[Step] = ()
+    bands: Mapping[str, Decimal] = field(default_factory=dict)
+    """Those that are not a range of match rates."""
+    metric: str | None = None
+    steps: Sequence[Step] = ()
+    pairs: Mapping[Pair, "Rates"] = field(default_factory=dict)
+    vendors: Mapping[str, "Rates"] = field(default_factory=dict)
+    aliases: Sequence[str] = ()
+
+    @property
+    def parts(self) -> list["Rates"]:
+        inner = (*self.pairs.values(), *self.vendors.values())
+        return [self, *(part for rates in inner for part in rates.parts)]
+
+    def without_grids(self) -> "Rates":
+        """The same prices, with no discount anywhere."""
+        bare = replace(self, matches=(), bands={}, metric=None, steps=())
+        return bare._inside(Rates.without_grids)
+
+    def with_flat_mt(self, percent: Decimal) -> "Rates":
+        flat = replace(self, bands={**self.bands, "mt": percent}, metric=None, steps=())
+        return flat._inside(lambda rates: rates.with_flat_mt(percent))
+
+    def _inside(self, change: Callable[["Rates"], "Rates"]) -> "Rates":
+        return replace(
+            self,
+            pairs={pair: change(own) for pair, own in self.pairs.items()},
+            vendors={vendor: change(own) for vendor, own in self.vendors.items()},
+        )
+
+    def vendor_named(self, name: str) -> str | None:
+        """The vendor who has this name or alias, in any letter case."""
+        key = name.casefold()
+        for exact in (True, False):
+            found = [
+                vendor
+                for vendor, own in self.vendors.items()
+                for alias in map(str.casefold, (vendor, *own.aliases))
+                if (alias == key if exact else fnmatchcase(key, alias.replace("[", "[[]")))
+            ]
+            if len(set(found)) > 1:
+                raise InputError(
+                    f"“{name}” fits the aliases of both “{found[0]}” and “{found[-1]}”. "
+                    "Make one of them more exact."
+                )
+            if found:
+                return found[0]
+        return None
+
+    def terms(
+        self, vendor: str | None, source: str | None, target: str | None, edges: Sequence[int]
+    ) -> Terms:
+        """From the general rates, the pair's, the vendor's and the vendor's pair's, in turn."""
+        layers = [self, *_fitting(self.pairs, source, target)]
+        if own := self.vendors.get(vendor or ""):
+            if own.currency and self.currency and own.currency != self.currency:
+                layers = [replace(layer, rate=None, minimum=None) for layer in layers]
+            layers += [own, *_fitting(own.pairs, source, target)]
+        priced = next((layer for layer in reversed(layers) if layer.rate is not None), None)
+        if priced is None or priced.rate is None or priced.unit is None:
+            whose = f"“{vendor}” in " if vendor else ""
+            raise InputError(
+                f"There is no rate for {whose}{pair_name(source, target)}. Set per_word, "
+                "per_character or per_hour in the rates file, or pass --per-word."
+            )
+        edges = band_edges(layers, edges)
+        named = {band: percent for layer in layers for band, percent in layer.bands.items()}
+        for step in (step for layer in layers for step in layer.matches):
+            inside = (band for band, low in tm_bands(edges).items() if step.low <= low <= step.high)
+            named |= dict.fromkeys(inside, step.percent)
+        every = [*tm_bands(edges), *OTHER_BANDS]
+        # A flat MT rate agreed with one vendor is not undone by the general steps.
+        mt = next((lay for lay in reversed(layers) if lay.metric or "mt" in lay.bands), self)
+        minimums = [layer.minimum for layer in layers if layer.minimum is not None]
+        return Terms(
+            unit=priced.unit,
+            rate=priced.rate,
+            currency=(own and own.currency) or self.currency,
+            minimum=minimums[-1] if minimums else ZERO,
+            edges=tuple(edges),
+            bands=tuple((band, named.get(band, FULL)) for band in every),
+            unnamed=tuple(band for band in every if band not in named),
+            metric=mt.metric,
+            steps=_without_gaps(mt.steps, mt.metric) if mt.metric else (),
+            pair_missed=any(_just_missed(layer.pairs, source, target) for layer in layers),
+        )
+
+
+def pair_name(source: str | None, target: str | None) -> str:
+    return f"{source or '?'} > {target or '?'}"
+
+
+def band_edges(layers: Iterable[Rates], asked: Sequence[int]) -> list[int]:
+    """The usual edges, except where the rates draw their own. Others must fit the rates."""
+    edges, needed = set(BAND_EDGES), set[int]()
+    for step in (step for layer in layers for step in layer.matches):
+        inside = set(range(step.low + 1, step.high + 1))
+        ends = {step.low, step.high + 1} - {0, BEST_MATCH + 1}
+        edges, needed = edges - inside | ends, needed - inside | ends
+    if tuple(asked) == BAND_EDGES:
+        return sorted(edges) or list(asked)
+    if missing := sorted(needed - set(asked)):
+        raise UsageError(
+            f"--bands is {','.join(map(str, asked))}, but the rates have a band that starts at "
+            f"{missing[0]}. Leave --bands out, and the rates file defines the bands."
+        )
+    return list(asked)
+
+
+def _without_gaps(steps: Sequence[Step], metric: str) -> tuple[Step, ...]:
+    cuts = sorted({0, 101, *(s.low for s in steps), *(s.high + 1 for s in steps)})
+    named = {step.low: step.percent for step in steps}
+    filled = [Step(low, end - 1, named.get(low, FULL)) for low, end in pairwise(cuts)]
+    return tuple(filled if metric == "ter" else reversed(filled))
+
+
+def _fitting(pairs: Mapping[Pair, Rates], source: str | None, target: str | None) -> list[Rates]:
+    """The pairs that cover these languages, the most exact last."""
+
+    def covers(code: str, language: str | None) -> bool:
+        return code == ANY or f"{language}-".lower().startswith(f"{code}-".lower())
+
+    def exactness(pair: Pair) -> tuple[int, int]:
+        of_source, of_target = (0 if code == ANY else 1 + code.count("-") for code in pair)
+        return of_source + of_target, of_target
+
+    certain = [pair for pair in pairs if all(map(covers, pair, (source, target)))]
+    possible = [
+        pair
+        for pair in pairs
+        if pair not in certain
+        and all(
+            c == ANY or same_language(c, x) for c, x in zip(pair, (source, target), strict=True)
+        )
+    ]
+    if possible and not (source and target):
+        raise InputError(
+            f"The rates depend on the language pair, but some work is {pair_name(source, target)}. "
+            "Pass --source-lang and --target-lang."
+        )
+    if any(ANY not in pair for pair in certain):
+        possible = []
+    if len(possible) > 1:
+        raise InputError(
+            f"{pair_name(source, target)} could be {' or '.join(pair_name(*p) for p in possible)} "
+            "in the rates file. Give it its own pair there, or set the languages with --labels."
+        )
+    return [pairs[pair] for pair in sorted([*certain, *possible], key=exactness)]
+
+
+def _just_missed(pairs: Mapping[Pair, Rates], source: str | None, target: str | None) -> bool:
+    """Rates for en-US do not cover en-GB, and memoQ's three-letter codes do not cover de."""
+
+    def alike(code: str, language: str | None) -> bool:
+        ours, theirs = primary(language or ""), primary(code)
+        return theirs in (ANY, ours) or len(theirs) > len(ours) > 0
+
+    near = any(all(map(alike, pair, (source, target))) for pair in pairs)
+    return near and not _fitting(pairs, source, target)

@@ -1,0 +1,216 @@
+"""Reads a rates file, and refuses whatever in it could be a slip."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Mapping
+from decimal import Decimal
+from difflib import get_close_matches
+from itertools import pairwise
+from typing import Any
+
+from xliffeval.bands import OTHER_BANDS
+from xliffeval.errors import InputError, errors_about
+from xliffeval.files import PathLike
+from xliffeval.intake.documents import read_toml
+from xliffeval.languages import language_tag, primary
+from xliffeval.workflows.price.money import decimals_of, rounded
+from xliffeval.workflows.price.rates import ANY, BEST_MATCH, METRICS, UNITS, Pair, Rates, Step
+
+VERSION = 1
+MAX_PERCENT = 200
+MAX_AMOUNT = 10**9
+
+_PRICES = [*(f"per_{unit}" for unit in UNITS), "bands", *(f"mt_by_{name}" for name in METRICS)]
+_OF_VENDOR = [*_PRICES, "currency", "minimum", "pairs", "aliases"]
+_OF_FILE = [*_PRICES, "currency", "minimum", "pairs", "vendors", "version"]
+_RANGE = re.compile(r"(\d{1,3})\s*%?\s*(?:[-–—]\s*(\d{1,3})\s*%?|(\+))?", re.ASCII)
+_LANGUAGE = r"(\*|[a-z]{2,3}(?:[-_][a-z0-9]{2,8})*)"
+_PAIR = re.compile(rf"{_LANGUAGE}\s*(?:-?>|→)\s*{_LANGUAGE}", re.IGNORECASE)
+# Countries' codes and other slips that are no language's code, so that no file would fit them.
+_MEANT = {"cn": "zh", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "sp": "es", "ua": "uk"}
+_MEANT |= {"gb": "en", "us": "en", "ge": "de", "il": "he", "mx": "es", "rs": "sr", "vn": "vi"}
+
+
+def read_rates(path: PathLike) -> Rates:
+    try:
+        content = read_toml(path, Decimal)
+    except InputError as error:
+        if "not valid TOML" not in str(error):
+            raise
+        raise InputError(
+            f"{error} Write each key once, numbers with a decimal point and no % sign, and text in "
+            "quotes: single ones if it holds a backslash."
+        ) from error
+    with errors_about(path):
+        return parse_rates(content)
+
+
+def parse_rates(content: Mapping[str, Any]) -> Rates:
+    if content.get("version", VERSION) != VERSION:
+        raise InputError(
+            f"version is {content['version']}, and this xliffeval reads rates of version {VERSION}."
+        )
+    rates = _section(content, "", _OF_FILE)
+    owners: dict[str, str] = {}
+    for vendor, own in rates.vendors.items():
+        for name in (vendor, *own.aliases):
+            if (other := owners.setdefault(name.casefold(), vendor)) != vendor:
+                raise InputError(
+                    f"vendors.{vendor} and vendors.{other} both go by {name}. Keep it for one."
+                )
+    for where, own in (("", rates), *((f"vendors.{v}.", own) for v, own in rates.vendors.items())):
+        decimals = decimals_of(own.currency or rates.currency)
+        if own.minimum and own.minimum != rounded(own.minimum, decimals):
+            raise InputError(
+                f"{where}minimum is {own.minimum}, which has more decimals than the currency."
+            )
+    return rates
+
+
+def number(value: Any, key: str) -> Decimal:
+    """A number of 0 or more, also from a quoted "0,10" or "70%"."""
+    text = str(value).strip().removesuffix("%").strip()
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise InputError(f"{key} is {value}, which can be read two ways. Write it without a comma.")
+    try:
+        found = Decimal(text.replace(",", "."))
+    except ArithmeticError:
+        found = Decimal("nan")
+    if not found.is_finite():
+        raise InputError(f"{key} is not a number. Write one such as 70 or 0.10.")
+    if found < 0:
+        raise InputError(f"{key} is {value}, and cannot be negative.")
+    if found > MAX_AMOUNT:
+        raise InputError(f"{key} is {value}, above the limit of {MAX_AMOUNT:,}.")
+    return abs(found)
+
+
+def unit_rate(value: Any, key: str) -> Decimal:
+    if not (rate := number(value, key)):
+        raise InputError(f"{key} is 0, so nothing would be paid. Write the full rate.")
+    return rate
+
+
+def _entries(table: Any, where: str) -> Iterator[tuple[str, str, Any]]:
+    """Each key without its padding, its full name for messages, and its value."""
+    if not isinstance(table, Mapping):
+        raise InputError(f"{where} must be a heading in square brackets: [{where}].")
+    seen = set()
+    for key, value in table.items():
+        name = str(key).strip()
+        path = f"{where}.{name}" if where else name
+        if _spelling(name) in seen:
+            raise InputError(f"{path} is there twice. Keep one.")
+        seen.add(_spelling(name))
+        yield name, path, value
+
+
+def _spelling(key: str) -> str:
+    return re.sub(r"[\s_-]+", "_", key.casefold())
+
+
+def _unknown(name: str, path: str, known: Collection[str], others: str = "") -> InputError:
+    key = _spelling(name)
+    if key in _OF_FILE or key in _OF_VENDOR:
+        places = ["at the top of the file, above every [heading]"] * (key in _OF_FILE)
+        places += ["directly under a [vendors.NAME] heading"] * (key in _OF_VENDOR)
+        return InputError(f"{path} is in the wrong place. Put {key} {', or '.join(places)}.")
+    guess = "".join(f" Did you mean {word}?" for word in get_close_matches(key, known, 1))
+    return InputError(
+        f"{path} is not a key of a rates file.{guess} Here it may be "
+        f"{', '.join(filter(None, [*known, others]))}."
+    )
+
+
+def _section(table: Any, where: str, known: Collection[str]) -> Rates:
+    found: dict[str, Any] = {}
+    for name, path, value in _entries(table, where):
+        key = _spelling(name)
+        if key not in known:
+            raise _unknown(name, path, known)
+        if key.startswith("per_"):
+            if "unit" in found:
+                raise InputError(f"{path} and per_{found['unit']} are both set. Keep one.")
+            found |= {"unit": key.removeprefix("per_"), "rate": unit_rate(value, path)}
+        elif key.startswith("mt_by_"):
+            if "metric" in found:
+                raise InputError(f"{path} and mt_by_{found['metric']} are both set. Keep one.")
+            if steps := _grid(value, path, (), 100)[0]:
+                found |= {"metric": key.removeprefix("mt_by_"), "steps": steps}
+        elif key == "bands":
+            found["matches"], found["bands"] = _grid(value, path, OTHER_BANDS, BEST_MATCH)
+        elif key == "minimum":
+            found[key] = number(value, path)
+        elif key == "currency":
+            found[key] = currency_code(value, path)
+        elif key == "aliases":
+            found[key] = _aliases(value, path)
+        elif key == "pairs":
+            found[key] = _pairs(value, path)
+        elif key == "vendors":
+            found[key] = {v: _section(own, at, _OF_VENDOR) for v, at, own in _entries(value, path)}
+    return Rates(**found)
+
+
+def currency_code(value: Any, key: str) -> str:
+    code = unicodedata.normalize("NFKC", value).strip().strip(".") if isinstance(value, str) else ""
+    if not re.fullmatch(r"[^\d\s]{1,5}", code):
+        raise InputError(f'{key} is not a currency. Write a code such as "EUR".')
+    return code.upper() if len(code) == 3 else code
+
+
+def _aliases(value: Any, path: str) -> list[str]:
+    names = value if isinstance(value, list) else [value]
+    if not all(isinstance(name, str) and name.strip() and name.isprintable() for name in names):
+        raise InputError(
+            f"{path} must be a list of names. Use single quotes around a backslash: ['PC\\name']."
+        )
+    return [name.strip() for name in names]
+
+
+def _pairs(table: Any, where: str) -> dict[Pair, Rates]:
+    pairs = {}
+    for name, path, own in _entries(table, where):
+        if not (codes := _PAIR.fullmatch(name)):
+            raise InputError(
+                f'{path} is not a language pair. Write it as [{where}."en>de"], with {ANY} for any.'
+            )
+        for code in codes.groups():
+            if meant := _MEANT.get(primary(code)):
+                raise InputError(f"{path}: {code} is no language code. Did you mean {meant}?")
+        if (pair := (language_tag(codes[1]), language_tag(codes[2]))) in pairs:
+            raise InputError(f"{path} is there twice. Keep one.")
+        pairs[pair] = _section(own, path, _PRICES)
+    return pairs
+
+
+def _grid(
+    table: Any, where: str, names: Collection[str], best: int
+) -> tuple[list[Step], dict[str, Decimal]]:
+    ranges: list[tuple[Step, str]] = []
+    named = {}
+    for name, path, value in _entries(table, where):
+        ends = _RANGE.fullmatch(name)
+        if not ends and name.lower() not in names:
+            raise _unknown(name, path, names, "a whole number, or a range such as 85-94")
+        percent = number(value, path)
+        if 0 < percent < 1 or percent > MAX_PERCENT:
+            raise InputError(
+                f"{path} is {value}. Write the percent of the full rate that is paid, such as 70: "
+                f"0, or from 1 to {MAX_PERCENT}."
+            )
+        if not ends:
+            named[name.lower()] = percent
+            continue
+        low, high = int(ends[1]), best if ends[3] else int(ends[2] or ends[1])
+        if not low <= high <= best:
+            raise InputError(f"{path} must run from low to high, between 0 and {best}.")
+        ranges.append((Step(low, high, percent), path))
+    ranges.sort()
+    for (lower, one), (upper, other) in pairwise(ranges):
+        if lower.high >= upper.low:
+            raise InputError(f"{one} and {other} overlap at {upper.low}. Change one of them.")
+    steps = [step for step, _ in ranges]
+    if steps and steps[-1].high == BEST_MATCH - 1:
+        steps[-1] = steps[-1]._replace(high=BEST_MATCH)
+    return steps, named

@@ -1,0 +1,130 @@
+"""Gives each row its band, the percent that it pays, and the quantity that is charged."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from xliffeval.bands import band
+from xliffeval.errors import InputError, UsageError
+from xliffeval.notices import counted
+from xliffeval.settings import Settings
+from xliffeval.workflows.price.hours import longest_pace, with_hours
+from xliffeval.workflows.price.money import plain
+from xliffeval.workflows.price.payable import IS_HELD
+from xliffeval.workflows.price.rates import Rates, Terms, pair_name
+
+EDITS_UNKNOWN = "edits unknown"
+_PRICED_BY = (
+    *("_row", "file", "id", "excluded", "_paid", "_origin", "_match", "_repeated", "_untouched"),
+    *("words", "_characters", "seconds", "fms", "pem", "ter"),
+)
+
+
+@dataclass(frozen=True)
+class Agreement:
+    vendor: str | None
+    pair: str
+    terms: Terms
+
+
+@dataclass(frozen=True)
+class Work:
+    """Rows with `band`, `step`, `_percent`, `_quantity`, and their place in `agreements`."""
+
+    rows: pl.DataFrame
+    agreements: list[Agreement]
+
+    @property
+    def used(self) -> dict[int, Agreement]:
+        return {n: self.agreements[n] for n in self.rows["_agreement"].drop_nulls().unique().sort()}
+
+
+def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: bool) -> Work:
+    keys = ["vendor", "source_lang", "target_lang"]
+    table = table.drop("step", strict=False).with_row_index("_row")
+    priced = pl.col("_paid") | IS_HELD
+    if table["vendor"].count():
+        priced &= pl.col("vendor").is_not_null()
+    agreements: list[Agreement] = []
+    columns: dict[str, pl.DataType] = {
+        "_row": table["_row"].dtype,
+        **dict.fromkeys(("band", "step", "_percent"), pl.String()),
+        **dict.fromkeys(("_agreement", "_rank"), pl.Int32()),
+        **dict.fromkeys(("_quantity", "_cut"), pl.Float64()),
+    }
+    parts = [pl.DataFrame(schema=columns)]
+    # An archive's rows are not copied whole just to be priced.
+    needed = table.select(name for name in table.columns if name in (*keys, *_PRICED_BY))
+    groups = (
+        needed.filter(priced).sort(keys, maintain_order=True).group_by(keys, maintain_order=True)
+    )
+    for (vendor, source, target), rows in groups:
+        terms = rates.terms(vendor, source, target, settings.edges)
+        rows = with_percents(rows, terms, flat=quote or terms.unit == "hour")
+        rows = rows.with_columns(_agreement=len(agreements), _cut=None)
+        if terms.unit == "hour":
+            if quote:
+                raise UsageError("Hours are not known in advance. Set per_word to get a quote.")
+            if longest_pace(settings.outliers):
+                _refuse_unknown(rows, "words", "word count")
+            rows = with_hours(rows, settings.outliers)
+        else:
+            rows = rows.with_columns(_quantity="words" if terms.unit == "word" else "_characters")
+        _refuse_unknown(rows, "_quantity", "source" if terms.unit == "character" else "word count")
+        parts.append(rows.select(pl.col(name).cast(kind) for name, kind in columns.items()))
+        agreements.append(Agreement(vendor, pair_name(source, target), terms))
+    found = table.select("_row").join(pl.concat(parts), "_row", "left", maintain_order="left")
+    found = found.with_columns(band=pl.coalesce("band", table["band"])).drop("_row")
+    return Work(table.drop(found.columns, strict=False).hstack(found), agreements)
+
+
+def with_percents(rows: pl.DataFrame, terms: Terms, flat: bool = False) -> pl.DataFrame:
+    """Sets `band`, `step`, `_percent` and `_rank`. With `flat`, MT's edits are not looked at."""
+    percents = {name: plain(percent) for name, percent in terms.bands}
+    rows = rows.with_columns(band=band(pl.col("_origin"), pl.col("_match"), terms.edges))
+    rows = rows.with_columns(
+        step=pl.lit(None, pl.String),
+        _percent=pl.col("band").replace_strict(percents),
+        # Leaves room for the steps of a band.
+        _rank=pl.col("band").replace_strict({name: n * 1000 for n, name in enumerate(percents)}),
+    )
+    return _with_steps(rows, terms) if terms.metric and not flat else rows
+
+
+def _with_steps(rows: pl.DataFrame, terms: Terms) -> pl.DataFrame:
+    metric = str(terms.metric)
+    if metric not in rows:
+        return rows
+    # Only untouched MT gets the best score, although TER ignores case and PEM is rounded.
+    score = pl.col(metric).round(9)
+    edited = score.ceil().clip(1, 100) if metric == "ter" else score.floor().clip(0, 99)
+    best = 0 if metric == "ter" else 100
+    same = pl.col("fms").eq_missing(100) | (pl.col("fms").is_null() & (score == best))
+    score = pl.when(same | pl.col("_untouched")).then(best).otherwise(edited)
+    place = pl.coalesce(
+        *(pl.when(score.is_between(s.low, s.high)).then(n) for n, s in enumerate(terms.steps)),
+        len(terms.steps),
+    )
+    names = [*(f"{metric.upper()} {step.name}" for step in terms.steps), EDITS_UNKNOWN]
+    percents = [*(step.percent for step in terms.steps), dict(terms.bands)["mt"]]
+    changes = {
+        "step": place.replace_strict(dict(enumerate(names))),
+        "_percent": place.replace_strict(dict(enumerate(map(plain, percents)))),
+        "_rank": pl.col("_rank") + place,
+    }
+    return rows.with_columns(
+        pl.when(pl.col("band") == "mt").then(value).otherwise(name).alias(name)
+        for name, value in changes.items()
+    )
+
+
+def _refuse_unknown(rows: pl.DataFrame, column: str, what: str) -> None:
+    unknown = rows.filter("_paid", pl.col(column).is_null())
+    if unknown.height:
+        file, identifier = unknown.select("file", "id").row(0)
+        first = f", first in segment {identifier}" if identifier else ""
+        remedy = "source" if what == "source" else "source or words"
+        raise InputError(
+            f"{file}: the {what} is missing from {counted(unknown.height, 'segment')} to be "
+            f"paid{first}. Fill in the {remedy} column, or leave them out with --labels."
+        )

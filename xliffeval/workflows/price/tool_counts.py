@@ -1,0 +1,203 @@
+"""Bills from a CAT tool's own analysis, with our count of the same files beside it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from xliffeval.bands import LOCKED, tm_bands
+from xliffeval.columns import columns_for
+from xliffeval.errors import InputError, errors_about
+from xliffeval.formats.analyses import Count, read_analysis
+from xliffeval.languages import language_tag, same_language
+from xliffeval.notices import counted
+from xliffeval.result import Column, Result, Row, tabulate
+from xliffeval.segment import SCHEMA
+from xliffeval.settings import Settings
+from xliffeval.stats.figures import known_sum
+from xliffeval.workflows.price.bill import bill_tables
+from xliffeval.workflows.price.statement import amounts
+from xliffeval.workflows.price.tariffs import Work
+
+_FACTS = ("vendor", "source_lang", "target_lang")
+_KEPT = ("file", "document", "id", *_FACTS, "source", "target", "translator", "seconds", "words")
+_ROWS = {
+    **{name: SCHEMA[name] for name in _KEPT},
+    **dict.fromkeys(("band", "excluded", "_origin"), pl.String()),
+    **dict.fromkeys(("_match", "_high", "_segments"), pl.Int64()),
+    **dict.fromkeys(("_characters", "_seconds"), pl.Float64()),
+    **dict.fromkeys(("_paid", "_repeated"), pl.Boolean()),
+}
+_CAT_SUFFIX = re.compile(r"(_[a-z]{3}(-\w+)?\.mq|\.sdl|\.mq|\.m|\.)(xliff|xlf)$")
+_TRADOS_REPORT = re.compile(r" ([a-z]{2,3}-[\w-]+?)_[a-z]{2,3}-")
+_COLUMNS = [
+    *columns_for("vendor", "file", "band"),
+    Column("analysis_words", "Analysis", help="The words that the CAT tool counted."),
+    Column("words", "Our count", help="The words that xliffeval counts in the same file."),
+    Column("difference", "Difference", help="Our count less the analysis's."),
+]
+
+
+def read_counts(paths: Sequence[str], settings: Settings, warnings: list[str]) -> pl.DataFrame:
+    """One row for each file and category, shaped like segments that are ready for pricing."""
+    rows: list[Row] = []
+    seen: dict[tuple[str, str | None], str] = {}
+    for path in paths:
+        notes: list[str] = []
+        with errors_about(path), Path(path).open("rb") as stream:
+            counts = read_analysis(stream, notes)
+        files = {(count.file, count.target_lang): path for count in counts}
+        if again := next((file for file in files if file in seen), None):
+            raise InputError(
+                f"{seen[again]} and {path} both count {again[0]}, which would be paid twice. Pass "
+                "only the final analysis or, if both are owed, bill them separately."
+            )
+        seen |= files
+        warnings += [f"{path}: {note}" for note in notes]
+        # Trados gives the source language only in the report's name.
+        in_name = _TRADOS_REPORT.search(Path(path).name)
+        source = settings.source_lang or (in_name[1] if in_name else None)
+        wanted = settings.target_lang and language_tag(settings.target_lang)
+        for count in counts:
+            target = language_tag(count.target_lang) if count.target_lang else wanted
+            if same_language(target, wanted):
+                rows.append(_row(count, source and language_tag(source), target))
+    if not rows:
+        raise InputError(f"{', '.join(paths)}: nothing here is in {settings.target_lang}.")
+    return pl.DataFrame(rows, _ROWS)
+
+
+def _row(count: Count, source: str | None, target: str | None) -> Row:
+    origin, low, high = count.category
+    return {
+        "file": count.file,
+        "source_lang": source,
+        "target_lang": target,
+        "words": count.words,
+        "excluded": LOCKED if origin == "locked" else None,
+        "_origin": origin,
+        "_match": low,
+        "_high": high,
+        "_segments": round(count.segments),
+        "_characters": count.characters,
+        "_paid": origin != "locked",
+        "_repeated": False,
+    }
+
+
+def paired(
+    counts: pl.DataFrame, ours: pl.DataFrame, warnings: list[str]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The counts with their files' vendors and languages, and those files under the same names."""
+    keys = ["file", "document", *_FACTS]
+    by_name = defaultdict(list)
+    for found in ours.select(keys).unique(maintain_order=True).to_dicts():
+        for name in {_parts(path)[-1] for path in (found["file"], found["document"]) if path}:
+            by_name[name].append(found)
+    names = counts.select("file", "target_lang").unique(maintain_order=True).rows()
+    pairs = []
+    for file, target in names:
+        fits = [f for f in by_name[_parts(file)[-1]] if same_language(f["target_lang"], target)]
+        best = max((_likeness(file, found) for found in fits), default=0)
+        fits = [found for found in fits if _likeness(file, found) == best]
+        if len({tuple(found[key] for key in _FACTS) for found in fits}) > 1:
+            raise InputError(
+                f"The analysis counts {file} once, but the inputs hold it for several vendors or "
+                "languages. Pass only the files that the analysis is for."
+            )
+        pairs += [found | {"_file": file, "_target": target} for found in fits]
+    links = pl.DataFrame(pairs, dict.fromkeys([*keys, "_file", "_target"], pl.String))
+    once = links.unique(keys, keep="first", maintain_order=True)
+    missed = ours.join(once, on=keys, how="anti", nulls_equal=True)["file"].unique().sort()
+    warnings += [f"{file}: the analysis does not count it, so it is not billed." for file in missed]
+    facts = links.select(*_FACTS, "_file", "_target").unique(["_file", "_target"], keep="first")
+    counts = counts.join(
+        facts,
+        left_on=["file", "target_lang"],
+        right_on=["_file", "_target"],
+        how="left",
+        nulls_equal=True,
+        maintain_order="left",
+        suffix="_ours",
+    )
+    counts = counts.with_columns(pl.coalesce(f"{key}_ours", key).alias(key) for key in _FACTS)
+    ours = ours.join(once, on=keys, nulls_equal=True, maintain_order="left")
+    return counts.select(*_ROWS), ours.with_columns(file="_file")
+
+
+def _parts(path: str) -> list[str]:
+    return re.split(r"[/\\]", _CAT_SUFFIX.sub("", path.casefold()))
+
+
+def _likeness(file: str, found: Row) -> int:
+    """How many folders agree too, for jobs with an index.html in each of them."""
+    theirs = _parts(file)
+    return max(
+        depth
+        for ours in map(_parts, filter(None, (found["file"], found["document"])))
+        for depth in range(len(theirs) + 1)
+        if not depth or ours[-depth:] == theirs[-depth:]
+    )
+
+
+def refuse_straddling(work: Work) -> None:
+    """An analysis does not say where in a band its words lie."""
+    ranges = work.rows.select("_agreement", "_match", "_high").drop_nulls().unique()
+    for key, low, high in sorted(ranges.rows()):
+        own = work.agreements[key].terms
+        percents = list(dict(own.bands).values())
+        lows = list(tm_bands(own.edges).values())
+        paid = {percents[sum(edge > rate for edge in lows)] for rate in range(low, high + 1)}
+        if len(paid) > 1:
+            raise InputError(
+                f"The analysis has a band {low}-{high}, and the rates do not pay all of it alike. "
+                "Use the same bands in the rates file and in the CAT tool."
+            )
+
+
+def add_our_count(bill: Result, theirs: Work, ours: Work | None) -> None:
+    bill.findings.append(
+        "The counts are the analysis's. It does not show what was translated, so all but locked "
+        "segments are billed." + " Pass the files too, to check it." * (ours is None)
+    )
+    if ours is None:
+        return
+    keys = ["vendor", "file", "band"]
+    one, other = (
+        work.rows.filter("_paid")
+        .group_by(keys)
+        .agg(known_sum(pl.col("words")).round(2).alias(name), pl.col("_rank").min())
+        for work, name in ((theirs, "analysis_words"), (ours, "words"))
+    )
+    found = pl.col("file").is_in(ours.rows["file"].unique().implode())
+    rows = (
+        one.join(other, on=keys, how="full", coalesce=True, nulls_equal=True)
+        .with_columns(
+            pl.col("analysis_words").fill_null(0), pl.when(found).then(pl.col("words").fill_null(0))
+        )
+        .with_columns(difference=(pl.col("words") - pl.col("analysis_words")).round(2))
+        .sort("vendor", "file", pl.coalesce("_rank", "_rank_right"))
+    )
+    bill.tables.append(tabulate("counts", "The analysis and our count", _COLUMNS, rows))
+    bill.findings += _differences(rows, ours)
+
+
+def _differences(rows: pl.DataFrame, ours: Work) -> Iterator[str]:
+    compared = rows.drop_nulls("words")
+    if unchecked := rows.filter(pl.col("words").is_null())["file"].n_unique():
+        yield f"The inputs lack {counted(unchecked, 'file')} of the analysis, so we have no count."
+    if compared.is_empty() or not ours.used:
+        return
+    yield (
+        f"Where the analysis has {counted(compared['analysis_words'].sum(), 'word')}, we count "  # type: ignore[arg-type]
+        f"{compared['words'].sum():,.0f}, which would pay {amounts(bill_tables(ours)[0].rows)}."
+    )
+    undone = ours.rows.filter("_paid", ~pl.col("_delivered"))
+    if undone.height:
+        yield (
+            f"{counted(float(undone['words'].sum()), 'word')} in these files are untranslated or "
+            "untouched drafts, and are billed all the same. Leave out --analysis to pay only for "
+            "what was delivered."
+        )

@@ -1,0 +1,83 @@
+"""How well QE scores agree with the post-edits, and whether that is enough to gate on."""
+
+import math
+
+import polars as pl
+
+from xliffeval.columns import columns_for
+from xliffeval.notices import counted
+from xliffeval.result import Column, Row, Table, tabulate
+
+LANGUAGES = ("source_lang", "target_lang")
+MIN_PEARSON = 0.4
+"""Below this, scores explain under a sixth of the differences between segments."""
+MIN_PEARSON_LOW = 0.3
+
+_COLUMNS = (
+    *columns_for(*LANGUAGES),
+    Column("segments", "Segments", help="Those with both a score and a post-edit."),
+    Column("pearson", "Pearson", digits=3, help="Of score and 1 − HTER. 1 is perfect, 0 no use."),
+    Column("pearson_low", "95% from", digits=3),
+    Column("pearson_high", "to", digits=3),
+    Column("mae", "MAE", digits=3, help="The mean absolute error. Lower is better."),
+    Column("mae_constant", "Constant guess", digits=3, help="The MAE of always saying the mean."),
+    Column("weak", "Too weak", "label", detail=True),
+)
+
+
+def measure(rows: pl.DataFrame) -> Table:
+    """From `qe`, `_oracle` and, where a model's errors are to be judged, `_constant`.
+
+    Each language pair stands alone: pooled, a model would score for just telling them apart.
+    """
+    both = pl.col("qe").is_not_null() & pl.col("_oracle").is_not_null()
+    score, truth = pl.col("qe").filter(both), pl.col("_oracle").filter(both)
+    constant = pl.col("_constant").filter(both) if "_constant" in rows else truth.mean()
+    groups = rows.group_by(LANGUAGES).agg(
+        segments=both.sum(),
+        pearson=pl.corr(score, truth).fill_nan(None),
+        mae=(score - truth).abs().mean(),
+        mae_constant=(constant - truth).abs().mean(),
+    )
+    judged = [_judge(row, "_constant" in rows) for row in groups.sort(LANGUAGES).to_dicts()]
+    return tabulate("accuracy", "Scores against post-edits", _COLUMNS, judged)
+
+
+def _judge(row: Row, by_error: bool) -> Row:
+    if row["pearson"] is None or row["segments"] < 4:
+        return row | {"weak": True}
+    # Fisher's transformation
+    centre = math.atanh(max(-0.999999, min(row["pearson"], 0.999999)))
+    margin = 1.96 / math.sqrt(row["segments"] - 3)
+    low, high = math.tanh(centre - margin), math.tanh(centre + margin)
+    weak = row["pearson"] < MIN_PEARSON or low < MIN_PEARSON_LOW
+    weak |= by_error and row["mae"] >= row["mae_constant"]
+    return row | {"pearson_low": low, "pearson_high": high, "weak": weak}
+
+
+def language_pair(source: str | None, target: str | None) -> str:
+    return f"{source or '?'} > {target or '?'}" if source or target else "unnamed languages"
+
+
+def findings(measured: Table, rows: str = "held-out segment") -> list[str]:
+    found = []
+    for row in measured.rows:
+        pair = language_pair(row["source_lang"], row["target_lang"])
+        lead = f"For {pair}, on" if row["source_lang"] or row["target_lang"] else "On"
+        said = f"{lead} {counted(row['segments'], rows)}"
+        if row["pearson_low"] is None:
+            found.append(f"{said}, no correlation can be measured. That is too weak to gate on.")
+            continue
+        said += (
+            f": Pearson {row['pearson']:.2f} ({row['pearson_low']:.2f} to "
+            f"{row['pearson_high']:.2f}), MAE {row['mae']:.3f} against {row['mae_constant']:.3f} "
+            "for a constant guess."
+        )
+        if row["weak"]:
+            said += (
+                f" That is too weak to gate on, which takes a Pearson of {MIN_PEARSON}, surely "
+                f"above {MIN_PEARSON_LOW}, and less error than the guess. Train on more "
+                "deliveries, or with the neural back-end."
+            )
+        found.append(said)
+    return found

@@ -1,0 +1,134 @@
+"""Gives each error its points, and each group of outputs its MQM score."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from xliffeval.errors import InputError
+from xliffeval.workflows.review.intervals import ratios
+from xliffeval.workflows.review.typology import UNRATED, Typology, plain
+
+ERRORS = pl.col("count")
+
+
+def weighed(table: pl.DataFrame, typology: Typology) -> pl.DataFrame:
+    """With one spelling of each category and severity, and each row's `penalty`."""
+    if "its_severity" in table:
+        numbers = table["its_severity"].drop_nulls().unique()
+        names = {number: typology.its_severity(number) for number in numbers}
+        named = pl.col("its_severity").replace_strict(names, default=None, return_dtype=pl.String)
+        table = table.with_columns(severity=pl.coalesce("severity", named))
+    kind = ["category", "severity"]
+    table = table.with_columns(
+        severity=pl.when(pl.col("category").is_not_null()).then(
+            pl.col("severity").fill_null(UNRATED)
+        )
+    )
+    spellings: dict[str, str] = {}
+    kinds = []
+    firsts = table.drop_nulls("category").unique(kind, keep="first", maintain_order=True)
+    for row in firsts.select(*kind, "file", "id").iter_rows(named=True):
+        place = f"{row['file']}: segment {row['id']} has the"
+        category = typology.category(row["category"])
+        if category is None and typology.categories:
+            raise InputError(
+                f"{place} category “{row['category'][:60]}”, which the typology lacks. Correct "
+                "it, add it to the typology, or leave out --typology to accept any category."
+            )
+        if (severity := typology.severity(row["severity"])) is None:
+            raise InputError(
+                f"{place} severity “{row['severity'][:60]}”, which is not one of "
+                f"{', '.join(typology.severities)}. Correct it, or give it points with --weights "
+                "NAME=POINTS."
+            )
+        category = category or _as_first_spelled(row["category"], spellings)
+        points = typology.points(category, severity)
+        kinds.append((row["category"], row["severity"], category, severity, points))
+    schema = {**dict.fromkeys([*kind, "_category", "_severity"], pl.String), "_points": pl.Float64}
+    return table.join(
+        pl.DataFrame(kinds, schema, orient="row"), on=kind, how="left", maintain_order="left"
+    ).with_columns(
+        category="_category",
+        severity="_severity",
+        penalty=pl.when(ERRORS > 0).then(ERRORS * pl.col("_points")).otherwise(0),
+        _top=pl.col("_category").str.split("/").list.first(),
+        _fatal=pl.col("_severity").is_in(typology.fail_on).fill_null(False) & (ERRORS > 0),
+        words=pl.col("words").max().over("_segment"),
+    )
+
+
+def _as_first_spelled(category: str, spellings: dict[str, str]) -> str:
+    path = ""
+    for part in category.split("/"):
+        path = f"{path}/{part}" if path else part
+        path = spellings.setdefault(plain(path), path)
+    return path
+
+
+def total_penalty() -> pl.Expr:
+    """Unknown if any part is."""
+    return pl.when(pl.col("penalty").null_count() == 0).then(pl.sum("penalty")).alias("penalty")
+
+
+def outputs(table: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
+    """One row an output, with the mean penalty of the raters who read it."""
+    return table.group_by(
+        list(dict.fromkeys([*keys, "_segment", "engine"])), maintain_order=True
+    ).agg(pl.first("words"), total_penalty() / pl.col("rater").n_unique())
+
+
+def scores(table: pl.DataFrame, keys: Sequence[str], typology: Typology) -> pl.DataFrame:
+    rows, penalty = outputs(table, keys), pl.col("penalty")
+    by_word = ratios(rows, keys, 1000 * penalty, pl.col("words"), "penalty_per_1000").select(
+        *keys,
+        "penalty_per_1000",
+        score_low=100 - pl.col("high") / 10,
+        score_high=(100 - pl.col("low") / 10).clip(upper_bound=100),
+    )
+    known = pl.when(pl.col("words").null_count() == 0)
+    sizes = rows.group_by(keys).agg(total_penalty(), words=known.then(pl.sum("words")))
+    groups = ratios(rows, keys, penalty, pl.lit(1), "penalty_per_segment")
+    for other in (by_word, sizes, counts(table, keys, typology).drop("penalty")):
+        groups = groups.join(other, on=keys, nulls_equal=True, maintain_order="left")
+    return judged(groups.with_columns(pl.col("low").clip(0)), typology)
+
+
+def scores_of_log(table: pl.DataFrame, words: float, typology: Typology) -> pl.DataFrame:
+    """For a list of errors alone, where only the user knows how much was read."""
+    for row in (
+        table.filter(pl.col("rater").n_unique().over("_segment", "engine") > 1).head(1).to_dicts()
+    ):
+        raise InputError(
+            f"{row['file']}: two raters marked segment {row['id']}, and with --words it is unknown "
+            "how much each of them read. List each rater's clean segments as “No error” instead."
+        )
+    groups = counts(table, ["engine"], typology).with_columns(
+        words=pl.lit(words, pl.Float64),
+        penalty_per_1000=1000 * pl.col("penalty") / words,
+        penalty_per_segment=pl.lit(None, pl.Float64),
+    )
+    return judged(groups, typology)
+
+
+def counts(table: pl.DataFrame, keys: Sequence[str], typology: Typology) -> pl.DataFrame:
+    """Every rater's errors count."""
+    return table.group_by(keys, maintain_order=True).agg(
+        total_penalty(),
+        *(
+            ERRORS.filter(pl.col("severity") == name).sum().alias(f"{name}_errors")
+            for name in dict.fromkeys([*typology.severities, UNRATED])
+        ),
+        errors=ERRORS.sum(),
+        _fatal=pl.col("_fatal").any(),
+    )
+
+
+def judged(groups: pl.DataFrame, typology: Typology) -> pl.DataFrame:
+    rate = pl.col("penalty_per_1000")
+    steepness = (100 - typology.threshold) / typology.allowed if typology.allowed else None
+    return groups.with_columns(
+        score=100 - rate / 10,
+        calibrated=100 - rate * pl.lit(steepness, pl.Float64),
+        # A score right on the pass mark passes, whatever the last binary digit says.
+        passed=~pl.col("_fatal") & (rate.round(9) <= round(typology.limit, 9)),
+    )

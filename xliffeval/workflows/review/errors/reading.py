@@ -1,0 +1,147 @@
+"""Reads error annotations: tables, filled sheets, and XLIFF with ITS quality issues."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+
+from xliffeval.errors import InputError, WrongKindError, errors_about
+from xliffeval.formats.its import read_issues
+from xliffeval.intake.documents import format_of
+from xliffeval.segment import Schema, to_table
+from xliffeval.settings import Inputs
+from xliffeval.text import count_words, untagged
+from xliffeval.workflows.review.judgements import COMMON, Judgements, with_ids
+from xliffeval.workflows.review.key import Key
+
+NO_ERROR = "No error"
+ERRORS_IN_A_ROW = 5
+SCHEMA: Schema = {
+    **COMMON,
+    **dict.fromkeys(("category", "subcategory", "severity"), pl.String()),
+    "count": pl.Int64(),
+}
+
+_NUMBERED = {
+    f"{name}_{number}": pl.String() for name in ("category", "severity") for number in range(1, 21)
+}
+_CLEAN = r"(?i)^(no[\s_-]*errors?|none|ok|n/a|-|–)$"
+_LEVELS = r"\s*(?:->|[/>→])\s*"
+
+
+def read_errors(inputs: Inputs, judgements: Judgements, keys: Inputs) -> None:
+    """Leaves a row for each error in `judgements.table`. A clean output has `count` 0."""
+    answers = Key(keys, judgements)
+    unmarked: list[str] = []
+
+    def read(path: str) -> pl.DataFrame:
+        if format_of(path).role == "table":
+            return _from_table(judgements.read(path, {**SCHEMA, **_NUMBERED}), path, answers)
+        table = _from_xliff(path, judgements.warnings)
+        unmarked.extend([] if table["count"].sum() else [path])
+        return table
+
+    judgements.gather(inputs, read)
+    if set(judgements.table["file"]) <= set(unmarked):
+        raise InputError(f"{unmarked[0]}: it holds no ITS quality issues, so it may be unreviewed.")
+    judgements.warnings += [f"{path} marks no issue, and counts as clean." for path in unmarked]
+    judgements.refuse_overlap()
+    answers.report_gaps(judgements.table)
+    _refuse_mixed_sources(judgements.table)
+
+
+def _from_table(table: pl.DataFrame, path: str, answers: Key) -> pl.DataFrame:
+    if "key_version" in table:
+        raise WrongKindError(f"{path}: it is the key to some sheets. Pass it with --key.")
+    numbered = [name for name in _NUMBERED if name in table]
+    if not numbered and not {"category", "severity"} & set(table.columns):
+        raise WrongKindError(
+            f"{path}: no column is called category or severity. Say which they are, as in "
+            "--column category=HEADER."
+        )
+    table = answers.unblind(table, path)
+    blind = "_twin" in table
+    if blind:
+        table = table.drop("criteria", "scale")
+    if numbered:
+        table = _one_to_a_row(table, numbered)
+    table = table.with_columns(
+        pl.lit(None, kind).alias(name) for name, kind in SCHEMA.items() if name not in table
+    )
+    if blind:
+        # In a sheet every row is handed out empty, so an empty one says nothing.
+        table = table.filter(pl.any_horizontal(pl.col("category", "severity").is_not_null()))
+    clean = pl.col("category").str.contains(_CLEAN).fill_null(True)
+    mild = pl.col("severity").str.contains(f"{_CLEAN}|^neutral$").fill_null(True)
+    for row in table.filter(pl.col("category").str.contains(_CLEAN) & ~mild).head(1).to_dicts():
+        place = f"item {row['item']}" if blind else f"segment {row['id']}"
+        raise InputError(
+            f"{path}: {place} is marked both “{row['category']}” and “{row['severity']}”. Choose "
+            "the error's category, or empty its severity."
+        )
+    error = ~(clean & mild) & ~pl.col("severity").str.contains(r"(?i)^no[\s_-]*err").fill_null(
+        False
+    )
+    path_of = pl.concat_str("category", "subcategory", separator="/", ignore_nulls=True)
+    category = path_of.str.replace_all(_LEVELS, "/").replace("", "Uncategorised")
+    if (table["count"] < 0).any():
+        raise InputError(f"{path}: the column count has a negative number. Correct it.")
+    return (
+        with_ids(table, path)
+        .with_columns(
+            category=pl.when(error).then(category),
+            severity=pl.when(error & ~pl.col("severity").str.contains(_CLEAN)).then("severity"),
+            count=pl.when(error).then(pl.col("count").fill_null(1)).otherwise(0),
+        )
+        .drop("subcategory")
+    )
+
+
+def _one_to_a_row(table: pl.DataFrame, numbered: list[str]) -> pl.DataFrame:
+    """From `category_1`, `severity_1`, `category_2` and so on."""
+    suffixes = dict.fromkeys(["", *(re.sub(r"^[a-z]+", "", name) for name in numbered)])
+    rest = table.drop(*numbered, "category", "severity", strict=False)
+    parts = []
+    for suffix in suffixes:
+        pair = {
+            name: table.get_column(name + suffix, default=None) for name in ("category", "severity")
+        }
+        part = rest.with_columns(pl.lit(cells, pl.String).alias(n) for n, cells in pair.items())
+        parts.append(part.with_row_index("_row"))
+    rows = pl.concat(parts).sort("_row", maintain_order=True)
+    filled = pl.any_horizontal(pl.col("category", "severity").is_not_null())
+    stand_in = ~filled.any().over("_row") & pl.col("_row").is_first_distinct()
+    return rows.filter(filled | stand_in).drop("_row")
+
+
+def _from_xliff(path: str, warnings: list[str]) -> pl.DataFrame:
+    found: list[str] = []
+    with errors_about(path), Path(path).open("rb") as stream:
+        table = to_table(list(read_issues(stream, found)))
+    warnings += [f"{path}: {warning}" for warning in found]
+    kinds = {"rater": pl.String(), "category": pl.String(), "its_severity": pl.Float64()}
+    table = table.with_columns(
+        *((pl.col(n) if n in table else pl.lit(None)).cast(k).alias(n) for n, k in kinds.items()),
+        source=untagged("source"),
+    )
+    return table.select(
+        *("domain", "document", "id", "engine", "source", "comments", *kinds),
+        language_pair=pl.format("{} > {}", "source_lang", "target_lang"),
+        suggestion=untagged("target"),
+        words=pl.coalesce("words", count_words(table["source"], table["source_lang"])),
+        severity=pl.lit(None, pl.String),
+        count=pl.col("category").is_not_null().cast(pl.Int64),
+    )
+
+
+def _refuse_mixed_sources(table: pl.DataFrame) -> None:
+    """Each segment's words count once, so two segments under one id would lose some."""
+    letters = pl.col("source").str.replace_all(r"[^\pL\pN]", "").drop_nulls()
+    segments = table.group_by("_segment", "engine", maintain_order=True).agg(
+        pl.col("file", "id").last(), sources=letters.n_unique()
+    )
+    for row in segments.filter(pl.col("sources") > 1).head(1).to_dicts():
+        raise InputError(
+            f"{row['file']}: segment {row['id']} has {row['sources']} different sources. Give the "
+            "whole source on each row, and add a document column if ids start again."
+        )

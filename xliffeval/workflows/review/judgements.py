@@ -1,0 +1,222 @@
+"""What tables of ratings and of errors share: whose judgement of which output each row is."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+import polars as pl
+
+from xliffeval.errors import InputError, UsageError, WrongKindError
+from xliffeval.files import PathLike
+from xliffeval.formats.tables.headers import key
+from xliffeval.intake.documents import read_table
+from xliffeval.intake.paths import find
+from xliffeval.notices import counted
+from xliffeval.result import Result
+from xliffeval.segment import Schema
+from xliffeval.settings import Inputs, path_list
+from xliffeval.text import count_words
+from xliffeval.version import __version__
+
+SEGMENT = ("language_pair", "domain", "document", "id")
+"""Ids often start again in each document, domain or language pair."""
+NAMES = (*SEGMENT, "engine", "rater")
+COMMON: Schema = {
+    **dict.fromkeys(("id", "engine", "rater", *SEGMENT, "item"), pl.String()),
+    **dict.fromkeys(("source", "suggestion", "comments"), pl.String()),
+    "words": pl.Float64(),
+}
+
+_OTHER_NAMES = {
+    "id": ("seg_id", "segment_id", "sent_id", "sentence_id", "global_seg_id"),
+    "engine": ("system", "sys_id", "system_id", "mt_system"),
+    "rater": ("annotator", "evaluator", "reviewer", "judge", "rater_id", "annotator_id"),
+    "document": ("doc", "doc_id"),
+    "language_pair": ("lp", "lang_pair"),
+    "suggestion": ("translation",),
+    "comments": ("comment",),
+    "criterion": ("criteria", "anno_type"),
+    "score": ("rating",),
+    "category": ("error_category", "error_type"),
+}
+_SPAN_MARKS = r"</?v>"
+"""WMT puts these around each error."""
+_UNNUMBERED = "source "
+
+
+@dataclass
+class Judgements:
+    """The rows of all inputs, and what there is to say about reading them."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    file_names: str | None = None
+    """`engine` or `rater`, if that is what each file's name stands for."""
+    table: pl.DataFrame = field(default_factory=pl.DataFrame)
+    warnings: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    inputs: set[Path] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        if self.file_names not in (None, "engine", "rater"):
+            raise UsageError(f"--file-names is {self.file_names!r}. Use engine or rater.")
+
+    def read(self, path: PathLike, schema: Schema, *, quiet: bool = False) -> pl.DataFrame:
+        """One table, with the usual other names of its columns, such as `system`, made ours."""
+        for name in self.columns.keys() - schema.keys():
+            raise UsageError(f"--column knows no {name!r} here. Use one of {', '.join(schema)}.")
+        others = {
+            other: (name, schema[name])
+            for name in schema
+            for other in _OTHER_NAMES.get(name, ())
+            if key(other) not in map(key, schema)
+        }
+        known = {**schema, **{other: kind for other, (_, kind) in others.items()}}
+        table = read_table(path, known, dict(self.columns), None if quiet else self.warnings)
+        for other, (name, _) in others.items():
+            if other in table and name not in table:
+                table = table.rename({other: name})
+        return table
+
+    def gather(self, inputs: Inputs, read: Callable[[str], pl.DataFrame]) -> None:
+        """Reads on past a bad file, and raises only if nothing at all could be read."""
+        if not path_list(inputs):
+            raise UsageError("Name the files or folders to read.")
+        tables: dict[str, pl.DataFrame] = {}
+        passed_over = []
+        for file in find(inputs, self.failures):
+            if file.path in self.inputs:
+                continue
+            self.inputs.add(file.path)
+            try:
+                table = read(file.name)
+            except InputError as error:
+                if isinstance(error, WrongKindError) and not file.explicit:
+                    passed_over.append(str(error))
+                else:
+                    self.failures.append(str(error))
+                continue
+            same = (name for name, other in tables.items() if other.equals(table))
+            if table.height and not self.file_names and (copy := next(same, None)):
+                self.warnings.append(f"{file.name} holds the same as {copy}, and counts once.")
+            elif table.height:
+                tables[file.name] = table
+        if not tables:
+            nothing = f"{', '.join(path_list(inputs))}: nothing here is filled in."
+            raise InputError("\n".join(self.failures or [nothing, *passed_over[:5]]))
+        self.warnings += [f"Passed over {reason}" for reason in passed_over]
+        self.table = _identified(self._joined(tables))
+
+    def _joined(self, tables: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
+        stems = Counter(PurePosixPath(name).stem for name in tables)
+        named = []
+        for name, table in tables.items():
+            table = table.with_columns(file=pl.lit(name))
+            if self.file_names:
+                stem = PurePosixPath(name).stem
+                label = pl.lit(stem if stems[stem] == 1 else name)
+                table = table.with_columns(label.alias(self.file_names))
+            named.append(table)
+        return pl.concat([pl.DataFrame(schema=dict(COMMON)), *named], how="diagonal_relaxed")
+
+    def refuse_overlap(self, also: Sequence[str] = ()) -> None:
+        """One judgement in two files is a second version of it, or somebody else's."""
+        clashes = (
+            self.table.group_by("_segment", "engine", "rater", *also, maintain_order=True)
+            .agg(pl.col("id").first(), pl.col("file").unique(maintain_order=True))
+            .filter(pl.col("file").list.len() > 1)
+        )
+        for clash in clashes.head(1).to_dicts():
+            raise InputError(
+                f"{clash['file'][0]} and {clash['file'][1]} both judge segment {clash['id']} for "
+                "the same engine and rater. If one is an older version, leave it out. If they are "
+                "different people's or engines', name each file after its own and add "
+                "--file-names rater or --file-names engine."
+            )
+
+    def keep_raters(self, raters: Sequence[str]) -> None:
+        known = {name.lower(): name for name in self.table["rater"].drop_nulls().unique().sort()}
+        for name in (name for name in raters if name.lower() not in known):
+            raise UsageError(f"There is no rater {name!r}. There are: {', '.join(known.values())}.")
+        if raters:
+            kept = [known[name.lower()] for name in raters]
+            self.table = self.table.filter(pl.col("rater").is_in(kept))
+
+    def complete(self, result: Result) -> Result:
+        """Adds what every result says about its inputs."""
+        given = {"columns": dict(self.columns), "file_names": self.file_names}
+        return replace(
+            result,
+            warnings=[*self.warnings, *result.warnings],
+            failures=self.failures,
+            signature={
+                "version": __version__,
+                **{name: value for name, value in given.items() if value},
+                **result.signature,
+            },
+            inputs=frozenset(self.inputs),
+        )
+
+
+def refuse_gaps(table: pl.DataFrame, path: str, names: Sequence[str]) -> None:
+    """A name given on some rows only was merged or meant as a ditto. Either is a guess."""
+    for name in names:
+        if name in table and 0 < table[name].null_count() < table.height:
+            raise InputError(
+                f"{path}: the column {name} is empty in {counted(table[name].null_count(), 'row')} "
+                f"of {table.height:,}. Fill it in on every row, and unmerge any merged cells."
+            )
+
+
+def with_ids(table: pl.DataFrame, path: str) -> pl.DataFrame:
+    """A table without ids can still tell its segments apart by their source."""
+    for name in ("id", "item", "source"):
+        if name in table and table[name].count():
+            refuse_gaps(table, path, [name, "engine", "rater", *SEGMENT])
+            text = pl.col(name).str.replace_all(rf"{_SPAN_MARKS}|\s", "").str.normalize("NFC")
+            digest = _UNNUMBERED + text.hash().cast(pl.String)
+            return table.with_columns(id=digest if name == "source" else name)
+    if table.height:
+        raise InputError(
+            f"{path}: no column says which segment a row is about. Add a column id, or say which "
+            "it is with --column id=HEADER."
+        )
+    return table
+
+
+def one_spelling(names: pl.Series) -> pl.Series:
+    """`DeepL` and `deepl.` are one engine, spelled as it first appears."""
+    spellings = names.unique(maintain_order=True).drop_nulls().to_frame("name")
+    name = pl.col("name")
+    bare = name.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
+    firsts = spellings.select(name.first().over(bare.str.strip_chars_end("."))).to_series()
+    return names if firsts.equals(spellings["name"]) else names.replace(spellings["name"], firsts)
+
+
+def _identified(table: pl.DataFrame) -> pl.DataFrame:
+    """Adds `_segment`, and `_twin` for an output that stood in its sheet for several engines'."""
+    written = table["source"].unique().drop_nulls()
+    sources = written.str.replace_all(_SPAN_MARKS, "")
+    words = count_words(sources, pl.repeat(None, len(sources), dtype=pl.String, eager=True))
+    table = table.with_columns(
+        *(
+            one_spelling(table[name])
+            for name in (*NAMES, "criterion")
+            if name != "id" and name in table
+        ),
+        _twin=pl.col("_twin").fill_null(False) if "_twin" in table else pl.lit(False),
+    ).join(
+        pl.DataFrame({"source": written, "_plain": sources, "_counted": words}),
+        on="source",
+        how="left",
+        maintain_order="left",
+    )
+    segments = table.select(SEGMENT).unique(maintain_order=True).with_row_index("_segment", 1)
+    number = pl.when(pl.col("id").str.starts_with(_UNNUMBERED)).then(pl.col("_segment").cast(str))
+    return (
+        table.join(segments, on=SEGMENT, nulls_equal=True, maintain_order="left")
+        .with_columns(
+            source="_plain", words=pl.coalesce("words", "_counted"), id=pl.coalesce(number, "id")
+        )
+        .drop("_plain", "_counted")
+    )

@@ -1,0 +1,75 @@
+"""Finds the post-edit of each rated output, for its edit rates and time."""
+
+from pathlib import PurePosixPath
+
+import polars as pl
+
+from xliffeval.errors import InputError
+from xliffeval.intake.batch import Batch
+from xliffeval.notices import counted
+from xliffeval.workflows.review.judgements import Judgements
+
+_RATES = ("fms", "ter", "wer", "bleu", "chrf")
+
+
+def add_effort(judgements: Judgements, edits: Batch) -> None:
+    """Where several people post-edited one output, it gets their mean."""
+    judgements.warnings += edits.warnings
+    judgements.failures += edits.failures
+    judgements.inputs |= edits.inputs
+    ratings = judgements.table
+    stems = {name: PurePosixPath(name).stem for name in edits.table["file"].unique()}
+    rows = edits.table.filter("_delivered").with_columns(
+        # Unless told otherwise, a file is one engine's output and is named after it.
+        engine=pl.when(_among("engine", ratings["engine"]))
+        .then("engine")
+        .otherwise(pl.col("file").replace(stems))
+    )
+    keys = ["id"]
+    if (
+        ratings["engine"].n_unique() > 1
+        or rows.select(_among("engine", ratings["engine"]).any()).item()
+    ):
+        keys.append("engine")
+    if ratings["document"].count() and rows["document"].count():
+        keys.append("document")
+    elif rows.group_by(keys).agg(several=pl.col("document").n_unique() > 1)["several"].any():
+        raise InputError(
+            "--edits holds several documents with the same ids. Add a document column to the "
+            "ratings, so that each finds its own segment."
+        )
+    if ratings.group_by(keys).agg(several=pl.col("_segment").n_unique() > 1)["several"].any():
+        raise InputError(
+            "The ratings use the same id for several segments, and --edits cannot tell them "
+            "apart. Give both a document column."
+        )
+    lowered = [pl.col(name).str.to_lowercase().alias(f"_on_{name}") for name in keys]
+    on = [f"_on_{name}" for name in keys]
+    effort = rows.group_by(lowered).agg(
+        pl.col(_RATES).mean(), seconds=pl.col("_seconds").mean(), _words=pl.col("words").mean()
+    )
+    joined = (
+        ratings.drop(*_RATES, "seconds", strict=False)
+        .with_columns(lowered)
+        .join(effort.with_columns(_found=True), on=on, how="left", maintain_order="left")
+    )
+    outputs = joined.unique(["_segment", "engine"])
+    missing = outputs["_found"].null_count()
+    if missing == outputs.height:
+        raise InputError(
+            f"No rated output is in --edits. They are matched by {' and '.join(keys)}, and a file "
+            "without an engine column by its name."
+        )
+    if missing:
+        judgements.warnings.append(
+            f"{missing:,} of {counted(outputs.height, 'rated output')} are not in --edits, and "
+            "are left out of the correlations."
+        )
+    judgements.table = joined.with_columns(words=pl.coalesce("_words", "words")).drop(
+        *on, "_found", "_words"
+    )
+
+
+def _among(name: str, values: pl.Series) -> pl.Expr:
+    known = values.drop_nulls().unique().str.to_lowercase().implode()
+    return pl.col(name).str.to_lowercase().is_in(known)

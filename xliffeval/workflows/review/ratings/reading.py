@@ -1,0 +1,152 @@
+"""Reads ratings, one to a row or side by side."""
+
+import re
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+import polars as pl
+
+from xliffeval.errors import InputError, UsageError, WrongKindError
+from xliffeval.formats.tables.headers import key
+from xliffeval.notices import counted
+from xliffeval.segment import Schema
+from xliffeval.settings import Inputs, name_list
+from xliffeval.workflows.review.judgements import COMMON, Judgements, refuse_gaps, with_ids
+from xliffeval.workflows.review.key import Key
+
+EFFORT = ("fms", "ter", "wer", "bleu", "chrf", "seconds")
+SCHEMA: Schema = {
+    **COMMON,
+    "criterion": pl.String(),
+    **dict.fromkeys(("score", *EFFORT), pl.Float64()),
+}
+RANKS = ("rank", "ranking")
+
+_SPREAD = ("rater", "engine", "criterion")
+_CRITERIA = ("adequacy", "fluency", "comprehensibility", "accuracy", *RANKS)
+_RATER = re.compile(r"(rater|annotator|evaluator|reviewer|judge)(\d+|[a-z])")
+
+
+class Scale(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Scale":
+        number = r"\s*(-?\d{1,9}(?:\.\d+)?)\s*"
+        found = re.fullmatch(rf"{number}(?::|-|–|\.\.|to){number}", text)
+        if not found or float(found[1]) >= float(found[2]):
+            raise UsageError(f"--scale is {text!r}. Give the lowest and highest score: 1:4.")
+        return cls(float(found[1]), float(found[2]))
+
+    def __str__(self) -> str:
+        return f"{self.low:g} to {self.high:g}"
+
+
+def read_ratings(
+    inputs: Inputs,
+    judgements: Judgements,
+    keys: Inputs,
+    wide: Mapping[str, str],
+    scale: Scale | None,
+) -> None:
+    """Leaves one row for each rating in `judgements.table`."""
+    if len(wide) > 1 or not wide.keys() <= set(_SPREAD):
+        raise UsageError("Give --wide once, as rater=HEADERS, engine=HEADERS or criterion=HEADERS.")
+    answers = Key(keys, judgements)
+    issued = name_list(answers.table["criteria"].drop_nulls().unique(maintain_order=True))
+    # These help to find the header row, and may be all that it holds.
+    taken = {*map(key, SCHEMA)}
+    expected = {
+        key(n): n for n in (*_CRITERIA, *issued, *name_list(wide.values())) if key(n) not in taken
+    }.values()
+
+    def read(path: str) -> pl.DataFrame:
+        table = judgements.read(path, {**dict.fromkeys(expected, pl.String()), **SCHEMA})
+        if "key_version" in table:
+            raise WrongKindError(f"{path}: it is the key to some sheets. Pass it with --key.")
+        spread, headers = _score_columns(table, wide, issued, path)
+        if headers:
+            numbers = {**SCHEMA, **dict.fromkeys(headers, pl.Float64())}
+            table = judgements.read(path, numbers, quiet=True)
+            if not {"id", "item", "source"} & set(table.columns) and "engine" not in table:
+                table = table.with_columns(id=pl.int_range(1, pl.len() + 1).cast(pl.String))
+        table = table.filter(pl.any_horizontal(pl.col(headers or "score").is_not_null()))
+        table = answers.unblind(table, path)
+        if headers:
+            others = [name for name in table.columns if name not in (*headers, spread, "score")]
+            table = table.unpivot(headers, index=others, variable_name=spread, value_name="score")
+        if "criterion" not in table:
+            table = table.with_columns(criterion=pl.lit("score"))
+        table = table.drop_nulls("score").with_columns(pl.col("criterion").str.to_lowercase())
+        refuse_gaps(table, path, ["criterion"])
+        table = table.with_columns(pl.col("criterion").fill_null("score"))
+        return _within_scale(with_ids(table, path), scale, path)
+
+    judgements.gather(inputs, read)
+    judgements.refuse_overlap(["criterion"])
+    answers.report_gaps(judgements.table)
+    judgements.table = _once_each(judgements.table, judgements.warnings)
+
+
+def _score_columns(
+    table: pl.DataFrame, wide: Mapping[str, str], issued: list[str], path: str
+) -> tuple[str, list[str]]:
+    """What the headers of a wide table name, and which they are. None in a long table."""
+    free = [name for name in table.columns if name not in SCHEMA]
+    listing = ", ".join(f"“{name}”" for name in table.columns[:30])
+    for spread, given in wide.items():
+        headers = []
+        for pattern in name_list(given):
+            found = [n for n in free if fnmatchcase(key(n), key(pattern).replace("[", "[[]"))]
+            if not found:
+                raise InputError(f"{path}: --wide names no column in “{pattern}”. See {listing}.")
+            headers += found
+        return spread, list(dict.fromkeys(headers))
+    if "score" in table:
+        return "criterion", []
+    criteria = {key(name) for name in (*_CRITERIA, *issued)}
+    if headers := [name for name in free if key(name) in criteria]:
+        return "criterion", headers
+    if headers := [name for name in free if _RATER.fullmatch(key(name))]:
+        return "rater", headers
+    raise WrongKindError(
+        f"{path}: no column holds scores. The headers are {listing}. Name it with --column "
+        "score=HEADER, or name several with --wide rater=A,B (or engine=, or criterion=). A "
+        "blind sheet needs its --key."
+    )
+
+
+def _within_scale(table: pl.DataFrame, scale: Scale | None, path: str) -> pl.DataFrame:
+    """Adds `_low` and `_high`: the ends of the scale, where an option or a key gives them."""
+    low = high = pl.lit(None, pl.Float64)
+    if scale:
+        rated = pl.when(~pl.col("criterion").is_in(RANKS))
+        low, high = rated.then(scale.low), rated.then(scale.high)
+    elif "_twin" in table:
+        low, high = (pl.col("scale").str.split(" to ").list.get(at).cast(float) for at in (0, 1))
+    table = table.with_columns(_low=low, _high=high)
+    for row in table.filter(~pl.col("score").is_between("_low", "_high")).head(1).to_dicts():
+        place = f"item {row['item']}" if row.get("item") else f"segment {row['id']}"
+        raise InputError(
+            f"{path}: {place} has the {row['criterion']} {row['score']:g}, outside the scale of "
+            f"{Scale(row['_low'], row['_high'])}. Correct or empty the cell."
+        )
+    return table.drop("criteria", "scale") if "_twin" in table else table
+
+
+def _once_each(table: pl.DataFrame, warnings: list[str]) -> pl.DataFrame:
+    """Campaigns repeat some items to check their raters. Unnamed raters may all be different."""
+    same = ("_segment", "engine", "rater", "criterion")
+    again = pl.col("rater").is_not_null() & ~pl.struct(same).is_first_distinct()
+    if not (repeats := table.select(again.sum()).item()):
+        return table
+    warnings.append(
+        f"In {counted(repeats, 'case')} a rater scored the same output again, and the mean counts. "
+        "If those rows are different segments, add a document column to tell them apart."
+    )
+    mean = pl.when(pl.col("rater").is_null()).then("score")
+    return table.with_columns(score=mean.otherwise(pl.col("score").mean().over(same))).filter(
+        ~again
+    )

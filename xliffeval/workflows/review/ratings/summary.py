@@ -1,0 +1,276 @@
+"""`review ratings`: means, z-scores, wins, agreement and correlations."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from xliffeval.columns import columns_for
+from xliffeval.errors import UsageError
+from xliffeval.notices import counted
+from xliffeval.result import Chart, Column, Result, Table, tabulate
+from xliffeval.workflows.review import agreement, intervals
+from xliffeval.workflows.review.groups import breakdown_keys, listed_rows, refuse_too_many_pairs
+from xliffeval.workflows.review.intervals import bounds, ratios, span
+from xliffeval.workflows.review.ratings import correlation
+from xliffeval.workflows.review.ratings.reading import RANKS
+
+BINS = 5
+MAX_BINS = 101
+
+_CRITERION = Column("criterion", "Criterion", "label")
+_RATINGS = Column("ratings", "Ratings")
+_MEAN = Column("mean", "Mean", digits=2, help="Of all ratings, on the raters' own scale.")
+_FIGURES = [
+    *columns_for("segments"),
+    _RATINGS,
+    _MEAN,
+    *bounds(2),
+    Column("z", "Mean z", digits=2, help="With each rater's strictness taken out. 0 is average."),
+    *(
+        replace(column, title=f"z {column.title.lower()}", detail=True)
+        for column in bounds(2, "z_")
+    ),
+]
+_WINS = Column("wins_percent", "Wins", "percent", 1, "Of its duels, with a tie as half a win.")
+_PAIRS = [
+    _CRITERION,
+    *columns_for("engine"),
+    Column("other", "Against", "label"),
+    Column("wins", "Wins", help="Times that one rater preferred it on one segment."),
+    Column("ties", "Ties"),
+    Column("losses", "Losses"),
+    Column("difference", "Difference", digits=2, help="In mean score, on the segments of both."),
+    *bounds(2),
+]
+_SCORE = pl.col("score")
+
+
+def summarize(
+    ratings: pl.DataFrame,
+    by: Sequence[str] = (),
+    bins: int | None = None,
+    lower_is_better: Sequence[str] = (),
+) -> Result:
+    criteria = ratings["criterion"].unique(maintain_order=True).to_list()
+    if bins is not None and not 2 <= bins <= MAX_BINS:
+        raise UsageError(f"--bins is {bins}. Use 2 to {MAX_BINS}.")
+    lower = [name.lower() for name in lower_is_better]
+    for name in set(lower) - set(criteria):
+        raise UsageError(f"There is no criterion {name!r}. There are: {', '.join(criteria)}.")
+    ratings = _prepared(ratings, [*RANKS, *lower], bins)
+    refuse_too_many_pairs(
+        ratings.drop_nulls("engine"), ["criterion", "_segment", "rater"], "engine"
+    )
+    duels = _duels(ratings)
+    pairs = _pairs(ratings, duels)
+    engines = _engines(ratings, pairs)
+    ranked = engines.select("criterion", "engine")
+    tables = [
+        tabulate(
+            "engines",
+            "Ratings by engine",
+            [_CRITERION, *columns_for("engine"), *_FIGURES, _WINS],
+            engines,
+        ),
+        tabulate(
+            "wins",
+            "Engine against engine",
+            _PAIRS,
+            _in_order(pairs, ranked),
+            detail=ratings["engine"].n_unique() > 4,
+        ),
+        *(_breakdown(ratings, name, key, ranked) for name, key in breakdown_keys(ratings, by)),
+        _raters(ratings),
+    ]
+    scales = ratings.filter("_binned").select("_low", "_high").unique(maintain_order=True).rows()
+    ranges = " and ".join(f"{low:g} to {high:g}" for low, high in scales)
+    note = ranges and f"For kappa, scores from {ranges} are cut into {bins or BINS} equal bands."
+    several = ratings["document"].drop_nulls().n_unique() > 1
+    agreed = agreement.agreement_tables(_judged(ratings, duels), note, several)
+    links = correlation.correlations(ratings)
+    return Result(
+        "Ratings",
+        findings=[
+            *_findings(ratings, engines, pairs),
+            *agreement.describe(agreed[0], criteria),
+            *correlation.describe(links),
+        ],
+        tables=[*tables, *agreed, links],
+        charts=_charts(engines),
+        method=[
+            intervals.METHOD,
+            "A z-score is a rating less its rater's mean for that criterion, over their sample "
+            "standard deviation. Agreement on ranks is on which of two outputs is better.",
+            agreement.METHOD,
+        ],
+        signature={"bins": bins or "auto", **({"lower_is_better": lower} if lower else {})},
+        working=listed_rows(ratings, ["criterion", "score", "z"]),
+    )
+
+
+def _prepared(ratings: pl.DataFrame, lower: Sequence[str], bins: int | None) -> pl.DataFrame:
+    low, high, own = pl.col("_low"), pl.col("_high"), ("criterion", "rater")
+    rated = _SCORE.filter(~pl.col("_twin"))
+    varies = pl.col("rater").is_not_null() & (rated.max() > rated.min()).over(own)
+    stepped = (high - low <= 10) & (_SCORE % 0.5 == 0).all().over("criterion")
+    # Without the rounding, 0.6 on a scale of 0 to 1 would fall just short of its band.
+    band = ((_SCORE - low) * (bins or BINS) / (high - low)).round(9).floor().fill_nan(0)
+    return (
+        ratings.with_columns(
+            _low=low.min().fill_null(_SCORE.min()).clip(upper_bound=_SCORE.min()).over("criterion"),
+            _high=high.max().fill_null(_SCORE.max()).clip(_SCORE.max()).over("criterion"),
+            _sign=pl.when(pl.col("criterion").is_in(lower)).then(-1).otherwise(1),
+            z=pl.when(varies).then((_SCORE - rated.mean().over(own)) / rated.std().over(own)),
+        )
+        .with_columns(_binned=(~stepped | (bins is not None)) & ~pl.col("criterion").is_in(RANKS))
+        .with_columns(
+            _grade=pl.when("_binned").then(band.clip(0, (bins or BINS) - 1)).otherwise(_SCORE)
+        )
+    )
+
+
+def _means(ratings: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
+    z = ratios(ratings.drop_nulls("z"), keys, pl.col("z"), pl.lit(1), "z")
+    counts = ratings.group_by(keys).agg(pl.first("_low", "_high", "_sign"), ratings=pl.len())
+    means = ratios(ratings, keys, _SCORE, pl.lit(1), "mean")
+    for other in (counts, z.drop("segments").rename({"low": "z_low", "high": "z_high"})):
+        means = means.join(other, on=keys, how="left", nulls_equal=True, maintain_order="left")
+    return means.with_columns(pl.col("low", "high").clip("_low", "_high"))
+
+
+def _duels(ratings: pl.DataFrame) -> pl.DataFrame:
+    """Each two outputs that one rater judged for one segment. An `outcome` of 1 is a win."""
+    same = ["criterion", "_segment", "rater"]
+    sides = (
+        ratings.drop_nulls("engine")
+        .group_by(*same, "engine", maintain_order=True)
+        .agg(pl.first("document"), merit=(_SCORE * pl.col("_sign")).mean())
+    )
+    others = sides.select(*same, other="engine", against="merit")
+    return (
+        sides.join(others, on=same, nulls_equal=True, maintain_order="left")
+        .filter(pl.col("engine") != pl.col("other"))
+        .with_columns(outcome=(pl.col("merit") - pl.col("against")).sign())
+    )
+
+
+def _pairs(ratings: pl.DataFrame, duels: pl.DataFrame) -> pl.DataFrame:
+    keys, outcome = ["criterion", "engine", "other"], pl.col("outcome")
+    counts = duels.group_by(keys).agg(
+        wins=(outcome > 0).sum(), ties=(outcome == 0).sum(), losses=(outcome < 0).sum()
+    )
+    outputs = ratings.group_by("criterion", "_segment", "engine", maintain_order=True).agg(
+        _SCORE.mean()
+    )
+    gaps = intervals.differences(outputs, ["criterion"], "score")
+    return gaps.join(counts, on=keys, how="left").with_columns(
+        pl.col("wins", "ties", "losses").fill_null(0)
+    )
+
+
+def _engines(ratings: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Best first, within each criterion."""
+    keys = ["criterion", "engine"]
+    won, tied, lost = pl.sum("wins"), pl.sum("ties"), pl.sum("losses")
+    shares = pairs.group_by(keys).agg(wins_percent=100 * (won + tied / 2) / (won + tied + lost))
+    return (
+        _means(ratings, keys)
+        .join(shares, on=keys, how="left")
+        .sort("criterion", -pl.col("mean") * pl.col("_sign"), "engine")
+    )
+
+
+def _in_order(pairs: pl.DataFrame, ranked: pl.DataFrame) -> pl.DataFrame:
+    """Each pair once, with its better engine first."""
+    places = ranked.with_row_index("place")
+    return (
+        pairs.join(places, on=["criterion", "engine"])
+        .join(places.rename({"engine": "other"}), on=["criterion", "other"])
+        .filter(pl.col("place") < pl.col("place_right"))
+        .sort("place", "place_right")
+    )
+
+
+def _breakdown(ratings: pl.DataFrame, name: str, key: str, ranked: pl.DataFrame) -> Table:
+    means = _means(ratings, list(dict.fromkeys(["criterion", key, "engine"])))
+    rows = means.join(ranked.with_row_index("_place"), on=ranked.columns, nulls_equal=True)
+    columns = [_CRITERION, *columns_for(key, "engine"), *_FIGURES]
+    rows = rows.sort("criterion", key, "_place", nulls_last=True)
+    return tabulate(name, f"Ratings by {key.replace('_', ' ')}", columns, rows)
+
+
+def _raters(ratings: pl.DataFrame) -> Table:
+    rows = (
+        ratings.filter(pl.col("rater").is_not_null() & ~pl.col("_twin"))
+        .group_by("criterion", "rater")
+        .agg(ratings=pl.len(), mean=_SCORE.mean(), sd=_SCORE.std())
+        .sort("criterion", "rater")
+    )
+    spread = Column("sd", "SD", digits=2, help="The sample standard deviation of their ratings.")
+    columns = [_CRITERION, *columns_for("rater"), _RATINGS, _MEAN, spread]
+    return tabulate("raters", "How each rater scores", columns, rows, detail=True)
+
+
+def _judged(ratings: pl.DataFrame, duels: pl.DataFrame) -> pl.DataFrame:
+    """A rank means nothing without the others, so ranks are compared duel by duel."""
+    is_rank, about = pl.col("criterion").is_in(RANKS), ("criterion", "document", "rater")
+    scores = ratings.filter(~is_rank & ~pl.col("_twin")).select(
+        *about, unit=pl.struct("_segment", "engine").hash(), value="score", grade="_grade"
+    )
+    ranks = duels.filter(is_rank & (pl.col("engine") < pl.col("other"))).select(
+        *about,
+        unit=pl.struct("_segment", "engine", "other").hash(),
+        value="outcome",
+        grade="outcome",
+    )
+    return pl.concat([scores, ranks]).sort("criterion", maintain_order=True)
+
+
+def _findings(ratings: pl.DataFrame, engines: pl.DataFrame, pairs: pl.DataFrame) -> Iterator[str]:
+    for (criterion,), rows in engines.group_by("criterion", maintain_order=True):
+        best, *others = (rows.drop_nulls("engine") if rows["engine"].count() else rows).to_dicts()
+        mean = f"{best['mean']:z.2f}{span(best['low'], best['high'])}"
+        if not others:
+            yield f"Mean {criterion} is {mean}."
+            continue
+        own = pairs.filter(criterion=criterion)
+        if best["mean"] == others[0]["mean"]:
+            yield f"On {criterion}, “{best['engine']}” and “{others[0]['engine']}” tie at {mean}."
+            continue
+        lead = intervals.lead(own, best["engine"], others[0]["engine"], best["_sign"] > 0)
+        yield f"On {criterion}, “{best['engine']}” is best, with a mean of {mean}.{lead}"
+        fairest = rows.sort(
+            -pl.col("z") * pl.col("_sign"), nulls_last=True, maintain_order=True
+        ).row(0, named=True)
+        if best["z"] is not None and abs(fairest["z"] - best["z"]) > 1e-9:
+            yield (
+                f"With each rater's strictness taken out, “{fairest['engine']}” is best on "
+                f"{criterion} instead."
+            )
+    raters = ratings["rater"].drop_nulls().n_unique()
+    yield (
+        f"This rests on {counted(ratings.filter(_twin=False).height, 'rating')} of "
+        f"{counted(ratings['_segment'].n_unique(), 'segment')}"
+        f"{' by ' + counted(raters, 'rater') if raters else ''}."
+    )
+
+
+def _charts(engines: pl.DataFrame) -> list[Chart]:
+    chart = Chart(
+        "Mean rating", "intervals", "engines", "criterion", ["mean"], low="low", high="high"
+    )
+    if not engines["engine"].count():
+        return [chart]
+    signs = engines.select("criterion", "_sign").unique(maintain_order=True)
+    return [
+        replace(
+            chart,
+            title=f"Mean {criterion} by engine",
+            x="engine",
+            where={"criterion": criterion},
+            y_title=f"Mean {criterion}",
+            note=f"{'Higher' if sign > 0 else 'Lower'} is better.",
+        )
+        for criterion, sign in signs.rows()
+    ]

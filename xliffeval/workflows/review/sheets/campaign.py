@@ -1,0 +1,196 @@
+"""Deals the engines' outputs out to raters, and writes their sheets and the key."""
+
+import hashlib
+import io
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from xliffeval.columns import columns_for
+from xliffeval.errors import InputError, OutputError, UsageError
+from xliffeval.files import as_typed, replacing
+from xliffeval.formats.tables.delimited import CSV
+from xliffeval.intake.lineup import Lineup
+from xliffeval.notices import counted
+from xliffeval.result import Chart, Column, Result, tabulate
+from xliffeval.text import untagged
+from xliffeval.workflows.review import key
+from xliffeval.workflows.review.sheets.tasks import Task
+from xliffeval.workflows.review.sheets.workbook import workbook
+
+_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
+"""No vowels, so that no code spells a word."""
+_RESERVED = re.compile(
+    r'[<>:"/\\|?*\x00-\x1f]|[. ]$|^\.|^(con|prn|aux|nul|(com|lpt)\d)(\.|$)', re.I
+)
+
+
+def outputs_of(lineup: Lineup) -> pl.DataFrame:
+    """One row for each segment and engine.
+
+    Inline tags are dropped: they would give away the one engine whose file has them.
+    """
+    versions = [lineup.batch.table, *(engine.table for engine in lineup.engines)]
+    sources = [table.select(untagged("source")).to_series() for table in versions]
+    segments = lineup.batch.table.select(
+        "domain", "document", "id", "words", source=pl.coalesce(sources)
+    ).with_row_index("place")
+    names = segments.select("domain", "document", "id")
+    if segments["id"].has_nulls() or names.is_duplicated().any():
+        segments = segments.with_columns(id=(pl.col("place") + 1).cast(pl.String))
+    text = untagged("_text").str.normalize("NFC").str.strip_chars().alias("suggestion")
+    return pl.concat(
+        segments.with_columns(engine.table.select(text).to_series(), engine=pl.lit(engine.name))
+        for engine in lineup.engines
+    )
+
+
+def deal(
+    outputs: pl.DataFrame,
+    task: Task,
+    raters: Sequence[str],
+    seed: int,
+    sample: int | None = None,
+    overlap: int | None = None,
+) -> pl.DataFrame:
+    """The key: each rater's rows in their order. A rater gets all outputs of a segment."""
+    _check(outputs, task, raters, sample, overlap)
+    # Other texts or another task give other codes, so a sheet fits no key but its own.
+    content = outputs.sort("place", "engine").write_json() + repr((task.answers, seed))
+    secret = hashlib.blake2b(content.encode(), digest_size=32).digest()
+
+    def drawn(*parts: object) -> bytes:
+        return hashlib.blake2b(repr(parts).encode(), key=secret, digest_size=8).digest()
+
+    # Not by the secret: one seed then picks the same segments for every task and set of engines.
+    places = outputs["place"].unique().to_list()
+    places.sort(key=lambda place: hashlib.blake2b(f"{seed} {place}".encode()).digest())
+    shares = overlap or len(raters)
+    readers = [
+        (place, raters[(turn * shares + n) % len(raters)])
+        for turn, place in enumerate(places[:sample])
+        for n in range(shares)
+    ]
+    dealt = pl.DataFrame(readers, {"place": pl.UInt32, "rater": pl.String}, orient="row")
+    rows = dealt.join(outputs, on="place")
+    # Identical outputs are judged once, except in a ranking, where each takes up a place.
+    own = "engine" if task.name == "ranking" else "suggestion"
+    items = [_code(drawn(*row)) for row in rows.select("rater", "place", own).rows()]
+    rows = rows.with_columns(item=pl.Series(items))
+    order = ["rater", "item", "engine"]
+    if task.name == "ranking":
+        turns = [drawn(*row) for row in rows.select("rater", "place").rows()]
+        rows, order = rows.with_columns(turn=pl.Series(turns)), ["rater", "turn", *order[1:]]
+    return rows.sort(order).with_columns(
+        criteria=pl.lit(",".join(task.criteria) or None, pl.String),
+        scale=pl.lit(task.scale and str(task.scale), pl.String),
+        key_version=key.VERSION,
+    )
+
+
+def _code(digest: bytes) -> str:
+    number = int.from_bytes(digest)
+    letters = "".join(_LETTERS[number // 20**place % 20] for place in range(12))
+    return f"{letters[:4]}-{letters[4:8]}-{letters[8:]}"
+
+
+def _check(
+    outputs: pl.DataFrame,
+    task: Task,
+    raters: Sequence[str],
+    sample: int | None,
+    overlap: int | None,
+) -> None:
+    if len({rater.casefold() for rater in raters}) < len(raters):
+        raise UsageError("Two raters have the same name. Give each their own.")
+    for rater in filter(_RESERVED.search, raters):
+        raise UsageError(f"The rater {rater!r} cannot be a file's name. Use letters and digits.")
+    if sample is not None and sample < 1:
+        raise UsageError("--sample must be 1 or more.")
+    if overlap is not None and not 1 <= overlap <= len(raters):
+        raise UsageError(f"--overlap must be from 1 to the number of raters, {len(raters)}.")
+    if task.shows_source and not outputs["source"].count():
+        raise InputError(
+            "Raters need the source for this task. Pass it with --source, or ask for "
+            "--criterion fluency alone."
+        )
+
+
+def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_path: Path | None) -> Result:
+    """Writes nothing over a file that differs: it may be a filled sheet, or the key to one."""
+    is_file = output.suffix.lower() == ".xlsx"
+    named = output if output.name not in ("", "..") else output.resolve()
+    key_path = key_path or Path(f"{named.with_suffix('') if is_file else named}-key.csv")
+    if is_file and rows["rater"].n_unique() > 1:
+        raise UsageError(f"{output} is one sheet, and each rater needs their own. Name a folder.")
+    if output.resolve() in key_path.resolve().parents:
+        raise UsageError(f"The key must not lie in {output}, which goes out to the raters.")
+    if key_path.suffix.lower() != ".csv":
+        raise UsageError(f"{key_path}: end the key's name in .csv.")
+    stream = io.BytesIO()
+    assert CSV.write
+    CSV.write(rows.select(*key.SCHEMA), stream)
+    files, sheets = {key_path: stream.getvalue()}, []
+    for (rater,), own in rows.unique("item", maintain_order=True).group_by(
+        "rater", maintain_order=True
+    ):
+        path = output if is_file else output / f"{rater}.xlsx"
+        files[path] = workbook(_shown(own, task), task)
+        sizes = {"segments": own["place"].n_unique(), "rows": own.height}
+        sheets.append({"rater": rater, "file": path.as_posix(), **sizes})
+    for path, content in files.items():
+        if path.exists() and not (path.is_file() and path.read_bytes() == content):
+            raise OutputError(
+                f"{path} already exists, and may hold a rater's work or be the key to it. Choose "
+                "another folder and key, or delete it first."
+            )
+    for path, content in files.items():
+        with replacing(path) as target:
+            target.write(content)
+    command = "errors" if task.name == "errors" else "ratings"
+    columns = [
+        *columns_for("rater", "file", "segments"),
+        Column("rows", "Rows", help="To be judged."),
+    ]
+    return Result(
+        "Blind sheets",
+        findings=[
+            f"Wrote {counted(len(sheets), 'sheet')} for "
+            f"{counted(rows['place'].n_unique(), 'segment')} of "
+            f"{counted(rows['engine'].n_unique(), 'engine')}. Send each rater their own.",
+            f"Keep the key, {key_path}, to yourself. When the sheets are back, run: xliffeval "
+            f"review {command} {as_typed(output)} --key {as_typed(key_path)}",
+        ],
+        tables=[tabulate("sheets", "Sheets", columns, sheets)],
+        charts=[Chart("Rows for each rater", "bars", "sheets", "rater", ["rows"])],
+        warnings=_giveaways(rows),
+        inputs=frozenset(path.resolve() for path in files),
+    )
+
+
+def _shown(rows: pl.DataFrame, task: Task) -> pl.DataFrame:
+    columns = {
+        "Item": pl.col("item"),
+        **({"Group": pl.col("place").rle_id() + 1} if task.name == "ranking" else {}),
+        **({"Source": pl.col("source")} if task.shows_source else {}),
+        "Translation": pl.col("suggestion"),
+    }
+    return rows.select(**columns)
+
+
+def _giveaways(rows: pl.DataFrame) -> list[str]:
+    """Some services sign their output. That is text to be judged, so it is not ours to remove."""
+    name = pl.col("engine").str.to_lowercase()
+    word = pl.format(r"\b{}\b", name.str.escape_regex())
+    names_itself = pl.col("suggestion").str.to_lowercase().str.contains(word)
+    alone = pl.col("item").is_unique() & (name.str.len_chars() > 3)
+    in_source = pl.col("source").str.to_lowercase().str.contains(word).fill_null(False)
+    signed = (
+        rows.filter(alone).filter(names_itself & ~in_source).unique("engine", maintain_order=True)
+    )
+    return [
+        f"The output of “{engine}” holds that name, first in segment {id}. Raters will see it."
+        for engine, id in signed.select("engine", "id").rows()
+    ]
