@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import pytest
 
-from xliffeval.cli import COMMANDS, main
+from xliffeval.cli import SUMMARIES, main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -46,7 +46,7 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", SUMMARIES)
 def test_every_command_and_option_has_help_and_docs(name):
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     command = main.get_command(None, name)

@@ -16,6 +16,11 @@ UNTIMED, NO_WORDS, TOO_FAST, TOO_SLOW = (
 OTHER_BANDS = ("repetition", "mt", "scratch", "unknown")
 
 
+def is_untouched() -> pl.Expr:
+    """A draft that is still its suggestion."""
+    return (pl.col("status") == "draft") & (pl.col("suggestion") == pl.col("target"))
+
+
 def tm_bands(edges: Sequence[int]) -> dict[str, int]:
     """Each TM band's name and lowest match rate, best first."""
     names = {

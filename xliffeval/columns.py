@@ -1,8 +1,45 @@
-"""The columns that many results share, each explained once."""
+"""The columns of the segment table, and those that many results share, each declared once."""
 
-from xliffeval.result import Column
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
-_DECLARED = (
+import polars as pl
+
+from xliffeval.errors import UsageError
+from xliffeval.notices import Label, Notice
+
+Kind: TypeAlias = Literal["label", "text", "person", "file", "number", "percent", "money"]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    title: str
+    kind: Kind = "number"
+    """`text` is the client's text, and `person` and `file` can name people, so redaction finds
+    them. A `percent` runs from 0 to 100. `money` is a Decimal."""
+    digits: int = 0
+    """Decimals shown. Stored values are never rounded."""
+    help: str = ""
+    """What the figure means, and which way is better."""
+    formula: str = ""
+    """For spreadsheets: `{rate}` is this row's cell, `{lines.amount}` another table's column."""
+    detail: bool = False
+    """Left out of the terminal's summary."""
+    unless: str = ""
+    """The terminal leaves a cell out where the row's column of this key is true."""
+    dtype: type[pl.DataType] | pl.DataType | None = None
+    """In the segment table. By default a number is a float, and all else a string."""
+
+
+def _schema(columns: Iterable[Column]) -> dict[str, pl.DataType]:
+    kinds = {c.key: c.dtype or (pl.Float64 if c.kind == "number" else pl.String) for c in columns}
+    return dict(pl.Schema(kinds))
+
+
+_SEGMENT = (
     Column("file", "File", "file"),
     Column("document", "Document", "file"),
     Column("id", "Id", "label"),
@@ -12,14 +49,38 @@ _DECLARED = (
     Column("suggestion", "Suggestion", "text"),
     Column("target", "Post-edit", "text"),
     Column("tags", "Tags", "text"),
+    Column("origin", "Origin", "label"),
+    Column("match", "Match", help="The TM match rate that the CAT tool gave.", dtype=pl.Int32),
+    Column("qe", "QE", digits=2, help="Predicted MT quality, 0 to 1. Higher is better."),
+    Column("status", "Status", "label"),
+    Column("locked", "Locked", "label", dtype=pl.Boolean),
+    Column("translator", "Translator", "person"),
+    Column("vendor", "Vendor", "person"),
+    Column("seconds", "Seconds", digits=1, help="The translator's editing time."),
+    Column("review_seconds", "Review seconds", digits=1, help="Other people's editing time."),
+    Column("words", "Words", help="Source words."),
+    Column("engine", "Engine", "label"),
+    Column("domain", "Domain", "label"),
+    Column("modified", "Modified", "label", dtype=pl.Datetime("us")),
     Column("comments", "Comments", "text"),
+)
+_LESS = "Lower is less editing."
+_SCORES = (
+    Column("fms", "FMS", digits=1, help="Fuzzy match score. Higher is less editing; 100 is none."),
+    Column("ter", "TER", digits=1, help="Word edits and moves per 100 words. Lower is better."),
+    Column("wer", "WER", digits=1, help="Word edits per 100 words. Lower is better."),
+    Column("edit_distance", "Edit distance", help=f"Characters edited. {_LESS}", dtype=pl.Int32),
+    Column("pem", "PEM", digits=1, help="Percent of characters kept. Higher is less editing."),
+    Column("bleu", "BLEU", digits=1, help="Shared word sequences, 0 to 100. Higher is better."),
+    Column("chrf", "chrF", digits=1, help="Shared letter sequences, 0 to 100. Higher is better."),
+    Column("tag_edits", "Tag edits", help=f"Inline tags edited. {_LESS}", dtype=pl.Int32),
+)
+_OTHERS = (
+    Column("band", "Band", "label", help="The TM match rate, MT, or scratch for no suggestion."),
+    Column("excluded", "Left out", "label", help="Why the row or its time does not count."),
     Column("reviewed_target", "Reviewed text", "text"),
     Column("reviewed_tags", "Reviewed tags", "text"),
     Column("tm", "TM", "file"),
-    Column("origin", "Origin", "label"),
-    Column("status", "Status", "label"),
-    Column("engine", "Engine", "label"),
-    Column("domain", "Domain", "label"),
     Column("language_pair", "Language pair", "label"),
     Column("criterion", "Criterion", "label"),
     Column("category", "Category", "label"),
@@ -27,34 +88,70 @@ _DECLARED = (
     Column("relation", "Relation", "label"),
     Column("step", "Step", "label"),
     Column("currency", "Currency", "label"),
-    Column("translator", "Translator", "person"),
-    Column("vendor", "Vendor", "person"),
     Column("rater", "Rater", "person"),
-    Column("band", "Band", "label", help="The TM match rate, MT, or scratch for no suggestion."),
-    Column("match", "Match", help="The TM match rate that the CAT tool gave."),
-    Column("qe", "QE", digits=2, help="Predicted MT quality, 0 to 1. Higher is better."),
     Column("segments", "Segments"),
-    Column("words", "Words", help="Source words."),
-    Column("seconds", "Seconds", digits=1, help="The translator's editing time."),
-    Column("review_seconds", "Review seconds", digits=1, help="Other people's editing time."),
     Column("hours", "Hours", digits=2),
     Column("wph", "Words/h", help="Source words per hour of editing. Higher is faster."),
     Column("gain", "Gain", "percent", 1, "Extra words per hour over scratch. Higher is better."),
-    Column("fms", "FMS", digits=1, help="Fuzzy match score. Higher is less editing; 100 is none."),
-    Column("ter", "TER", digits=1, help="Word edits and moves per 100 words. Lower is better."),
-    Column("wer", "WER", digits=1, help="Word edits per 100 words. Lower is better."),
-    Column("bleu", "BLEU", digits=1, help="Shared word sequences, 0 to 100. Higher is better."),
-    Column("chrf", "chrF", digits=1, help="Shared letter sequences, 0 to 100. Higher is better."),
-    Column("pem", "PEM", digits=1, help="Percent of characters kept. Higher is less editing."),
-    Column("edit_distance", "Edit distance", help="Characters edited. Lower is less editing."),
-    Column("tag_edits", "Tag edits", help="Inline tags edited. Lower is less editing."),
 )
-
-COLUMNS = {column.key: column for column in _DECLARED}
+# Those that intake hands to the commands. The metrics' statistics are in `metrics.scores`.
+_WORKING = (
+    Column("_source", "A hash of the source, which finds repetitions", "text", dtype=pl.UInt64),
+    Column("_scored", "A hash of what the scores were made of", "text", dtype=pl.UInt64),
+    Column("_digest", "A hash of the texts, the same on every machine", "text", dtype=pl.UInt64),
+    Column("_characters", "Source characters without spaces", dtype=pl.UInt32),
+    Column("_given", "The user gave the origin, so it stands", dtype=pl.Boolean),
+    Column("_mislabelled", "Its label may be about another text", dtype=pl.Boolean),
+    Column("_rejected", "A reviewer rejected it", dtype=pl.Boolean),
+    Column("_assignee", "Whom its package was sent to", "person"),
+    Column("_sent_origin", "The origin in the copy that was sent out", "label"),
+    Column("_sent_match", "The match rate in that copy", dtype=pl.Int32),
+    Column("_untouched", "A draft that is still its suggestion", dtype=pl.Boolean),
+    Column("_repeated", "Its source came earlier", dtype=pl.Boolean),
+    Column("_delivered", "It counts in edit rates, word counts and bills", dtype=pl.Boolean),
+    Column("_seconds", "The time that counts in speeds"),
+    Column("_tags_only", "Nothing but its tags was edited", dtype=pl.Boolean),
+)
+COLUMNS = {column.key: column for column in (*_SEGMENT, *_SCORES, *_OTHERS, *_WORKING)}
+SCHEMA, SCORES, WORKING = _schema(_SEGMENT), _schema(_SCORES), _schema(_WORKING)
 
 
 def columns_for(*keys: str) -> list[Column]:
-    """The glossary's columns; any other key is taken for a label of the user's own."""
+    """A key that is not declared is taken for a label of the user's own."""
     return [
         COLUMNS.get(key) or Column(key, key.replace("_", " ").capitalize(), "label") for key in keys
     ]
+
+
+def interval_columns(prefix: str = "", kind: Kind = "number", digits: int = 1) -> list[Column]:
+    return [
+        Column(f"{prefix}low", "Low", kind, digits, "Lower end of the 95% interval."),
+        Column(f"{prefix}high", "High", kind, digits, "Upper end of the 95% interval."),
+    ]
+
+
+def public(table: pl.DataFrame) -> pl.DataFrame:
+    """Without the working columns, whose names start with an underscore."""
+    return table.select(name for name in table.columns if not name.startswith("_"))
+
+
+def without_text(table: pl.DataFrame) -> pl.DataFrame:
+    return table.drop((c.key for c in COLUMNS.values() if c.kind == "text"), strict=False)
+
+
+def header_key(header: str | None) -> str:
+    """A header whatever its case and spacing."""
+    return re.sub(r"(?<=.)[\s_-]+", "", (header or "").strip().casefold())
+
+
+def find_columns(typed: Iterable[str], columns: Iterable[str], flag: str) -> list[str]:
+    """The table's spelling of the columns that the user typed after this flag."""
+    names = [name for name in columns if not name.startswith("_")]
+    known = {header_key(name): name for name in names}
+    found = {name: name if name in names else known.get(header_key(name)) for name in typed}
+    if missing := [name for name, column in found.items() if column is None]:
+        said = f"{flag}: there is no column {{name}}. The columns are {{names}}."
+        raise UsageError(
+            Notice("usage", said, name=Label(missing[0]), names=Label(", ".join(names)))
+        )
+    return list(dict.fromkeys(filter(None, found.values())))

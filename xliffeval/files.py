@@ -37,7 +37,7 @@ def replacing(path: PathLike, inputs: Collection[Path] = ()) -> Iterator[BinaryI
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise OutputError(f"{path} was not written: {_cause(error)}") from error
+        raise OutputError(f"{path} was not written: {cause_of(error)}") from error
 
 
 def part_paths(path: Path, names: Iterable[str]) -> list[Path]:
@@ -56,7 +56,7 @@ def part_paths(path: Path, names: Iterable[str]) -> list[Path]:
     return paths
 
 
-def _cause(error: OSError) -> str:
+def cause_of(error: OSError) -> str:
     if error.errno == errno.ENOSPC:
         return "the disk is full. Free some space and run the command again."
     if isinstance(error, PermissionError):

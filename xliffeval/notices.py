@@ -128,6 +128,13 @@ def as_notice(said: str) -> Notice:
     return said if isinstance(said, Notice) else Notice("other", "{said}", said=Excerpt(said))
 
 
+def interval(low: float | None, high: float | None, spec: str = "z.2f", unit: str = "") -> str:
+    """To follow a figure. Empty where there is none."""
+    if low is None or high is None:
+        return ""
+    return f" (95% interval {low:{spec}}{unit} to {high:{spec}}{unit})"
+
+
 def counted(number: float, noun: str, plural: str = "") -> str:
     """`1 segment`, `1,200 segments`."""
     return f"{number:,.0f} {noun if round(number) == 1 else plural or noun + 's'}"

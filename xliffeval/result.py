@@ -7,30 +7,10 @@ from typing import Any, Literal, TypeAlias
 
 import polars as pl
 
+from xliffeval.columns import Column, public
 from xliffeval.notices import Notice
-from xliffeval.segment import public
 
 Row: TypeAlias = dict[str, Any]
-Kind: TypeAlias = Literal["label", "text", "person", "file", "number", "percent", "money"]
-
-
-@dataclass(frozen=True)
-class Column:
-    key: str
-    title: str
-    kind: Kind = "number"
-    """`text` is the client's text, and `person` and `file` can name people, so redaction finds
-    them. A `percent` runs from 0 to 100. `money` is a Decimal."""
-    digits: int = 0
-    """Decimals shown. Stored values are never rounded."""
-    help: str = ""
-    """What the figure means, and which way is better."""
-    formula: str = ""
-    """For spreadsheets: `{rate}` is this row's cell, `{lines.amount}` another table's column."""
-    detail: bool = False
-    """Left out of the terminal's summary."""
-    unless: str = ""
-    """The terminal leaves a cell out where the row's column of this key is true."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +79,8 @@ class Result:
     """The segment rows with their working columns, which saved scores keep."""
     inputs: frozenset[Path] = frozenset()
     """The files that were read, which no output may replace."""
+    bills: dict[str, "Result"] = field(default_factory=dict)
+    """With `split_by="vendor"`, each vendor's own bill, which holds nothing of the others."""
 
     @property
     def segments(self) -> pl.DataFrame | None:

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 import polars as pl
 
+from xliffeval.columns import SCHEMA
 from xliffeval.text import Text, decode, encode
 
 Origin: TypeAlias = Literal["mt", "tm", "repetition", "scratch", "unknown"]
@@ -17,43 +18,6 @@ Schema: TypeAlias = Mapping[str, pl.DataType]
 ORIGINS: tuple[Origin, ...] = get_args(Origin)
 STATUSES: tuple[Status, ...] = get_args(Status)
 TEXTS = ("source", "suggestion", "target")
-
-SCHEMA: Schema = {
-    "file": pl.String(),
-    "document": pl.String(),
-    "id": pl.String(),
-    "source_lang": pl.String(),
-    "target_lang": pl.String(),
-    "source": pl.String(),
-    "suggestion": pl.String(),
-    "target": pl.String(),
-    "tags": pl.String(),
-    "origin": pl.String(),
-    "match": pl.Int32(),
-    "qe": pl.Float64(),
-    "status": pl.String(),
-    "locked": pl.Boolean(),
-    "translator": pl.String(),
-    "vendor": pl.String(),
-    "seconds": pl.Float64(),
-    "review_seconds": pl.Float64(),
-    "words": pl.Float64(),
-    "engine": pl.String(),
-    "domain": pl.String(),
-    "modified": pl.Datetime("us"),
-    "comments": pl.String(),
-}
-
-SCORES: Schema = {
-    "fms": pl.Float64(),
-    "ter": pl.Float64(),
-    "wer": pl.Float64(),
-    "edit_distance": pl.Int32(),
-    "pem": pl.Float64(),
-    "bleu": pl.Float64(),
-    "chrf": pl.Float64(),
-    "tag_edits": pl.Int32(),
-}
 
 
 @dataclass(slots=True)
@@ -131,8 +95,3 @@ def from_table(table: pl.DataFrame) -> Iterator[Segment]:
             ]
         own = batch.select(extras).to_dicts() if extras else [{} for _ in range(batch.height)]
         yield from map(Segment, *(columns[name] for name in names), own)
-
-
-def public(table: pl.DataFrame) -> pl.DataFrame:
-    """Without the working columns, whose names start with an underscore."""
-    return table.select(name for name in table.columns if not name.startswith("_"))

@@ -1,68 +1,106 @@
-"""The choices that decide how files become a scored table, shared by every command."""
+"""The options that several commands share, which decide how files become a scored table."""
 
-import math
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Any, TypeAlias
 
 from xliffeval.errors import UsageError
 from xliffeval.files import PathLike
-from xliffeval.version import __version__
-
-Inputs: TypeAlias = PathLike | Iterable[PathLike]
+from xliffeval.options import Inputs, Names, Option, Options, Pairs
 
 PAPER_OUTLIERS = "0.2:40"
 BAND_EDGES = (50, 75, 85, 95, 100, 101)
+TAGS = ("count", "ignore")
+
+Progress: TypeAlias = Callable[[float, str], None]
+InputFiles: TypeAlias = Annotated[
+    Inputs, Option("CAT files, packages, tables or folders.", "INPUT", signed=False, argument=True)
+]
+Columns: TypeAlias = Annotated[
+    Pairs,
+    Option(
+        "Read one of our columns from a table's own header, such as seconds=Time.",
+        "NAME=HEADER",
+        flags=["--column"],
+    ),
+]
+By: TypeAlias = Annotated[
+    Names,
+    Option("Also group by this column, such as engine, domain or month.", "COLUMN", signed=False),
+]
 
 
-@dataclass
-class Settings:
-    """Each field is a keyword of the API functions, and the option of the same name."""
+@dataclass(kw_only=True)
+class FileOptions(Options):
+    """Of every command that reads segments."""
 
-    columns: Mapping[str, str] = field(default_factory=dict)
-    labels: Inputs = ()
-    before: Inputs = ()
-    mt_from: str | Sequence[str] = ()
-    source_lang: str | None = None
-    target_lang: str | None = None
-    source: PathLike | None = None
-    suggestion: PathLike | None = None
-    target: PathLike | None = None
-    tags: Literal["count", "ignore"] = "count"
-    repetitions: Literal["file", "job", "off"] = "file"
-    bands: str | Sequence[int] = BAND_EDGES
-    outliers: str = PAPER_OUTLIERS
-    baseline_wph: float | None = None
-    pem: bool = False
+    columns: Columns = field(default_factory=dict)
+    source_lang: Annotated[
+        str | None, Option("The source language in multilingual files.", "CODE")
+    ] = None
+    target_lang: Annotated[
+        str | None, Option("The target language in multilingual files.", "CODE")
+    ] = None
+    jobs: Annotated[
+        int | None,
+        Option("Worker processes. Default: all cores, where that pays.", signed=False, least=1),
+    ] = None
     base: PathLike | None = None
     """Files in this folder are named relative to it."""
-    jobs: int | None = None
     executor: Executor | None = None
-    progress: Callable[[float, str], None] | None = None
+    progress: Progress | None = None
     """Called with the share done, 0 to 1, and the file in hand."""
 
+
+@dataclass(kw_only=True)
+class LabelOptions(FileOptions):
+    labels: Annotated[
+        Inputs, Option("A table, keyed by file and id, whose columns overwrite the segments'.")
+    ] = ()
+    mt_from: Annotated[
+        Names,
+        Option(
+            "Count matches from TMs with this in their name as MT; '*' means all.",
+            "PATTERN",
+            commas=False,
+        ),
+    ] = ()
+
     def __post_init__(self) -> None:
-        self.labels, self.before = path_list(self.labels), path_list(self.before)
-        self.mt_from = [self.mt_from] if isinstance(self.mt_from, str) else list(self.mt_from or ())
+        super().__post_init__()
         if not all(pattern.strip() for pattern in self.mt_from):
             raise UsageError('--mt-from is empty. Give part of a TM\'s name, or "*" for all.')
+
+
+@dataclass(kw_only=True)
+class DeliveryOptions(LabelOptions):
+    before: Annotated[
+        Inputs, Option("The file, folder or package as it was sent out, to recover suggestions.")
+    ] = ()
+    source: Annotated[PathLike | None, Option("Line-aligned source text.", signed=False)] = None
+    suggestion: Annotated[
+        PathLike | None, Option("Line-aligned MT or TM suggestions.", signed=False)
+    ] = None
+    target: Annotated[PathLike | None, Option("Line-aligned post-edits.", signed=False)] = None
+
+
+@dataclass(kw_only=True)
+class BandOptions(Options):
+    bands: Annotated[str | Sequence[int], Option("Each TM band's lowest match rate.", "EDGES")] = (
+        BAND_EDGES
+    )
+    repetitions: Annotated[
+        str,
+        Option(
+            "Where an earlier occurrence makes a segment a repetition.",
+            choices=("file", "job", "off"),
+        ),
+    ] = "file"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self.bands = self.edges
-        if not isinstance(self.outliers, str):
-            outlier_limits(repr(self.outliers))
-        self.outliers = self.outliers.strip().lower()
-        if self.outliers not in ("iqr", "cap", "none"):
-            outlier_limits(self.outliers)
-        if self.tags not in ("count", "ignore"):
-            raise UsageError(f"tags is {self.tags!r}. Use count or ignore.")
-        if self.repetitions not in ("file", "job", "off"):
-            raise UsageError(f"repetitions is {self.repetitions!r}. Use file, job or off.")
-        if self.baseline_wph is not None and not 0 < self.baseline_wph < math.inf:
-            raise UsageError("--baseline-wph must be a number of words per hour above 0.")
-        if self.jobs is not None and self.jobs < 1:
-            raise UsageError("--jobs must be 1 or more.")
 
     @property
     def edges(self) -> list[int]:
@@ -76,40 +114,59 @@ class Settings:
             )
         return sorted(edges)
 
-    def signature(self) -> dict[str, Any]:
-        """The version, and the settings that change a number."""
-        optional = {
-            "baseline_wph": self.baseline_wph,
-            "source_lang": self.source_lang,
-            "target_lang": self.target_lang,
-            "mt_from": self.mt_from,
-            "columns": dict(self.columns),
-            "labels": [Path(path).name for path in path_list(self.labels)],
-            "before": [Path(path).name for path in path_list(self.before)],
-        }
-        return {
-            "version": __version__,
-            "tags": self.tags,
-            "repetitions": self.repetitions,
-            "bands": self.edges,
-            "outliers": self.outliers,
-            **{name: value for name, value in optional.items() if value},
-        }
+
+@dataclass(kw_only=True)
+class TagOptions(Options):
+    tags: Annotated[
+        str, Option("Score each inline tag as one token, or drop them.", choices=TAGS)
+    ] = "count"
 
 
-def path_list(inputs: Inputs | None) -> list[str]:
-    """One path or several, as a list."""
-    paths = [inputs] if isinstance(inputs, str | os.PathLike) else () if inputs is None else inputs
-    try:
-        found = [os.fspath(path) for path in paths]
-    except TypeError as error:
-        raise UsageError(
-            "Inputs are paths. Save a DataFrame first, with write_parquet for example."
-        ) from error
-    # An unset shell variable must not stand for the whole current folder.
-    if "" in found:
-        raise UsageError("A file name is empty. Use . for the current folder.")
-    return found
+@dataclass(kw_only=True)
+class OutlierOptions(Options):
+    outliers: Annotated[
+        str, Option("LOW:HIGH in seconds per word, or iqr, cap or none.", "RULE")
+    ] = PAPER_OUTLIERS
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.outliers = str(self.outliers).strip().lower()
+        if self.outliers not in ("iqr", "cap", "none"):
+            outlier_limits(self.outliers)
+
+
+@dataclass(kw_only=True)
+class SpeedOptions(OutlierOptions):
+    baseline_wph: Annotated[
+        float | None,
+        Option("Words per hour from scratch, for those who have no scratch rows.", least=1),
+    ] = None
+
+
+@dataclass(kw_only=True)
+class PemOptions(Options):
+    pem: Annotated[bool, Option("Also give Post-Edit Compare's percentage.", signed=False)] = False
+
+
+@dataclass(kw_only=True)
+class Settings(DeliveryOptions, TagOptions, BandOptions, SpeedOptions, PemOptions):
+    """All that intake goes by."""
+
+    @staticmethod
+    def of(options: Options, **changes: Any) -> "Settings":
+        """A command's choices, and the defaults for the options that it does not have."""
+        shared = (field.name for field in fields(Settings) if hasattr(options, field.name))
+        return Settings(**{name: getattr(options, name) for name in shared} | changes)
+
+
+@dataclass(kw_only=True)
+class RedactionOptions(Options):
+    no_text: Annotated[bool, Option("Leave the client's text out of all output.", signed=False)] = (
+        False
+    )
+    anonymize: Annotated[bool, Option("Number people and files in all output.", signed=False)] = (
+        False
+    )
 
 
 def outlier_limits(rule: str) -> tuple[float, float]:
@@ -124,11 +181,3 @@ def outlier_limits(rule: str) -> tuple[float, float]:
             "or iqr, cap or none."
         )
     return low, high
-
-
-def name_list(given: str | Iterable[str] | None) -> list[str]:
-    """Names given one by one, or with commas between them."""
-    parts = ",".join([given] if isinstance(given, str) else () if given is None else given).split(
-        ","
-    )
-    return [part.strip() for part in parts if part.strip()]

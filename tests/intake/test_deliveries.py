@@ -69,7 +69,7 @@ def test_a_trados_project_names_its_side_files_and_assignee(tmp_path):
         name: job(target=name) for name in ("en/a.xlf", "de/a.v1.xlf", "de/a.xlf", "de/style.xlf")
     }
     (tmp_path / "p.sdlrpx").write_bytes(packed({**members, "p.sdlproj": project}))
-    rows = xliffeval.analyze(tmp_path / "p.sdlrpx").segments
+    rows = xliffeval.analyze(tmp_path / "p.sdlrpx").working
     assert rows.select("target", "_assignee").rows() == [
         ("de/a.xlf", "vendor-1"),
         ("Halt", "vendor-1"),
@@ -265,7 +265,7 @@ def trados_projects():
 
 def test_each_trados_project_speaks_for_its_own_files_packed_or_not(tmp_path):
     (tmp_path / "all.zip").write_bytes(trados_projects())
-    rows = xliffeval.analyze(tmp_path / "all.zip").segments.filter(id="1")
+    rows = xliffeval.analyze(tmp_path / "all.zip").working.filter(id="1")
     assert rows.select("target", "_assignee").rows() == [("de one", "one"), ("de two", "two")]
     shutil.unpack_archive(tmp_path / "all.zip", tmp_path / "all")
     assert xliffeval.read(tmp_path / "all").filter(id="1")["target"].equals(rows["target"])

@@ -102,7 +102,7 @@ def test_mt_that_the_translator_fetched_is_not_scratch_work(tmp_path):
     delivered = write(
         tmp_path / "b.mqxliff", [unit(5, "Go home.", "Geh.", 3, "a", suggestion="Gehe.")]
     )
-    rows = xliffeval.analyze(delivered, before=send(tmp_path / "a.mqxliff")).segments
+    rows = xliffeval.analyze(delivered, before=send(tmp_path / "a.mqxliff")).working
     assert rows.select("band", "suggestion", "_sent_origin").row(0) == ("mt", "Gehe.", "scratch")
 
 

@@ -4,8 +4,8 @@ from io import BytesIO
 
 import polars as pl
 
-from xliffeval.columns import columns_for
-from xliffeval.result import Chart, Column, Mark, Result, tabulate
+from xliffeval.columns import Column, columns_for
+from xliffeval.result import Chart, Mark, Result, tabulate
 
 MARKUP = '</script><img src=x onerror="document.title=1">&amp;<!--'
 FORMULA = '=HYPERLINK("x")+1'

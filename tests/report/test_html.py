@@ -66,7 +66,7 @@ def test_failures_come_before_the_findings():
 
 def test_a_bare_result_has_no_empty_sections():
     empty = charted("bars", [{"translator": None}])
-    empty.segments = pl.DataFrame({"source": []})
+    empty.working = pl.DataFrame({"source": []})
     assert page(empty).xpath("//section") == []
 
 
@@ -112,9 +112,7 @@ def test_rows_past_a_limit_are_counted_not_dropped_in_silence(monkeypatch):
     monkeypatch.setattr(browser, "MAX_SEGMENTS", 2)
     monkeypatch.setattr(tables, "MAX_ROWS", 1)
     rows = pl.DataFrame({"id": ["a", "b", "c"]})
-    result = Result(
-        "Title", tables=[tabulate("ids", "Ids", columns_for("id"), rows)], segments=rows
-    )
+    result = Result("Title", tables=[tabulate("ids", "Ids", columns_for("id"), rows)], working=rows)
     text = page(result).text_content()
     assert "first 2 of 3 segments" in text
     assert "first 1 of 3 rows" in text
@@ -122,7 +120,7 @@ def test_rows_past_a_limit_are_counted_not_dropped_in_silence(monkeypatch):
 
 def test_a_row_is_headed_by_the_columns_of_its_own_command():
     rows = pl.DataFrame({"domain": ["a"], "criterion": "fluency", "score": 4, "words": 9.0})
-    data = segment_data(page(Result("Title", segments=rows)))
+    data = segment_data(page(Result("Title", working=rows)))
     assert [key for key in data if data[key]["headline"]] == ["words", "criterion", "score"]
 
 
@@ -138,6 +136,6 @@ def test_a_row_is_headed_by_the_columns_of_its_own_command():
 )
 def test_any_column_reaches_the_segment_browser(values, cells, labels):
     segments = pl.DataFrame({"own": values, "_working": 1, "target": None})
-    data = segment_data(page(Result("Title", segments=segments)))
+    data = segment_data(page(Result("Title", working=segments)))
     assert list(data) == ["own"]
     assert (data["own"]["cells"], data["own"].get("labels")) == (cells, labels)

@@ -14,9 +14,10 @@ from lxml import etree
 import xliffeval
 from tests.memoq_files import unit, write
 from tests.report.results import AWKWARD, FORMULA, charted, with_everywhere, written
+from xliffeval.columns import Column
 from xliffeval.report import xlsx
 from xliffeval.report.xlsx.marking import marked_runs
-from xliffeval.result import Column, Result, tabulate
+from xliffeval.result import Result, tabulate
 
 
 def book(result, **options):
@@ -107,13 +108,13 @@ def test_formulas_and_markup_stay_text(text):
 def test_sheet_names_never_clash():
     names = ["segments", "summary", "charts", "history", "a/b", "a:b", "x" * 40, "x" * 41]
     tables = [tabulate(name, name, [Column("n", "N")], [{"n": 1}]) for name in names]
-    sheets = book(Result("Title", tables=tables, segments=pl.DataFrame({"id": ["a"]})))
+    sheets = book(Result("Title", tables=tables, working=pl.DataFrame({"id": ["a"]})))
     assert len(sheets.sheetnames) == len(names) + 2
     assert sheets["Segments"]["A2"].value == "a"
 
 
 def test_segments_that_excel_cannot_hold_are_left_out_aloud():
-    sheets = book(Result("Title", segments=pl.DataFrame({"source": ["a" * 40_000]})))
+    sheets = book(Result("Title", working=pl.DataFrame({"source": ["a" * 40_000]})))
     assert sheets.sheetnames == ["Summary"]
     assert any("Not included" in str(row) for row in sheets["Summary"].values)
 

@@ -84,7 +84,8 @@ def test_settings_and_labels_reach_the_analysis(site):
     files = GOOD | {"labels/who.csv": b"file,translator\na.mqxliff,Quillon\n"}
     status = site.run(files, outliers="cap", baseline_wph="400", bands="75,100", no_text="on")
     report = site.ask(status["url"] + "/report.html").text
-    assert "bands:75,100 | outliers:cap | baseline_wph:400.0 | labels:who.csv" in report
+    for setting in ("bands:75,100", "outliers:cap", "baseline_wph:400.0", "labels:who.csv"):
+        assert setting in report
     # 2 words in 9 seconds are 800 an hour.
     assert "100% faster" in report
     assert ("Quillon" in report, "zwei" in report) == (True, False)

@@ -17,7 +17,7 @@ BOLD = Tag("open", "<b>"), Tag("close", "</b>")
 def show(tab, tmp_path):
     def open_report(result, **redaction):
         if isinstance(result, pl.DataFrame):
-            result = Result("Title", segments=result)
+            result = Result("Title", working=result)
         xliffeval.save(result, tmp_path / "report.html", **redaction)
         tab.goto((tmp_path / "report.html").as_uri())
 

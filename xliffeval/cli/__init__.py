@@ -1,30 +1,21 @@
-"""The command line: a thin face over the API, with one module per command."""
+"""The command line: a thin face over the API, made from the declared options."""
 
 import gc
 import io
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
+from xliffeval.cli.serve import serve
 from xliffeval.errors import UsageError, XliffevalError
 from xliffeval.version import __version__
+from xliffeval.workflows import COMMANDS
 
-COMMANDS = {
-    "analyze": "Edit rates, speeds and gains by match band and translator.",
-    "price": "What is owed, or what discount the timings justify.",
-    "convert": "Any format to any other.",
-    "compare": "MT engines side by side, against references.",
-    "review": "Human evaluation: sheets, ratings, errors and spans.",
-    "match": "A job's TM matches and repetitions, by band.",
-    "prepare": "Set up a productivity test.",
-    "gate": "Which MT can skip post-editing, and at what cost.",
-    "qe": "Learn and predict MT quality.",
-    "serve": "Open the local page.",
-    "formats": "What can be read and written.",
+SUMMARIES = {name: each.summary for name, each in COMMANDS.items()} | {
+    "serve": "Open the local page."
 }
 CONFIG = "xliffeval.toml"
 
@@ -33,14 +24,18 @@ class Commands(click.Group):
     """Imports a command only when it runs, and turns our errors into messages."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(SUMMARIES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"xliffeval.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        if cmd_name == "serve":
+            return serve
+        from xliffeval.cli.commands import build
+
+        return build(cmd_name) if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+            formatter.write_dl(list(SUMMARIES.items()))
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Our arrays are too small for BLAS threads, which only spin.
@@ -85,5 +80,5 @@ def main(ctx: click.Context, config: Path | None) -> None:
     if path.is_file() and (command := main.get_command(ctx, name)):
         from xliffeval.cli.config import defaults
 
-        ctx.default_map = {name: defaults(path, name, command, COMMANDS)}
+        ctx.default_map = {name: defaults(path, name, command, SUMMARIES)}
         click.echo(f"Using the settings in {path}.", err=True)

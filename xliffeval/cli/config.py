@@ -1,7 +1,6 @@
 """Defaults for the options, from xliffeval.toml."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +8,10 @@ import click
 
 from xliffeval.errors import InputError, UsageError
 from xliffeval.intake.documents import read_toml
-from xliffeval.settings import Settings
+from xliffeval.options import declarations
+from xliffeval.settings import RedactionOptions, Settings
 
-_SHARED = {field.name for field in fields(Settings)} - {"base", "executor", "progress"}
-_SHARED |= {"column", "no_text", "anonymize"}
+_SHARED = {"column", *declarations(Settings), *declarations(RedactionOptions)}
 
 
 def defaults(
@@ -23,10 +22,10 @@ def defaults(
         content = _respelled(read_toml(path))
     except InputError as error:
         raise UsageError(str(error)) from error
-    for key in content.keys() - _SHARED - set(commands):
+    if unknown := sorted(content.keys() - _SHARED - set(commands)):
         raise UsageError(
-            f"{path}: {key} is not a setting of all commands. If it is one command's option, put "
-            f"it under that command's heading, such as [{name}]."
+            f"{path}: {unknown[0]} is not a setting of all commands. If it is one command's "
+            f"option, put it under that command's heading, such as [{name}]."
         )
     shared = {key: value for key, value in content.items() if key in _SHARED}
     return _for_command(path, command, shared, content.get(name, {}))
@@ -42,21 +41,20 @@ def _for_command(
     if not isinstance(own, dict):
         raise UsageError(f"{path}: a command's name must be a heading in square brackets.")
     own = _respelled(own)
-    options = {
-        spelling: option
-        for option in command.params
-        if isinstance(option, click.Option)
-        for spelling in _respelled(dict.fromkeys([option.name or "", *option.opts]))
-    }
+    options = [option for option in command.params if isinstance(option, click.Option)]
+    by_name = {option.name or "": option for option in options}
+    by_flag = _respelled({flag: option for option in options for flag in option.opts})
     children = command.commands if isinstance(command, click.Group) else {}
-    for key in own.keys() - options.keys() - children.keys():
-        raise UsageError(f"{path}: this command has no option {key}. See its --help.")
+    if unknown := sorted(own.keys() - by_name.keys() - by_flag.keys() - children.keys()):
+        raise UsageError(f"{path}: this command has no option {unknown[0]}. See its --help.")
     found: dict[str, Any] = {
         name: _for_command(path, child, shared, own.get(name, {}))
         for name, child in children.items()
     }
-    for key, value in (shared | own).items():
-        if option := options.get(key):
+    for key, value in (*shared.items(), *own.items()):
+        # A table of `columns` maps headers, as in Python. A command's own list is --columns.
+        is_keyword = isinstance(value, dict) or value is not own.get(key)
+        if option := ((by_flag | by_name) if is_keyword else (by_name | by_flag)).get(key):
             found[option.name or ""] = _as_typed(value, option, path.parent)
     return found
 

@@ -1,37 +1,53 @@
 """What every command does with its result: `--json`, `-o`, redaction, warnings and exit code."""
 
-import functools
+import io
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Annotated
 
 import click
 
-from xliffeval.cli.options import together
-from xliffeval.errors import XliffevalError
+from xliffeval.errors import OutputError, UsageError, XliffevalError
+from xliffeval.files import PathLike, cause_of, part_paths
+from xliffeval.options import Inputs, Option, path_list
 from xliffeval.report.json import to_json
 from xliffeval.report.redact import redact
-from xliffeval.report.save import checked_suffix, save
+from xliffeval.report.save import RESULT_SUFFIXES, checked_suffix, save
 from xliffeval.report.terminal import print_result, printable
 from xliffeval.result import Result
+from xliffeval.settings import Progress, RedactionOptions
 
 _MAX_WARNINGS = 20
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
+@dataclass(kw_only=True)
+class Output(RedactionOptions):
+    paths: Annotated[
+        Inputs,
+        Option(
+            "Write the result (.html, .xlsx, .json) or the segment rows (.csv, .tsv, .jsonl, "
+            ".parquet). Repeatable.",
+            flags=["-o", "--output"],
+        ),
+    ] = ()
+    report: Annotated[
+        PathLike | None, Option("Also write the summary, as .html, .xlsx or .json.")
+    ] = None
+    as_json: Annotated[bool, Option("Print one JSON object.", flags=["--json"])] = False
 
-@dataclass
-class Output:
-    as_json: bool = False
-    paths: tuple[str, ...] = ()
-    no_text: bool = False
-    anonymize: bool = False
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.files = [*path_list(self.paths), *path_list(self.report)]
+        self.suffixes = set(map(checked_suffix, self.files))
+        if self.report and not self.suffixes <= set(RESULT_SUFFIXES):
+            raise UsageError("--report: end the name in .html, .xlsx or .json.")
 
     @property
     def needs_text(self) -> bool:
-        return not self.no_text and any(checked_suffix(path) != ".json" for path in self.paths)
+        return not self.no_text and bool(self.suffixes - {".json"})
 
     def present(self, result: Result) -> None:
         """Exits with 1 if an input could not be read."""
@@ -40,68 +56,59 @@ class Output:
             notices.append(f"{len(result.warnings) - _MAX_WARNINGS:,} more warnings are in --json.")
         for notice in (*notices, *(f"Error: {failure}" for failure in result.failures)):
             click.echo(printable(notice), err=True)
-        failed = bool(result.failures)
-        result = redact(result, no_text=self.no_text, anonymize=self.anonymize)
-        written, problems = [], []
-        for path in self.paths:
+        shown = self._redacted(result)
+        problems = []
+        for path, content in self._files(result, shown):
             # One locked file is no reason to lose the other outputs of a long run.
             try:
-                save(result, path)
-                written.append(path)
+                save(content, path)
+                click.echo(f"Wrote {path}", err=True)
             except XliffevalError as error:
                 problems.append(error)
-        if self.as_json:
-            click.echo(to_json(result))
-        else:
-            print_result(result)
-        for path in written:
-            click.echo(f"Wrote {path}", err=True)
+        self._print(shown)
         if problems:
             raise type(problems[0])("\n".join(map(str, problems)))
-        if failed:
+        if result.failures:
             sys.exit(1)
 
+    def _redacted(self, result: Result) -> Result:
+        return redact(result, no_text=self.no_text, anonymize=self.anonymize)
 
-def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Hands the command one `output` argument for these four options."""
+    def _files(self, result: Result, shown: Result) -> Iterator[tuple[PathLike, Result]]:
+        bills = list(map(self._redacted, result.bills.values()))
+        names = [f"vendor-{n}" if self.anonymize else v for n, v in enumerate(result.bills, 1)]
+        for path in self.files:
+            parts = zip(part_paths(Path(path), names), bills, strict=True)
+            yield from parts if bills else [(path, shown)]
 
-    @together(
-        click.option(
-            "-o",
-            "--output",
-            "paths",
-            multiple=True,
-            type=click.Path(dir_okay=False),
-            help="Write the result (.html, .xlsx, .json) or the segment rows (.csv, .tsv, .jsonl, "
-            ".parquet). Repeatable.",
-        ),
-        json_option,
-        click.option("--no-text", is_flag=True, help="Leave the client's text out of all output."),
-        click.option("--anonymize", is_flag=True, help="Number people and files in all output."),
-    )
-    @functools.wraps(command)
-    def run(
-        *, as_json: bool, paths: tuple[str, ...], no_text: bool, anonymize: bool, **rest: Any
-    ) -> Any:
-        for path in paths:
-            checked_suffix(path)
-        return command(output=Output(as_json, paths, no_text, anonymize), **rest)
-
-    return run
+    def _print(self, result: Result) -> None:
+        try:
+            if self.as_json:
+                click.echo(to_json(result))
+            else:
+                print_result(result)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            # Python would try to write the rest again as it exits.
+            sys.stdout = io.StringIO()
+            raise OutputError(f"Standard output was not written: {cause_of(error)}") from error
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[float, str], None] | None]:
+def progress_bar() -> Iterator[Progress | None]:
     """A `progress` callback that draws on standard error, if somebody is watching."""
     if not sys.stderr.isatty():
         yield None
         return
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bar
 
     columns = BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     name = TextColumn("{task.description}", markup=False)
-    with Progress(
+    with Bar(
         *columns, name, console=Console(stderr=True), transient=True, refresh_per_second=4
     ) as bar:
         task = bar.add_task("", total=1)

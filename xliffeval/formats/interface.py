@@ -10,7 +10,8 @@ from typing import BinaryIO, Literal, TypeAlias
 
 import polars as pl
 
-from xliffeval.segment import SCHEMA, SCORES, Origin, Schema, Segment
+from xliffeval.columns import SCHEMA, SCORES
+from xliffeval.segment import Origin, Schema, Segment
 from xliffeval.text import Text
 
 HEAD_BYTES = 65536

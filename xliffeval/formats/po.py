@@ -7,12 +7,13 @@ from typing import Any, BinaryIO
 
 import polars as pl
 
+from xliffeval.columns import SCHEMA
 from xliffeval.errors import InputError
 from xliffeval.formats.interface import Format, Probe, Reading
 from xliffeval.formats.lines import to_text
 from xliffeval.formats.tables.records import from_records
 from xliffeval.formats.toolkit import forms, parsing
-from xliffeval.segment import SCHEMA, Segment, from_table
+from xliffeval.segment import Segment, from_table
 
 _MARK = "#. xliffeval-1: "
 _CHARSET = r'(?m)^("Content-Type:[^"]{0,40}charset= ?)([\w-]+)'

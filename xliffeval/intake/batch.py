@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from xliffeval.columns import header_key
 from xliffeval.errors import InputError, UsageError
 from xliffeval.formats.registry import format_named, registry
 from xliffeval.intake.blocks import Blocks
@@ -22,9 +23,10 @@ from xliffeval.intake.pairing import SentOut
 from xliffeval.intake.paths import Found, find
 from xliffeval.intake.workers import Workers, workers
 from xliffeval.notices import counted
+from xliffeval.options import Inputs, path_list
 from xliffeval.result import Result
 from xliffeval.segment import TEXTS
-from xliffeval.settings import Inputs, Settings, path_list
+from xliffeval.settings import Settings
 
 _MAX_LABELS_SENT = 20_000
 _LARGE_FILE = 6 * 2**20
@@ -54,7 +56,6 @@ class Batch:
             result,
             warnings=[*self.warnings, *result.warnings],
             failures=[*self.failures, *result.failures],
-            signature={**self.settings.signature(), **result.signature},
             working=self.table if result.working is None else result.working,
             inputs=self.inputs | result.inputs,
         )
@@ -98,7 +99,7 @@ def collect(
         Labels(settings.labels, warnings),
         scored,
         text,
-        frozenset(name.casefold() for name in keep),
+        frozenset(map(header_key, keep)),
         digests=billing,
     )
     if settings.before:

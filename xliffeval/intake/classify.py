@@ -13,8 +13,8 @@ from xliffeval.bands import (
     UNTRANSLATED,
     band,
 )
+from xliffeval.columns import SCORES
 from xliffeval.intake.labels import is_excluded
-from xliffeval.segment import SCORES
 from xliffeval.settings import PAPER_OUTLIERS, Settings, outlier_limits
 
 

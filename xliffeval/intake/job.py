@@ -6,8 +6,8 @@ from hashlib import blake2b
 
 import polars as pl
 
-from xliffeval.bands import UNTOUCHED
-from xliffeval.columns import COLUMNS
+from xliffeval.bands import UNTOUCHED, is_untouched
+from xliffeval.columns import COLUMNS, SCHEMA, SCORES, header_key
 from xliffeval.errors import InputError, errors_about
 from xliffeval.intake.documents import Contents, Document, read_file
 from xliffeval.intake.labels import Labels, mark_mt
@@ -15,7 +15,6 @@ from xliffeval.intake.logs import Logs
 from xliffeval.intake.pairing import SentOut
 from xliffeval.intake.paths import Found
 from xliffeval.intake.scoring import Mapper, Scoring, score_together
-from xliffeval.segment import SCHEMA, SCORES
 from xliffeval.settings import Settings
 from xliffeval.text import composed
 
@@ -39,7 +38,7 @@ class Job:
     scored: bool
     text: bool
     keep: frozenset[str]
-    """Columns of the user's own to keep even without text, in lower case."""
+    """Columns of the user's own to keep even without text, as header keys."""
     digests: bool = False
     """Add `_digest`, which stands for the texts in a bill's signature."""
     sent_out: SentOut | None = None
@@ -91,7 +90,7 @@ class Job:
         return replace(document, table=_summarize_text(table, document.role))
 
     def _is_kept(self, column: str) -> bool:
-        if column.casefold() in self.keep or column.startswith("_") or column == "exclude":
+        if header_key(column) in self.keep or column.startswith("_") or column == "exclude":
             return True
         is_text = column in COLUMNS and COLUMNS[column].kind == "text"
         return (column in SCHEMA or column in SCORES) and not is_text
@@ -122,13 +121,12 @@ def _summarize_text(table: pl.DataFrame, role: str) -> pl.DataFrame:
     if role == "table":
         # A table may list the same sentences once for each translator.
         key ^= table["translator"].hash(1)
-    untouched = (pl.col("status") == "draft") & (pl.col("suggestion") == pl.col("target"))
     # Rows that were saved without their text still say which of them were untouched.
     saved = pl.col("excluded").cast(pl.String) == UNTOUCHED if "excluded" in table else None
     return table.with_columns(
         _source=pl.when(pl.col("source").is_not_null())
         .then(key)
         .otherwise("_source" if "_source" in table else None),
-        _untouched=pl.coalesce(untouched, saved, False),
+        _untouched=pl.coalesce(is_untouched(), saved, False),
         match=pl.when(pl.col("origin").is_in(["tm", "repetition", "unknown"])).then("match"),
     ).drop("band", "excluded", strict=False)

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from xliffeval.columns import SCHEMA
 from xliffeval.errors import InputError
 from xliffeval.intake.documents import read_table
 from xliffeval.intake.normalize import NAMES, TIMES, with_counts
 from xliffeval.languages import language_tag
-from xliffeval.segment import SCHEMA, TEXTS
-from xliffeval.settings import Inputs, path_list
+from xliffeval.options import Inputs, path_list
+from xliffeval.segment import TEXTS
 
 _NOT_EXCLUDED = ["", "no", "n", "false", "0"]
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from xliffeval.columns import SCHEMA
 from xliffeval.errors import WrongKindError
 from xliffeval.languages import language_tag, same_language
-from xliffeval.segment import ORIGINS, SCHEMA, TEXTS
+from xliffeval.segment import ORIGINS, TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import count_characters, count_words, untagged
 

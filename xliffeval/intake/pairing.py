@@ -10,10 +10,12 @@ from typing import NamedTuple
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 
+from xliffeval.bands import is_untouched
+from xliffeval.columns import SCHEMA
 from xliffeval.intake.counterparts import Copy, Counterparts, align, copies, nearest
 from xliffeval.intake.documents import Document
 from xliffeval.notices import counted
-from xliffeval.segment import SCHEMA, TEXTS
+from xliffeval.segment import TEXTS
 from xliffeval.text import UNSPACED, Tag, decode, encode
 
 _units = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+\s*|\s+")
@@ -74,10 +76,9 @@ def _bound(document: Document, offers: Mapping[int, Offer], warnings: list[str])
             "unlocked, and will not be paid. If that work was agreed, set locked to false with "
             "--labels."
         )
-    untouched = (pl.col("status") == "draft") & (pl.col("suggestion") == pl.col("target"))
     return document.table.with_columns(
         locked=pl.when(locked).then(True).otherwise("locked"),
-        suggestion=pl.when(untouched | ~pretranslated).then("suggestion"),
+        suggestion=pl.when(is_untouched() | ~pretranslated).then("suggestion"),
     )
 
 

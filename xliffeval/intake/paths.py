@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 from xliffeval.errors import InputError, errors_about
 from xliffeval.files import PathLike
 from xliffeval.intake.side_files import Layout
-from xliffeval.settings import Inputs, path_list
+from xliffeval.options import Inputs, path_list
 
 
 class Found(NamedTuple):

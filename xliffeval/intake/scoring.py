@@ -9,10 +9,11 @@ from typing import Any, TypeAlias
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 
+from xliffeval.columns import SCORES
 from xliffeval.errors import InputError
 from xliffeval.intake import spelling
 from xliffeval.metrics.scores import STATISTICS, measure
-from xliffeval.segment import SCORES, Schema
+from xliffeval.segment import Schema
 from xliffeval.settings import Settings
 from xliffeval.version import __version__
 

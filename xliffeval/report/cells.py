@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
-from xliffeval.result import Column
+from xliffeval.columns import Column
 
 UNKNOWN = "–"
 

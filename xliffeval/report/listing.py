@@ -4,17 +4,16 @@ from dataclasses import replace
 
 import polars as pl
 
-from xliffeval.columns import COLUMNS, columns_for
+from xliffeval.columns import COLUMNS, Column, columns_for
 from xliffeval.formats.tables.cells import flat
 from xliffeval.report.cells import is_numeric
-from xliffeval.result import Column, Result
+from xliffeval.result import Result
 from xliffeval.segment import TEXTS
 
 _FIRST = (
     *("file", "id", *TEXTS, "translator", "vendor", "engine", "band", "match", "qe"),
     *("words", "seconds", "fms", "ter", "bleu", "chrf"),
 )
-_EXCLUDED = Column("excluded", "Left out", "label", help="Why the row or its time does not count.")
 
 
 def listing(result: Result) -> tuple[pl.DataFrame, list[Column]]:
@@ -27,7 +26,7 @@ def listing(result: Result) -> tuple[pl.DataFrame, list[Column]]:
     known = {
         key: replace(column, title=columns_for(key)[0].title) for key, column in declared.items()
     }
-    known |= {**COLUMNS, "excluded": _EXCLUDED}
+    known |= COLUMNS
     known |= {key: column for key, column in declared.items() if key in TEXTS}
     return table, [_described(column, known.get(column.name)) for column in table]
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 from math import gcd
 from typing import Any, NamedTuple
 
+from xliffeval.columns import Column
 from xliffeval.report.cells import is_numeric, show
-from xliffeval.result import Chart, Column, Result, Row, Table
+from xliffeval.result import Chart, Result, Row, Table
 
 # Okabe and Ito's colours first, which people with colour blindness can tell apart.
 PALETTE = (

@@ -7,9 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from xliffeval.columns import COLUMNS
-from xliffeval.result import Kind, Result, Table
-from xliffeval.segment import public
+from xliffeval.columns import COLUMNS, Kind, public
+from xliffeval.result import Result, Table
 
 _OUR_LABELS = ("band", "origin", "status", "excluded", "source_lang", "target_lang")
 _PERSON_HEADER = re.compile(

@@ -3,12 +3,12 @@
 from importlib import import_module
 from pathlib import Path
 
+from xliffeval.columns import public
 from xliffeval.errors import UsageError
 from xliffeval.files import PathLike, replacing
 from xliffeval.formats.registry import writer_for
 from xliffeval.report.redact import redact
 from xliffeval.result import Result
-from xliffeval.segment import public
 
 RESULT_SUFFIXES = (".html", ".xlsx", ".json")
 ROW_SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet")

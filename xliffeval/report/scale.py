@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from xliffeval.result import Column
+from xliffeval.columns import Column
 
 
 class Scale:

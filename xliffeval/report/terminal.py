@@ -8,8 +8,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Table as Grid
 
+from xliffeval.columns import Column
 from xliffeval.report.cells import is_numeric, show, show_signature
-from xliffeval.result import Column, Result, Row, Table
+from xliffeval.result import Result, Row, Table
 
 MAX_ROWS = 40
 _PROSE_WIDTH = 100

@@ -1,37 +1,26 @@
 """Volume, speed and edit rates of any grouping of the delivered rows."""
 
-import re
 from collections.abc import Sequence
 
 import polars as pl
 
 from xliffeval.bands import band_order
-from xliffeval.errors import UsageError
+from xliffeval.columns import SCHEMA, find_columns
+from xliffeval.languages import pair_labels
 from xliffeval.metrics.scores import STATISTICS, pooled
-from xliffeval.segment import SCHEMA
 from xliffeval.settings import Settings
 from xliffeval.stats.gains import gains, words_per_hour
 
 DERIVED = {
     "month": pl.col("modified").dt.strftime("%Y-%m"),
-    "language_pair": pl.format(
-        "{} > {}", pl.col("source_lang").fill_null("?"), pl.col("target_lang").fill_null("?")
-    ),
+    "language_pair": pair_labels(),
 }
-_USUAL_KEYS = ("translator", "vendor", "engine", "domain", "file", "document", "status", *DERIVED)
 
 
 def with_keys(table: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, list[str]]:
-    """Finds the columns of `--by` in any letter case, deriving `month` and `language_pair`."""
-    known = {name.casefold(): name for name in (*DERIVED, *table.columns) if name[:1] != "_"}
-    keys = []
-    for name in by:
-        key = known.get(name.casefold()) or known.get(re.sub("[- ]", "_", name.casefold()))
-        if key is None:
-            raise UsageError(
-                f"There is no column {name!r}. Name one that your tables or labels have, or one "
-                f"of: {', '.join(_USUAL_KEYS)}."
-            )
+    """Finds the columns of `--by`, deriving `month` and `language_pair`."""
+    keys = find_columns(by, dict.fromkeys([*DERIVED, *table.columns]), "--by")
+    for key in keys:
         if key not in table:
             table = table.with_columns(DERIVED[key].alias(key))
         elif key not in SCHEMA and table.schema[key] == pl.String:
@@ -39,8 +28,7 @@ def with_keys(table: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, lis
             same = [n for n in reversed(table.columns) if n.casefold() == key.casefold()]
             cells = (pl.col(n).cast(pl.String).str.strip_chars().replace("", None) for n in same)
             table = table.with_columns(pl.coalesce(cells).alias(key))
-        keys.append(key)
-    return table, list(dict.fromkeys(keys))
+    return table, keys
 
 
 def natural(key: str) -> list[pl.Expr]:

@@ -7,18 +7,18 @@ from typing import Any, TypeAlias
 
 from xliffeval.errors import UsageError, XliffevalError
 from xliffeval.formats.registry import registry
+from xliffeval.options import name_list
 from xliffeval.report.redact import redact
 from xliffeval.result import Result
-from xliffeval.settings import name_list
 from xliffeval.web.uploads import Uploads
 from xliffeval.workflows.analyze.api import analyze
 from xliffeval.workflows.convert.api import convert
 from xliffeval.workflows.price.api import price
-from xliffeval.workflows.price.billing import Priced
 
 Progress: TypeAlias = Callable[[float, str], None]
 
-_TEXT_SETTINGS = ("source_lang", "target_lang", "tags", "repetitions", "bands", "outliers")
+_TIMING = ("outliers", "baseline_wph")
+_TEXT_SETTINGS = ("source_lang", "target_lang", "tags", "repetitions", "bands", *_TIMING)
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Task:
             yield "discounts", price, {"fair": True}
 
     def _by_vendor(self, name: str, result: Result) -> dict[str, Result]:
-        bills, own = {name: result}, result.bills if isinstance(result, Priced) else {}
+        bills, own = {name: result}, result.bills
         for number, (vendor, bill) in enumerate(own.items(), 1):
             label = "" if self.anonymize else re.sub(r"\W+", "-", vendor)[:60]
             bills[f"{name}-{number}-{label}".strip("-")] = bill
@@ -88,17 +88,12 @@ class Task:
             raise UsageError("Choose the format to convert to.")
         extension = next(entry.extensions[0] for entry in registry().formats if entry.name == to)
         path = self.uploads.root / "converted" / f"segments{extension}"
-        settings = self._settings(0, 1)
+        settings = {k: v for k, v in self._settings(0, 1).items() if k not in _TIMING}
         result = convert(self.inputs, path, to=to, anonymize=self.anonymize, **settings)
         return Outputs({"conversion": self._tidied(result)}, {path.name: path.read_bytes()})
 
     def _settings(self, done: int, steps: int) -> dict[str, Any]:
         settings: dict[str, Any] = {k: v for k, v in self.form.items() if k in _TEXT_SETTINGS}
-        if baseline := self.form.get("baseline_wph"):
-            try:
-                settings["baseline_wph"] = float(baseline)
-            except ValueError as error:
-                raise UsageError("The speed from scratch must be a number.") from error
         return settings | {
             "before": self.uploads.paths("before"),
             "labels": self.uploads.paths("labels"),

@@ -256,7 +256,7 @@ def test_zouhar(shared):
         (642.6, 603.3, 26.1), abs=0.05
     )
     assert result["thresholds"][0] == {"metric": "fms", "threshold": 70, "low": 65, "high": 80}
-    mt_rows = result.segments.filter(band="mt").drop_nulls("_seconds")
+    mt_rows = result.working.filter(band="mt").drop_nulls("_seconds")
     steps = mt_rows.group_by(pl.col("fms") // 5 * 5).agg(
         pl.sum("words") / pl.sum("_seconds") * 3600
     )
@@ -270,7 +270,7 @@ def test_zouhar(shared):
 def test_zouhar_without_an_outlier_rule(shared):
     """The reference figure counts 15 segments as taking no time at all. To us they are untimed."""
     folder = shared / "datasets/zouhar2021"
-    rows = xliffeval.analyze(folder / "mxliff", labels=folder / "labels.csv").segments
+    rows = xliffeval.analyze(folder / "mxliff", labels=folder / "labels.csv").working
     assert (rows["excluded"] == "untimed").sum() == 15
     instant = rows.with_columns(pl.col("seconds").fill_null(1e-9))
     found = gains(instant.with_columns(_seconds=pl.when("_delivered").then("seconds")))

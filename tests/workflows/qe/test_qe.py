@@ -187,7 +187,7 @@ def plugins(monkeypatch):
             return PARROT
 
     offered = [EntryPoint("torn", "absent:BACKEND", ""), Installed("parrot", "parrot:BACKEND", "")]
-    monkeypatch.setattr(backends, "entry_points", lambda group: offered)
+    monkeypatch.setattr("xliffeval.plugins.entry_points", lambda group: offered)
     backends.registry.cache_clear()
     yield
     backends.registry.cache_clear()

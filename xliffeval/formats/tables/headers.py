@@ -1,11 +1,11 @@
 """Finds a table's header row, and gives its columns our names."""
 
-import re
 from collections.abc import Collection, Sequence
 from itertools import chain, count
 
 import polars as pl
 
+from xliffeval.columns import header_key
 from xliffeval.errors import InputError, WrongKindError
 from xliffeval.formats.interface import Reading
 from xliffeval.formats.tables.cells import ROW
@@ -16,17 +16,12 @@ HEADER_WITHIN = 100
 Cells = Sequence[str | None]
 
 
-def key(header: str | None) -> str:
-    """A header whatever its case and spacing."""
-    return re.sub(r"(?<=.)[\s_-]+", "", (header or "").strip().casefold())
-
-
 def find_header(rows: Sequence[Cells], reading: Reading) -> tuple[int, int]:
     """How many known columns the likeliest header row names, and its index."""
-    wanted = {key(name) for name in (*reading.schema, *reading.columns.values())}
+    wanted = {header_key(name) for name in (*reading.schema, *reading.columns.values())}
     best, at, widest = 0, 0, 0
     for index, row in enumerate(rows[:HEADER_WITHIN]):
-        keys = [found for found in map(key, row) if found]
+        keys = [found for found in map(header_key, row) if found]
         known = len(wanted.intersection(keys))
         # Under a row as wide as itself, one familiar word is data: "Source" in a glossary.
         if known > best and (known > 1 or len(keys) > widest):
@@ -42,10 +37,10 @@ def name_columns(
 ) -> pl.DataFrame:
     """Known columns under our names, the others under their own, and the row numbers."""
     titles = [(header or "").strip() for header in headers]
-    keys = [key(title) for title in titles]
+    keys = [header_key(title) for title in titles]
     ours: dict[int, list[str]] = {}
     for name, header in reading.columns.items():
-        if key(header) not in keys:
+        if header_key(header) not in keys:
             raise (InputError if find_header([headers], reading)[0] else WrongKindError)(
                 f"there is no column “{header}” to read as {name}. {_listing(titles)} "
                 "Name one of them in --column."
@@ -53,7 +48,7 @@ def name_columns(
         ours.setdefault(_place(header, titles, columns), []).append(name)
     mapped = set(ours)
     for name in reading.schema:
-        if name not in reading.columns and key(name) in keys:
+        if name not in reading.columns and header_key(name) in keys:
             place = _place(name, titles, columns)
             if place not in mapped:
                 ours[place] = [name]
@@ -84,7 +79,7 @@ def spare_name(title: str, taken: Collection[str]) -> str:
 
 
 def _place(header: str, titles: Sequence[str], columns: Sequence[pl.Series]) -> int:
-    places = [at for at, title in enumerate(titles) if key(title) == key(header)]
+    places = [at for at, title in enumerate(titles) if header_key(title) == header_key(header)]
     places = [at for at in places if titles[at] == header] or places
     if len(places) > 3 or any(not columns[at].equals(columns[places[0]]) for at in places[1:]):
         cause = f"{len(places)} columns are called “{header}”"

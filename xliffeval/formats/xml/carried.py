@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from operator import attrgetter
 from typing import Any
 
+from xliffeval.columns import SCHEMA, SCORES
 from xliffeval.formats.xml.attributes import duration, moment, number, rate
-from xliffeval.segment import ORIGINS, SCHEMA, SCORES, STATUSES, Segment
+from xliffeval.segment import ORIGINS, STATUSES, Segment
 
 NAMESPACE = "urn:x-xliffeval:1"
 """Its number is the version of these names and their spellings."""

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from xliffeval.columns import SCHEMA, SCORES, Column
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.report.cells import is_numeric
 from xliffeval.report.changes import TOKEN
 from xliffeval.report.listing import listing
-from xliffeval.result import Column, Result
-from xliffeval.segment import SCHEMA, SCORES, TEXTS
+from xliffeval.result import Result
+from xliffeval.segment import TEXTS
 
 MAX_SEGMENTS = 250_000
 MAX_TEXT_BYTES = 200 * 2**20

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from xliffeval.result import Column, Result, Row, Table
+from xliffeval.columns import Column
+from xliffeval.result import Result, Row, Table
 
 MAX_ROWS = 5_000
 _MAX_OPEN_ROWS = 300

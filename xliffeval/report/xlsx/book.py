@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
+from xliffeval.columns import Column
 from xliffeval.report.cells import is_numeric
-from xliffeval.result import Column
 
 INK, SOFT, ACCENT, WASH = "#1C2630", "#566370", "#00629B", "#E9F3F9"
 _MAX_NAME = 27

@@ -6,10 +6,11 @@ from typing import Any
 
 from xlsxwriter.utility import xl_range_abs
 
+from xliffeval.columns import Column
 from xliffeval.report.plots import PALETTE, Plot, Series
 from xliffeval.report.scale import Scale
 from xliffeval.report.xlsx.book import INK, SOFT, Book, number_format, write_text
-from xliffeval.result import Column, Mark
+from xliffeval.result import Mark
 
 _WIDTH, _HEIGHT = 630, 350
 _COLUMNS_EACH, _ROWS_EACH = 10, 18

@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 
 import polars as pl
 
+from xliffeval.columns import Column
 from xliffeval.errors import OutputError
 from xliffeval.formats.tables.worksheet import check_fits, insert_rows
 from xliffeval.notices import counted
@@ -12,7 +13,7 @@ from xliffeval.report.cells import is_numeric
 from xliffeval.report.listing import listing
 from xliffeval.report.xlsx.book import Book
 from xliffeval.report.xlsx.marking import marked_runs
-from xliffeval.result import Column, Result
+from xliffeval.result import Result
 from xliffeval.segment import TEXTS
 
 _PRINTED_COLUMNS = 12

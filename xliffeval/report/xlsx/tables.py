@@ -7,11 +7,12 @@ from typing import Any
 
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 
+from xliffeval.columns import Column
 from xliffeval.errors import OutputError
 from xliffeval.formats.tables.worksheet import MAX_ROWS
 from xliffeval.report.cells import is_numeric, show
 from xliffeval.report.xlsx.book import Book, number_format, write_text
-from xliffeval.result import Column, Table
+from xliffeval.result import Table
 
 INPUT_COLOUR = "#FFF8E1"
 _MEASURED_ROWS = 200

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import polars as pl
 
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for
 from xliffeval.errors import UsageError
 from xliffeval.notices import counted
-from xliffeval.result import Chart, Column, Result, Row, tabulate
+from xliffeval.result import Chart, Result, Row, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.adjustment import adjusted_gain, adjusted_rates, cells
 from xliffeval.stats.figures import figures, with_keys

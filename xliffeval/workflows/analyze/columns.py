@@ -2,13 +2,9 @@
 
 from dataclasses import replace
 
-from xliffeval.columns import COLUMNS, columns_for
-from xliffeval.result import Column
+from xliffeval.columns import COLUMNS, Column, columns_for, interval_columns
 
-INTERVAL = [
-    Column("gain_low", "Low", "percent", 1, "Lower end of the gain's 95% interval."),
-    Column("gain_high", "High", "percent", 1, "Upper end of the gain's 95% interval."),
-]
+INTERVAL = interval_columns("gain_", "percent")
 ADJUSTED = Column(
     "gain_adjusted", "Adjusted", "percent", 1, "The gain, allowing for who did which document."
 )

@@ -5,9 +5,9 @@ from statistics import median
 
 import polars as pl
 
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for
 from xliffeval.notices import counted
-from xliffeval.result import Chart, Column, Result, Row, tabulate
+from xliffeval.result import Chart, Result, Row, tabulate
 from xliffeval.settings import PAPER_OUTLIERS, outlier_limits
 from xliffeval.stats.figures import edit_rates, natural
 from xliffeval.stats.gains import timed, words_per_hour

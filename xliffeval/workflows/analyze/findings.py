@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from xliffeval.bands import LABELLED, LOCKED, UNTOUCHED, UNTRANSLATED, tm_bands
 from xliffeval.columns import COLUMNS
-from xliffeval.notices import counted
+from xliffeval.notices import counted, interval
 from xliffeval.result import Row
 from xliffeval.stats.evidence import caveats, data_needed
 from xliffeval.workflows.analyze.thresholds import Curve
@@ -58,12 +58,9 @@ def _bands(rows: Sequence[Row]) -> str:
 
 def _on_mt_gain(mt: Row) -> Iterator[str]:
     pace = f"{abs(mt['gain']):.0f}% {'faster' if mt['gain'] >= 0 else 'slower'}"
-    interval = ""
-    if mt["gain_low"] is not None:
-        # A t interval over a few people can reach below a speed of zero.
-        low = max(mt["gain_low"], -100)
-        interval = f" (95% interval {low:+z.0f}% to {mt['gain_high']:+z,.0f}%)"
-    lead = f"Post-editing MT was {pace} than translating from scratch{interval}"
+    # A t interval over a few people can reach below a speed of zero.
+    span = interval(mt["gain_low"] and max(mt["gain_low"], -100), mt["gain_high"], "+z,.0f", "%")
+    lead = f"Post-editing MT was {pace} than translating from scratch{span}"
     if mt["established"]:
         yield f"{lead}. The gain is established."
     elif not mt["comparable"]:
@@ -71,7 +68,7 @@ def _on_mt_gain(mt: Row) -> Iterator[str]:
     elif mt["gain_high"] is not None and mt["gain_high"] < 0:
         yield f"{lead}. MT cost time here."
     else:
-        reason = ": the interval includes zero" if interval else ""
+        reason = ": the span includes zero" if interval else ""
         yield f"{lead}, but no gain is established{reason}. {data_needed(mt)}"
     yield from caveats(mt)
     details = []
@@ -169,13 +166,11 @@ def on_threshold(curves: Sequence[Curve], bands: Mapping[str, Row]) -> Iterator[
                 f"edited.{doubt}"
             )
             continue
-        interval = ""
-        if row["low"] is not None and row["high"] is not None:
-            interval = f" (95% interval {row['low']} to {row['high']})"
-        elif row["low"] is not None or row["high"] is not None:
-            interval = ", though the data also allows that it never does"
+        span = interval(row["low"], row["high"], "")
+        if (row["low"] is None) != (row["high"] is None):
+            span = ", though the data also allows that it never does"
         yield (
-            f"MT starts to save time at {title} {row['threshold']}{interval}. On the whole, "
+            f"MT starts to save time at {title} {row['threshold']}{span}. On the whole, "
             f"segments edited more than that were faster to translate from scratch.{doubt}"
         )
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import polars as pl
 
 from xliffeval.bands import UNTIMED
-from xliffeval.columns import COLUMNS, columns_for
+from xliffeval.columns import COLUMNS, Column, columns_for, interval_columns
 from xliffeval.intake.classify import timing
-from xliffeval.result import Chart, Column, Mark, Result, Row, Table, tabulate
+from xliffeval.result import Chart, Mark, Result, Row, Table, tabulate
 from xliffeval.settings import PAPER_OUTLIERS, Settings
 from xliffeval.stats.adjustment import adjusted_gain, cells
 from xliffeval.stats.figures import figures, known_sum
@@ -133,8 +133,7 @@ def _threshold_tables(found: Sequence[Curve]) -> list[Table]:
         Column(
             "threshold", "Threshold", help="MT saves time from this score up; for TER, below it."
         ),
-        Column("low", "Low", help="Lower end of the threshold's 95% interval."),
-        Column("high", "High", help="Upper end of the threshold's 95% interval."),
+        *interval_columns(digits=0),
     ]
     step = Column("step", "Step", help=f"The lowest score of a {STEP}-point step.")
     rows = [curve.threshold for curve in found]

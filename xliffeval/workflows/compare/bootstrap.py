@@ -3,7 +3,8 @@
 import numpy as np
 
 from xliffeval.metrics.symbols import Floats
-from xliffeval.workflows.compare.scoring import RANKED, Scored
+from xliffeval.workflows.compare.options import RANKED
+from xliffeval.workflows.compare.scoring import Scored
 
 MIN_SEGMENTS = 20
 _DRAWS = 1_000_000  # held in memory at a time

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from xliffeval.columns import COLUMNS, columns_for
-from xliffeval.result import Column
-from xliffeval.workflows.compare.scoring import RANKED
+from xliffeval.columns import COLUMNS, Column, columns_for, interval_columns
+from xliffeval.workflows.compare.options import RANKED
 
 SCORES = [
     *columns_for(*RANKED, "wer", "fms"),
@@ -45,8 +44,7 @@ SIGNIFICANCE = [
     *columns_for("engine"),
     Column("metric", "Score", "label"),
     Column("difference", "Difference", digits=1, help="Its score minus the best engine's."),
-    Column("low", "Low", digits=1, help="The difference's 95% interval."),
-    Column("high", "High", digits=1, help="The difference's 95% interval."),
+    *interval_columns(),
     Column("p", "p", digits=3, help="sacrebleu's paired bootstrap p-value."),
     Column("verdict", "Verdict", "label", help="Worse or better if the interval leaves out 0."),
 ]

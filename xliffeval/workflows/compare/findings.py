@@ -9,7 +9,8 @@ from xliffeval.intake.lineup import Lineup
 from xliffeval.notices import counted
 from xliffeval.result import Row
 from xliffeval.workflows.compare.bootstrap import MIN_SEGMENTS
-from xliffeval.workflows.compare.scoring import RANKED, Method, merit
+from xliffeval.workflows.compare.options import RANKED, CompareOptions
+from xliffeval.workflows.compare.scoring import merit
 
 
 def findings(
@@ -46,7 +47,7 @@ def from_post_edits(lineup: Lineup) -> Iterator[str]:
         yield f"For {_named(names)}, the MT suggestions are scored, not the edited targets."
 
 
-def explanation(method: Method, references: int) -> Iterator[str]:
+def explanation(method: CompareOptions, references: int) -> Iterator[str]:
     yield f"BLEU and chrF (beta {method.chrf_beta:g}) are sacrebleu's corpus scores."
     if method.tokenize == "words":
         yield "TER, WER, precision, recall and F count lower-cased words, broken at punctuation."

@@ -1,39 +1,17 @@
 """Every engine's statistics by segment, and the scores of any grouping of the segments."""
 
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 
-from xliffeval.errors import UsageError
 from xliffeval.intake.lineup import Lineup
 from xliffeval.metrics.references import Columns, measure_against, scores_of
 from xliffeval.metrics.scores import Texts
 from xliffeval.metrics.symbols import Floats, Integers
 from xliffeval.metrics.ter import Operations
+from xliffeval.workflows.compare.options import CompareOptions
 
-RANKED = ("chrf", "bleu", "ter")
 """The scores that can rank the engines, and that get intervals and tests."""
-
-
-@dataclass(frozen=True)
-class Method:
-    tokenize: str = "spaces"
-    chrf_beta: float = 2
-    rank_by: str = "chrf"
-    resamples: int = 1000
-    seed: int = 12345
-
-    def __post_init__(self) -> None:
-        for wrong, message in (
-            (self.tokenize not in ("spaces", "words"), "--tokenize must be spaces or words."),
-            (not 0 < self.chrf_beta <= 100, "--chrf-beta must be above 0, and 100 at most."),
-            (self.rank_by not in RANKED, f"--rank-by must be one of {', '.join(RANKED)}."),
-            (not 100 <= self.resamples <= 100_000, "--resamples must be from 100 to 100,000."),
-            (self.seed < 0, "--seed must be 0 or more."),
-        ):
-            if wrong:
-                raise UsageError(message)
 
 
 def merit(metric: str, scores: Floats) -> Floats:
@@ -44,7 +22,7 @@ def merit(metric: str, scores: Floats) -> Floats:
 class Scored:
     """Arrays here have a line per engine, and a column per segment or group."""
 
-    def __init__(self, lineup: Lineup, method: Method) -> None:
+    def __init__(self, lineup: Lineup, method: CompareOptions) -> None:
         self.method = method
         self.names = [engine.name for engine in lineup.engines]
         self.size = lineup.batch.table.height

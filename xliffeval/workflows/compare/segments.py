@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
+from xliffeval.columns import SCHEMA, SCORES, public
 from xliffeval.intake.lineup import Lineup
-from xliffeval.segment import SCHEMA, SCORES, public
 from xliffeval.workflows.compare.scoring import Scored
 
 _MOST_DIFFERENT = 20

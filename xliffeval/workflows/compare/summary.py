@@ -1,7 +1,6 @@
 """The result of `compare`: its tables and charts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 import numpy as np
 import polars as pl
@@ -14,7 +13,8 @@ from xliffeval.result import Chart, Result, Row, tabulate
 from xliffeval.stats.figures import with_keys
 from xliffeval.workflows.compare import bootstrap, columns
 from xliffeval.workflows.compare.findings import explanation, findings, from_post_edits
-from xliffeval.workflows.compare.scoring import RANKED, Method, Scored, chosen_texts, merit
+from xliffeval.workflows.compare.options import RANKED, CompareOptions
+from xliffeval.workflows.compare.scoring import Scored, chosen_texts, merit
 from xliffeval.workflows.compare.segments import most_different, segment_rows
 from xliffeval.workflows.compare.vocabulary import Vocabulary, terms_among
 
@@ -22,7 +22,7 @@ _CORRECTIONS_SHOWN = 20
 _GLOSSARY_SHOWN = 10
 
 
-def summarize(lineup: Lineup, method: Method, by: Sequence[str]) -> Result:
+def summarize(lineup: Lineup, method: CompareOptions, by: Sequence[str]) -> Result:
     table, keys = with_keys(lineup.batch.table, by)
     if taken := {*keys} & {column.key for column in columns.ENGINES}:
         raise UsageError(f"--by {taken.pop()} is in every row already. Try domain or document.")
@@ -83,7 +83,7 @@ def summarize(lineup: Lineup, method: Method, by: Sequence[str]) -> Result:
         ],
         charts=list(_charts(method.rank_by, with_intervals=bool(samples))),
         method=list(explanation(method, len(lineup.references))),
-        signature={**asdict(method), "references": len(lineup.references)},
+        signature={"references": len(lineup.references)},
         working=rows,
     )
     if keys:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from xliffeval.columns import Column, public
 from xliffeval.errors import OutputError, UsageError
 from xliffeval.files import part_paths, replacing
 from xliffeval.formats.interface import Format
@@ -16,8 +17,8 @@ from xliffeval.formats.registry import format_named, registry, writer_for
 from xliffeval.formats.revisions import REVIEWED, final_text
 from xliffeval.formats.tables.cells import with_native_code
 from xliffeval.notices import counted
-from xliffeval.result import Column, Result, Row, tabulate
-from xliffeval.segment import TEXTS, public
+from xliffeval.result import Result, Row, tabulate
+from xliffeval.segment import TEXTS
 from xliffeval.workflows.convert.selection import (
     LEFT_OUT,
     column_names,

@@ -5,25 +5,18 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from xliffeval.bands import UNTOUCHED, UNTRANSLATED
+from xliffeval.columns import find_columns, header_key
 from xliffeval.errors import UsageError
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.formats.tables.cells import with_native_code
-from xliffeval.formats.tables.headers import key
-from xliffeval.segment import ORIGINS, STATUSES, TEXTS, public
+from xliffeval.segment import TEXTS
 from xliffeval.text import untagged
 
 LEFT_OUT = "_left_out"
 """Null, or the first reason why the row is not written."""
 
 _COLUMNS = {"language": "target_lang"}
-_CHOICES = {"origin": ORIGINS, "status": STATUSES}
-
-
-def check_filters(filters: Mapping[str, Sequence[str]]) -> None:
-    for name, choices in _CHOICES.items():
-        for value in filters[name]:
-            if value.lower() not in choices:
-                raise UsageError(f"--{name} is {value!r}. Use {', '.join(choices)}.")
+FILTERS = ("origin", "status", "translator", "language")
 
 
 def apply_filters(
@@ -84,15 +77,11 @@ def duplicates(table: pl.DataFrame, within: Sequence[str]) -> pl.Expr:
 
 def column_names(wanted: Sequence[str], table: pl.DataFrame, option: str) -> list[str]:
     """The table's spelling of the columns that the user typed."""
-    columns = public(table).columns
-    known = _COLUMNS | {key(name): name for name in columns} | {name: name for name in columns}
-    found = [known.get(name) or known.get(key(name)) for name in wanted]
-    if None in found:
-        raise UsageError(
-            f"{option}: there is no column {wanted[found.index(None)]}. "
-            f"The columns are {', '.join(columns)}."
-        )
-    return list(dict.fromkeys(filter(None, found)))
+    own = {header_key(name) for name in table.columns}
+    typed = (
+        name if header_key(name) in own else _COLUMNS.get(name.lower(), name) for name in wanted
+    )
+    return find_columns(typed, table.columns, option)
 
 
 def without_tags(table: pl.DataFrame) -> pl.DataFrame:

@@ -1,9 +1,12 @@
 """`xliffeval.list_formats`: what can be read and written."""
 
+from xliffeval.columns import Column
 from xliffeval.formats.lines import LINES
 from xliffeval.formats.registry import registry
 from xliffeval.intake.packages import PACKAGES
-from xliffeval.result import Column, Result, tabulate
+from xliffeval.options import command
+from xliffeval.result import Result, tabulate
+from xliffeval.workflows.formats.options import FormatsOptions
 
 _ROLES = ("delivery", "log", "memory", "table")
 _EXTENSIONS = Column("extensions", "Extensions", "label")
@@ -19,7 +22,8 @@ _COLUMNS = [
 ]
 
 
-def list_formats() -> Result:
+@command(FormatsOptions)
+def list_formats(options: FormatsOptions) -> Result:
     """The built-in formats, the installed plugins' and the packages."""
     formats = [
         {

@@ -5,10 +5,10 @@ from dataclasses import replace
 import polars as pl
 
 from xliffeval.bands import LABELLED
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for
 from xliffeval.errors import InputError
 from xliffeval.notices import counted
-from xliffeval.result import Column, Result, tabulate
+from xliffeval.result import Result, tabulate
 from xliffeval.workflows.gate.checks import faults
 from xliffeval.workflows.gate.tradeoff import is_below
 from xliffeval.workflows.qe.rows import IS_MT, MT_TEXT, origin_warnings
@@ -84,6 +84,5 @@ def decide(table: pl.DataFrame, threshold: float) -> Result:
             "MT passes if it scores at least the threshold, stands unedited in the target, is no "
             "copy of the source, and has the source's tags, placeholders and numbers."
         ],
-        signature={"threshold": threshold},
         working=table,
     )

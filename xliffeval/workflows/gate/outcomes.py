@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from xliffeval.columns import header_key
 from xliffeval.errors import InputError
-from xliffeval.formats.tables.headers import key
 from xliffeval.notices import counted
 
 ACCEPTABLE_TER = 15
@@ -27,7 +27,7 @@ _BLANKS = ["-", "na", "n/a", "#n/a", "nan", "null", "none"]
 
 def own_column(table: pl.DataFrame, name: str) -> pl.Series:
     """One of the user's columns as text, whatever its case and spacing in each file."""
-    spellings = (pl.col(found) for found in table.columns if key(found) == key(name))
+    spellings = (pl.col(found) for found in table.columns if header_key(found) == header_key(name))
     nothing = pl.repeat(None, pl.len(), dtype=pl.String)
     cells = pl.coalesce(*(column.cast(pl.String) for column in spellings), nothing)
     return table.select(cells.str.strip_chars().replace("", None).alias(name)).to_series()

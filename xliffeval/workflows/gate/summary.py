@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for, interval_columns
 from xliffeval.errors import InputError, UsageError
 from xliffeval.notices import counted
-from xliffeval.result import Chart, Column, Mark, Result, Row, Table, tabulate
+from xliffeval.result import Chart, Mark, Result, Row, Table, tabulate
 from xliffeval.stats.figures import with_keys
 from xliffeval.workflows.gate.checks import faults
 from xliffeval.workflows.gate.outcomes import own_column, verdicts, with_outcomes
@@ -35,8 +35,7 @@ _RECOMMENDATION = (
     THRESHOLD,
     Column("segments", "Held out", help="The segments on which these figures were measured."),
     *_FIGURES,
-    Column("quality_low", "95% from", "percent", 1),
-    Column("quality_high", "to", "percent", 1),
+    *interval_columns("quality_", "percent"),
     Column("target", "Target", "percent", 1, "The quality to keep."),
     Column("verdict", "Verdict", "label"),
 )
@@ -119,10 +118,7 @@ def summarize(
         charts=[chart for group in (whole, *groups[:_MAX_DESCRIBED]) for chart in _charts(group)],
         warnings=origin_warnings(table),
         method=_METHOD,
-        signature={
-            "quality": f"within {ALLOWED_LOSS}" if target is None else target,
-            "acceptable_ter": acceptable_ter,
-        },
+        signature={"quality": f"within {ALLOWED_LOSS}" if target is None else target},
     )
 
 

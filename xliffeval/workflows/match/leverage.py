@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from xliffeval.columns import SCHEMA, SCORES
 from xliffeval.errors import InputError
 from xliffeval.intake.classify import classify
 from xliffeval.intake.labels import is_excluded
-from xliffeval.segment import SCHEMA, SCORES, TEXTS
+from xliffeval.segment import TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import decode, encode
 from xliffeval.workflows.match.memory import LANGUAGES, Memories, in_pair

@@ -7,14 +7,16 @@ from typing import TypeAlias
 
 import polars as pl
 
+from xliffeval.bands import is_untouched
+from xliffeval.columns import SCHEMA
 from xliffeval.errors import InputError, UsageError
 from xliffeval.formats.revisions import final_text
 from xliffeval.intake.documents import Contents, read_file
 from xliffeval.intake.paths import Found, find
-from xliffeval.languages import same_language
+from xliffeval.languages import pair_label, same_language
 from xliffeval.notices import counted
-from xliffeval.segment import SCHEMA
-from xliffeval.settings import Inputs, Settings, path_list
+from xliffeval.options import Inputs, path_list
+from xliffeval.settings import Settings
 
 Pair: TypeAlias = tuple[str | None, str | None]
 
@@ -103,7 +105,7 @@ def _entries(contents: Contents, warnings: list[str]) -> pl.DataFrame:
     for document in contents.documents:
         warnings += document.warnings
         # Pre-translation that nobody confirmed is no translation.
-        raw = (pl.col("status") == "draft") & (pl.col("suggestion") == pl.col("target"))
+        raw = is_untouched()
         tables.append(
             final_text(document.table)
             .filter(pl.col("status").ne_missing("untranslated") & ~raw.fill_null(False))
@@ -139,4 +141,4 @@ def _of_pair(table: pl.DataFrame, pair: Pair) -> pl.DataFrame:
 
 
 def _listed(pairs: Iterable[Pair]) -> str:
-    return ", ".join(f"{source or '?'} > {target or '?'}" for source, target in list(pairs)[:10])
+    return ", ".join(pair_label(*pair) for pair in list(pairs)[:10])

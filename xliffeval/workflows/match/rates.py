@@ -8,7 +8,7 @@ import polars as pl
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extractOne
 
-from xliffeval.errors import InputError, UsageError
+from xliffeval.errors import InputError
 from xliffeval.intake.scoring import MAX_CHARACTERS
 from xliffeval.metrics.lookup import closest, closest_earlier
 from xliffeval.text import UNSPACED, Tag, decode, untagged
@@ -40,12 +40,6 @@ class Sources:
     def identity(self, row: int) -> tuple[str | Tag, ...]:
         """Equal for two rows only if their text and tags are."""
         return tuple(decode(self.texts[row], self.tags[row]))
-
-
-def checked_rate(rate: int) -> int:
-    if not 1 <= rate <= 100:
-        raise UsageError(f"--min-match is {rate}. Give a match rate from 1 to 100.")
-    return rate
 
 
 def best_matches(segments: pl.DataFrame, entries: pl.DataFrame, minimum: int) -> list[Match | None]:

@@ -3,9 +3,9 @@
 import polars as pl
 
 from xliffeval.bands import band_order
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for
 from xliffeval.notices import counted
-from xliffeval.result import Chart, Column, Result, tabulate
+from xliffeval.result import Chart, Result, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.figures import figures
 from xliffeval.workflows.match.leverage import is_open

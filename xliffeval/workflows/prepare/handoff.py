@@ -16,6 +16,7 @@ from xliffeval.intake.documents import format_of
 from xliffeval.intake.patching import holders, patch_copy
 from xliffeval.intake.paths import Found
 from xliffeval.intake.side_files import is_side_file
+from xliffeval.options import People, people_list
 from xliffeval.segment import Segment, to_table
 from xliffeval.text import decode
 from xliffeval.workflows.prepare.design import UNCHANGED, Design
@@ -50,19 +51,15 @@ class Parcel:
         return f"{key.removesuffix(PurePosixPath(key).suffix)}.*{member}" if member else key
 
 
-def translator_names(given: int | Sequence[str]) -> list[str]:
-    count = given if isinstance(given, int) else len(given)
-    if not 1 <= count <= MAX_TRANSLATORS:
-        raise UsageError(f"--translators needs from 1 to {MAX_TRANSLATORS} people, not {count}.")
-    if isinstance(given, int):
-        return [f"translator-{number}" for number in range(1, given + 1)]
+def translator_names(people: People) -> list[str]:
+    given = people_list(people, "translator", MAX_TRANSLATORS)
     for name in given:
         unfit = _UNFIT.search(name) or _DEVICES.fullmatch(name) or name.endswith(".")
         if unfit or is_side_file(f"{name}/") or len(name) > 60:
             raise UsageError(f"--translators: “{name}” cannot be a folder's name. Choose another.")
-    if len({name.casefold() for name in given}) < count:
+    if len({name.casefold() for name in given}) < len(given):
         raise UsageError("--translators names somebody twice.")
-    return list(given)
+    return given
 
 
 def parcels(found: Sequence[Found], files: Sequence[str]) -> list[Parcel]:

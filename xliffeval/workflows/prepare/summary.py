@@ -5,10 +5,10 @@ from pathlib import Path
 
 import polars as pl
 
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for
 from xliffeval.files import as_typed
 from xliffeval.notices import counted
-from xliffeval.result import Column, Result, tabulate
+from xliffeval.result import Result, tabulate
 from xliffeval.stats.gains import MIN_SEGMENTS, MIN_WORDS
 from xliffeval.stats.power import POWER, SEGMENT_SPREAD, TRANSLATOR_SPREAD, detectable_gain
 from xliffeval.workflows.match.rates import FORMULA

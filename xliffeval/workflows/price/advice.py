@@ -39,12 +39,12 @@ def advise(
         [*(found for part in parts for found in part.tables), *filter(None, [hourly])],
         [chart for part in parts for chart in part.charts],
         method=[text for part in parts for text in part.method],
-        signature={"editing_share": round(share * 100, 6)},
+        signature={"bands": settings.edges},
     )
     if offer is not None:
         result.signature["offer"] = float(offer)
     if batch is None:
-        return replace(result, signature=settings.signature() | result.signature)
+        return result
     if not batch.table["seconds"].count():
         result.findings += batch.timing_help
     return batch.complete(result)

@@ -3,97 +3,77 @@
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, TypeAlias
 
 from xliffeval.errors import InputError, UsageError
 from xliffeval.files import PathLike, replacing
 from xliffeval.intake.batch import collect
+from xliffeval.options import Amount, command, path_list
 from xliffeval.result import Result
-from xliffeval.settings import Inputs, Settings, path_list
+from xliffeval.settings import Settings
 from xliffeval.workflows.price.advice import advise
-from xliffeval.workflows.price.billing import Billing, Priced
+from xliffeval.workflows.price.billing import Billing
 from xliffeval.workflows.price.fair import fair_rates
+from xliffeval.workflows.price.options import PriceOptions
 from xliffeval.workflows.price.presets import preset_rates
 from xliffeval.workflows.price.rates import Rates, band_edges
 from xliffeval.workflows.price.rates_file import currency_code, number, read_rates, unit_rate
 from xliffeval.workflows.price.rates_writer import rates_text
-from xliffeval.workflows.price.vendors import SOURCES, Vendors
-
-Number: TypeAlias = float | Decimal | str
+from xliffeval.workflows.price.vendors import Vendors
 
 
-def price(
-    inputs: Inputs = (),
-    *,
-    rates: PathLike | None = None,
-    preset: str | None = None,
-    per_word: Number | None = None,
-    currency: str | None = None,
-    vendor: str | None = None,
-    vendor_from: str | None = None,
-    split_by: str | None = None,
-    analysis: Inputs = (),
-    quote: bool = False,
-    pay_held: bool = False,
-    offer: Number | None = None,
-    fair: bool = False,
-    editing_share: Number = 100,
-    write_rates: PathLike | None = None,
-    text: bool = True,
-    **settings: Any,
-) -> Priced:
+@command(PriceOptions)
+def price(options: PriceOptions) -> Result:
     """A bill or a quote; or, with `fair` or `offer`, what the timings say of discounts.
 
     `offer` and `editing_share` are percentages. `write_rates` saves the preset or the fair rates.
     """
-    chosen, inputs, analysis = Settings(**settings), path_list(inputs), path_list(analysis)
+    chosen, inputs = Settings.of(options), path_list(options.inputs)
+    analysis, rates, preset = path_list(options.analysis), options.rates, options.preset
+    fair, write_rates = options.fair, options.write_rates
     has_work = bool(inputs or chosen.source or chosen.target)
-    advising = fair or offer is not None
-    for option, value, allowed in (
-        ("--split-by", split_by, ("vendor",)),
-        ("--vendor-from", vendor_from, SOURCES),
-    ):
-        if value not in (None, *allowed):
-            raise UsageError(f"{option} is {value!r}. Use {' or '.join(allowed)}.")
-    if advising and (split_by or analysis or quote or pay_held):
+    advising = fair or options.offer is not None
+    if advising and (options.split_by or analysis or options.quote or options.pay_held):
         raise UsageError(
             "--fair and --offer write no bill, so they do not go with --split-by, --analysis, "
             "--quote or --pay-held."
         )
     if write_rates and not (fair or (preset and not (advising or has_work or analysis))):
         raise UsageError("--write-rates needs --fair, or --preset and no INPUT.")
-    if not (advising or rates or preset or per_word is not None):
+    if not (advising or rates or preset or options.per_word is not None):
         raise UsageError(
             "Pass --rates FILE or --per-word RATE for a bill, --offer PERCENT to weigh a discount, "
             "or --fair to find one. To start a rates file: --preset matecat --write-rates FILE."
         )
-    agreed = _rates(rates, preset, per_word, currency)
+    agreed = _rates(rates, preset, options.per_word, options.currency)
     vendors = Vendors(
-        agreed, vendor and vendor.strip(), vendor_from, inputs, Path(chosen.base or "")
+        agreed, (options.vendor or "").strip(), options.vendor_from, inputs, Path(chosen.base or "")
     )
-    share = _share(editing_share)
+    share = _share(options.editing_share)
     if advising:
         by_pem = fair and any(part.metric == "pem" for part in agreed.parts)
-        chosen = replace(chosen, bands=band_edges([agreed], chosen.edges), pem=chosen.pem or by_pem)
-        batch = collect(inputs, chosen, scored=fair, text=text) if has_work or fair else None
-        result = advise(batch, chosen, vendors, share, fair, _offer(offer))
+        chosen = replace(chosen, bands=band_edges([agreed], chosen.edges), pem=by_pem)
+        batch = (
+            collect(inputs, chosen, scored=fair, text=options.text) if has_work or fair else None
+        )
+        result = advise(batch, chosen, vendors, share, fair, _offer(options.offer))
     elif write_rates:
         result = Result("Rates", ["Edit the rates file, then bill with --rates."])
     else:
-        billing = Billing(vendors, chosen, quote, pay_held, share, text)
-        result = billing.run(inputs if has_work or not analysis else None, analysis, bool(split_by))
+        billing = Billing(vendors, chosen, options.quote, options.pay_held, share, options.text)
+        result = billing.run(
+            inputs if has_work or not analysis else None, analysis, bool(options.split_by)
+        )
     read = {Path(path).resolve() for path in (*analysis, *filter(None, [rates]))}
-    result = Priced(**vars(result))
-    result.inputs |= read
-    for bill in result.bills.values():
-        bill.inputs = result.inputs
+    for each in (result, *result.bills.values()):
+        each.inputs = result.inputs | read
+        each.signature["editing_share"] = round(share * 100, 6)
     if write_rates:
         _write_rates(write_rates, result, agreed, chosen, None if fair else preset)
     return result
 
 
 def _rates(
-    path: PathLike | None, preset: str | None, per_word: Number | None, currency: str | None
+    path: PathLike | None, preset: str | None, per_word: Amount | None, currency: str | None
 ) -> Rates:
     if path and preset:
         raise UsageError("Pass either --rates or --preset.")
@@ -109,22 +89,22 @@ def _rates(
     return replace(rates, currency=code or rates.currency)
 
 
-def _percent(value: Number, option: str) -> Decimal:
+def _percent(value: Amount, option: str) -> Decimal:
     try:
         return number(value, option)
     except InputError as error:
         raise UsageError(str(error)) from error
 
 
-def _share(given: Number) -> float:
-    """Nobody means that editing is 0.8% of the work, so up to 1 is a fraction."""
+def _share(given: Amount) -> float:
+    """Nobody means that editing is 0.8% of the work, so up to 1 without a % is a fraction."""
     share = float(_percent(given, "--editing-share"))
     if not 0 < share <= 100:
         raise UsageError(f"--editing-share is {given}. Give a percentage above 0, such as 80.")
-    return share if share <= 1 else share / 100
+    return share if share <= 1 and "%" not in str(given) else share / 100
 
 
-def _offer(given: Number | None) -> Decimal | None:
+def _offer(given: Amount | None) -> Decimal | None:
     if given is None:
         return None
     offer = _percent(given, "--offer")

@@ -23,12 +23,6 @@ from xliffeval.workflows.price.vendors import Vendors
 
 
 @dataclass
-class Priced(Result):
-    bills: dict[str, Result] = field(default_factory=dict)
-    """With `split_by="vendor"`, each vendor's own bill, which holds nothing of the others."""
-
-
-@dataclass
 class Billing:
     vendors: Vendors
     settings: Settings
@@ -38,7 +32,7 @@ class Billing:
     text: bool
     warnings: list[str] = field(default_factory=list)
 
-    def run(self, inputs: list[str] | None, analyses: list[str], split: bool) -> Priced:
+    def run(self, inputs: list[str] | None, analyses: list[str], split: bool) -> Result:
         counts = read_counts(analyses, self.settings, self.warnings) if analyses else None
         unfinished = self.quote or counts is not None
         batch = None if inputs is None else self._collect(inputs, scored=not unfinished)
@@ -57,7 +51,7 @@ class Billing:
         work = self._work(table, unfinished)
         if counts is not None:
             refuse_straddling(work)
-        result = Priced(**vars(self._bill(work, ours, self.warnings, counts is not None)))
+        result = self._bill(work, ours, self.warnings, counts is not None)
         result.inputs = batch.inputs if batch else frozenset()
         for vendor in vendors_to_bill(work) if split else ():
             result.bills[vendor] = self._bill(
@@ -88,8 +82,4 @@ class Billing:
         if bill.working is not None and counted:
             bill.working = bill.working.drop("source", "target")
         bill.warnings = [*warnings, *bill.warnings]
-        modes = {"quote": self.quote, "pay_held": self.pay_held, "analysis": counted}
-        bill.signature |= {name: "yes" for name, chosen in modes.items() if chosen}
-        if self.share < 1:
-            bill.signature["editing_share"] = round(self.share * 100, 6)
         return bill

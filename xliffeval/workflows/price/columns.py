@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from xliffeval.columns import COLUMNS, columns_for
-from xliffeval.result import Column, Row
+from xliffeval.columns import COLUMNS, Column, columns_for
+from xliffeval.result import Row
 from xliffeval.workflows.price.money import charge_formula
 
 MINIMUM_CHARGE = "minimum charge"

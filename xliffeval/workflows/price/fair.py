@@ -7,9 +7,9 @@ from decimal import ROUND_FLOOR, Decimal
 import polars as pl
 
 from xliffeval.bands import band_order, step, tm_bands
-from xliffeval.columns import columns_for
-from xliffeval.notices import counted
-from xliffeval.result import Chart, Column, Mark, Result, Row, tabulate
+from xliffeval.columns import Column, columns_for, interval_columns
+from xliffeval.notices import counted, interval
+from xliffeval.result import Chart, Mark, Result, Row, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.evidence import caveats, data_needed
 from xliffeval.stats.gains import gains
@@ -33,8 +33,7 @@ _COLUMNS = [
     Column(
         "break_even", "Break-even", "percent", 1, "The discount that keeps hourly pay the same."
     ),
-    Column("low", "Low", "percent", 1, "Lower end of the 95% interval."),
-    Column("high", "High", "percent", 1, "Upper end of the 95% interval."),
+    *interval_columns(kind="percent"),
     Column("min", "Least", "percent", 1, "The lowest of the translators' own break-evens."),
     Column("max", "Most", "percent", 1, "The highest of the translators' own break-evens."),
     Column("thin", "Little data", "label", help="A side has too few segments.", detail=True),
@@ -176,10 +175,8 @@ def _findings(rows: Sequence[Row], share: float, timed: bool) -> Iterator[str]:
     )
 
 
-def interval(row: Row) -> str:
-    if row["low"] is None:
-        return ""
-    return f" (95% interval {row['low']:z.1f}% to {row['high']:z.1f}%)"
+def interval_of(row: Row) -> str:
+    return interval(row["low"], row["high"], "z.1f", "%")
 
 
 def _of_mt(mt: Row) -> Iterator[str]:
@@ -190,7 +187,7 @@ def _of_mt(mt: Row) -> Iterator[str]:
         verdict = f"The timings support no discount. {'' if settled else data_needed(mt)}".strip()
     else:
         verdict = "This test cannot support a discount, whatever the interval."
-    yield f"MT breaks even at a discount of {mt['break_even']:z.1f}%{interval(mt)}. {verdict}"
+    yield f"MT breaks even at a discount of {mt['break_even']:z.1f}%{interval_of(mt)}. {verdict}"
     if mt["translators"] > 1:
         yield (
             f"The {counted(mt['translators'], 'translator')} break even at anywhere from "
@@ -213,7 +210,7 @@ def fair_rates(rows: Sequence[Row], base: Rates, settings: Settings) -> str:
             remarks[row["band"]] = (
                 "the test allows no conclusion"
                 if row["supported"] is None
-                else f"break-even {row['break_even']:z.1f}% off{interval(row)}"
+                else f"break-even {row['break_even']:z.1f}% off{interval_of(row)}"
                 + ", on little data" * row["thin"]
             )
     matches = [

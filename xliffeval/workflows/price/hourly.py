@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import polars as pl
 
-from xliffeval.columns import columns_for
-from xliffeval.result import Column, Table, tabulate
+from xliffeval.columns import Column, columns_for
+from xliffeval.result import Table, tabulate
 from xliffeval.stats.gains import timed
 from xliffeval.workflows.price.columns import CURRENCY
 from xliffeval.workflows.price.money import decimals_of, rounded

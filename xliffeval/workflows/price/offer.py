@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from xliffeval.result import Column, Result, Row, tabulate
+from xliffeval.columns import Column, interval_columns
+from xliffeval.result import Result, Row, tabulate
 from xliffeval.stats.evidence import caveats, data_needed
 from xliffeval.stats.gains import MIN_SEGMENTS, MIN_WORDS, against_scratch, words_per_hour
-from xliffeval.workflows.price.fair import NO_BASELINE, break_evens, interval
+from xliffeval.workflows.price.fair import NO_BASELINE, break_evens, interval_of
 from xliffeval.workflows.price.money import spelled
 
 ACCEPT, DECLINE, MEASURE = "accept", "decline", "measure more"
@@ -23,8 +24,7 @@ _COLUMNS = [
     Column(
         "break_even", "Break-even", "percent", 1, "The discount that keeps hourly pay the same."
     ),
-    Column("low", "Low", "percent", 1, "Lower end of its 95% interval."),
-    Column("high", "High", "percent", 1, "Upper end of its 95% interval."),
+    *interval_columns(kind="percent"),
     Column("verdict", "Verdict", "label"),
 ]
 _METHOD = (
@@ -114,7 +114,7 @@ def _verdict(row: Row, mt: Row) -> str:
     speed = f"{abs(mt['gain']):.0f}% {'faster' if mt['gain'] >= 0 else 'slower'}"
     text = (
         f"{row['verdict'].capitalize()}: MT was {speed}, which pays for a discount of "
-        f"{mt['break_even']:z.1f}%{interval(mt)}."
+        f"{mt['break_even']:z.1f}%{interval_of(mt)}."
     )
     if row["verdict"] == MEASURE:
         lean = "covers" if mt["break_even"] >= row["offer"] else "falls short of"

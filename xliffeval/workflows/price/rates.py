@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from xliffeval.bands import OTHER_BANDS, tm_bands
 from xliffeval.errors import InputError, UsageError
-from xliffeval.languages import primary, same_language
+from xliffeval.languages import pair_label, primary, same_language
 from xliffeval.settings import BAND_EDGES
 from xliffeval.workflows.price.money import FULL, ZERO
 
@@ -123,7 +123,7 @@ class Rates:
         if priced is None or priced.rate is None or priced.unit is None:
             whose = f"“{vendor}” in " if vendor else ""
             raise InputError(
-                f"There is no rate for {whose}{pair_name(source, target)}. Set per_word, "
+                f"There is no rate for {whose}{pair_label(source, target)}. Set per_word, "
                 "per_character or per_hour in the rates file, or pass --per-word."
             )
         edges = band_edges(layers, edges)
@@ -147,10 +147,6 @@ class Rates:
             steps=_without_gaps(mt.steps, mt.metric) if mt.metric else (),
             pair_missed=any(_just_missed(layer.pairs, source, target) for layer in layers),
         )
-
-
-def pair_name(source: str | None, target: str | None) -> str:
-    return f"{source or '?'} > {target or '?'}"
 
 
 def band_edges(layers: Iterable[Rates], asked: Sequence[int]) -> list[int]:
@@ -198,14 +194,15 @@ def _fitting(pairs: Mapping[Pair, Rates], source: str | None, target: str | None
     ]
     if possible and not (source and target):
         raise InputError(
-            f"The rates depend on the language pair, but some work is {pair_name(source, target)}. "
-            "Pass --source-lang and --target-lang."
+            f"The rates depend on the language pair, but some work is "
+            f"{pair_label(source, target)}. Pass --source-lang and --target-lang."
         )
     if any(ANY not in pair for pair in certain):
         possible = []
     if len(possible) > 1:
         raise InputError(
-            f"{pair_name(source, target)} could be {' or '.join(pair_name(*p) for p in possible)} "
+            f"{pair_label(source, target)} could be "
+            f"{' or '.join(pair_label(*p) for p in possible)} "
             "in the rates file. Give it its own pair there, or set the languages with --labels."
         )
     return [pairs[pair] for pair in sorted([*certain, *possible], key=exactness)]

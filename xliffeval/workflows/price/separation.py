@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from xliffeval.columns import SCHEMA
 from xliffeval.errors import InputError
-from xliffeval.segment import SCHEMA
 from xliffeval.workflows.price.tariffs import Work
 
 

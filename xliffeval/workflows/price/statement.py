@@ -43,7 +43,7 @@ def statement(work: Work, settings: Settings, quote: bool, share: float = 1) -> 
     if len({total["currency"] for total in result["totals"]}) == 1 < len(result["totals"]):
         result.charts = [Chart("Amount by vendor", "bars", "totals", "vendor", ["amount"])]
     result.warnings = list(dict.fromkeys([*_missed_pairs(work), *_unnamed_bands(work)]))
-    result.signature = _signature(work, settings)
+    result.signature = _signature(work)
     result.working = with_amounts(work)
     return result
 
@@ -154,7 +154,7 @@ def _unnamed_bands(work: Work) -> Iterator[str]:
                 )
 
 
-def _signature(work: Work, settings: Settings) -> dict[str, Any]:
+def _signature(work: Work) -> dict[str, Any]:
     """Leaves out the names of files and people, which differ between the two sides' machines."""
     facts = ["id", "source_lang", "target_lang", "_digest", "band", "step", "excluded"]
     figures = pl.col("words", "seconds", "_quantity", "_segments").cast(pl.Float64).fill_null(-1)
@@ -170,10 +170,7 @@ def _signature(work: Work, settings: Settings) -> dict[str, Any]:
         for row in batch.select(spelled_row).to_series().to_list()
     )
     terms = {agreement.terms for agreement in work.used.values()}
-    shared = settings.signature().items()
     return {
-        **{name: value for name, value in shared if name not in ("labels", "before")},
-        **({"before": "yes"} if settings.before else {}),
         "bands": sorted({edge for own in terms for edge in own.edges}),
         "inputs": _digest(str(rows)),
         "rates": _digest("\n".join(sorted(set(map(_canonical, terms))))),

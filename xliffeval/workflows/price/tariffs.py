@@ -6,12 +6,13 @@ import polars as pl
 
 from xliffeval.bands import band
 from xliffeval.errors import InputError, UsageError
+from xliffeval.languages import pair_label
 from xliffeval.notices import counted
 from xliffeval.settings import Settings
 from xliffeval.workflows.price.hours import longest_pace, with_hours
 from xliffeval.workflows.price.money import plain
 from xliffeval.workflows.price.payable import IS_HELD
-from xliffeval.workflows.price.rates import Rates, Terms, pair_name
+from xliffeval.workflows.price.rates import Rates, Terms
 
 EDITS_UNKNOWN = "edits unknown"
 _PRICED_BY = (
@@ -72,7 +73,7 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
             rows = rows.with_columns(_quantity="words" if terms.unit == "word" else "_characters")
         _refuse_unknown(rows, "_quantity", "source" if terms.unit == "character" else "word count")
         parts.append(rows.select(pl.col(name).cast(kind) for name, kind in columns.items()))
-        agreements.append(Agreement(vendor, pair_name(source, target), terms))
+        agreements.append(Agreement(vendor, pair_label(source, target), terms))
     found = table.select("_row").join(pl.concat(parts), "_row", "left", maintain_order="left")
     found = found.with_columns(band=pl.coalesce("band", table["band"])).drop("_row")
     return Work(table.drop(found.columns, strict=False).hstack(found), agreements)

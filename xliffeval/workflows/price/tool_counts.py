@@ -8,13 +8,12 @@ from pathlib import Path
 import polars as pl
 
 from xliffeval.bands import LOCKED, tm_bands
-from xliffeval.columns import columns_for
+from xliffeval.columns import SCHEMA, Column, columns_for
 from xliffeval.errors import InputError, errors_about
 from xliffeval.formats.analyses import Count, read_analysis
 from xliffeval.languages import language_tag, same_language
 from xliffeval.notices import counted
-from xliffeval.result import Column, Result, Row, tabulate
-from xliffeval.segment import SCHEMA
+from xliffeval.result import Result, Row, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.figures import known_sum
 from xliffeval.workflows.price.bill import bill_tables

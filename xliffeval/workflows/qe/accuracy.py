@@ -4,9 +4,10 @@ import math
 
 import polars as pl
 
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for, interval_columns
+from xliffeval.languages import pair_label
 from xliffeval.notices import counted
-from xliffeval.result import Column, Row, Table, tabulate
+from xliffeval.result import Row, Table, tabulate
 
 LANGUAGES = ("source_lang", "target_lang")
 MIN_PEARSON = 0.4
@@ -17,8 +18,7 @@ _COLUMNS = (
     *columns_for(*LANGUAGES),
     Column("segments", "Segments", help="Those with both a score and a post-edit."),
     Column("pearson", "Pearson", digits=3, help="Of score and 1 − HTER. 1 is perfect, 0 no use."),
-    Column("pearson_low", "95% from", digits=3),
-    Column("pearson_high", "to", digits=3),
+    *interval_columns("pearson_", digits=3),
     Column("mae", "MAE", digits=3, help="The mean absolute error. Lower is better."),
     Column("mae_constant", "Constant guess", digits=3, help="The MAE of always saying the mean."),
     Column("weak", "Too weak", "label", detail=True),
@@ -56,7 +56,7 @@ def _judge(row: Row, by_error: bool) -> Row:
 
 
 def language_pair(source: str | None, target: str | None) -> str:
-    return f"{source or '?'} > {target or '?'}" if source or target else "unnamed languages"
+    return pair_label(source, target) if source or target else "unnamed languages"
 
 
 def findings(measured: Table, rows: str = "held-out segment") -> list[str]:

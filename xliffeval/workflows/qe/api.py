@@ -1,46 +1,39 @@
 """`xliffeval.qe_train` and `xliffeval.qe_predict`: learn MT quality, and fill `qe`."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from xliffeval.files import PathLike, replacing
 from xliffeval.intake.batch import Batch, collect
+from xliffeval.options import Inputs, command
 from xliffeval.result import Result
-from xliffeval.settings import Inputs, Settings
+from xliffeval.settings import Settings
 from xliffeval.workflows.qe import backends, model_file
+from xliffeval.workflows.qe.options import PredictOptions, TrainOptions
 from xliffeval.workflows.qe.prediction import predict
 from xliffeval.workflows.qe.summary import describe
 from xliffeval.workflows.qe.training import train
 
 
-def qe_train(
-    inputs: Inputs = (),
-    *,
-    output: PathLike,
-    backend: str = backends.DEFAULT,
-    options: Mapping[str, Any] | None = None,
-    **settings: Any,
-) -> Result:
+@command(TrainOptions)
+def qe_train(options: TrainOptions) -> Result:
     """Learns 1 − HTER from post-edited MT, and writes the model to `output`."""
-    chosen = backends.backend_named(backend)
-    settled = backends.with_defaults(chosen, options or {})
-    batch = collect(inputs, Settings(**settings))
+    chosen = backends.backend_named(options.backend)
+    values = backends.with_defaults(chosen, options.options)
+    batch = collect(options.inputs, Settings.of(options))
     # Opened first, so that an output that cannot be written does not cost an hour of training.
-    with replacing(output, batch.inputs) as stream:
-        model, result = train(batch.table, chosen, settled, batch.settings.progress or _quiet)
+    with replacing(options.output, batch.inputs) as stream:
+        model, result = train(batch.table, chosen, values, batch.settings.progress or _quiet)
         model_file.write(model, stream)
     result.warnings += backends.registry().broken
     return batch.complete(result)
 
 
-def qe_predict(inputs: Inputs = (), *, model: PathLike, **settings: Any) -> Result:
+@command(PredictOptions)
+def qe_predict(options: PredictOptions) -> Result:
     """The result's `segments` have the model's score in `qe`, for MT rows only."""
-    batch = collect_scored(inputs, Settings(**settings), model)
-    result = describe(batch.table)
-    result.signature["model"] = Path(model).name
-    return batch.complete(result)
+    batch = collect_scored(options.inputs, Settings.of(options), options.model)
+    return batch.complete(describe(batch.table))
 
 
 def collect_scored(inputs: Inputs, settings: Settings, model: PathLike) -> Batch:

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for
 from xliffeval.notices import counted
-from xliffeval.result import Column, Result, tabulate
+from xliffeval.result import Result, tabulate
 from xliffeval.workflows.qe import accuracy
 from xliffeval.workflows.qe.rows import IS_MT, ORACLE
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from xliffeval.columns import columns_for
-from xliffeval.result import Column, Table, tabulate
+from xliffeval.columns import Column, columns_for
+from xliffeval.result import Table, tabulate
 from xliffeval.workflows.review.groups import refuse_too_many_pairs
 
 METHOD = (

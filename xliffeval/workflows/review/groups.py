@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from xliffeval.columns import find_columns
 from xliffeval.errors import InputError, UsageError
-from xliffeval.formats.tables.headers import key
 from xliffeval.workflows.review.judgements import NAMES
 
 MAX_PAIRS = 50_000_000
@@ -20,16 +20,11 @@ _ALWAYS = ("engine", "criterion", "category", "severity")
 
 def breakdown_keys(table: pl.DataFrame, by: Sequence[str]) -> list[tuple[str, str]]:
     """Each breakdown's table name and column: those asked for, and any that the data varies in."""
-    known = {key(name): name for name in table.columns if name[:1] != "_" and table[name].count()}
     keys = [name for name in _TABLES if table[name].n_unique() > 1]
-    for name in by:
-        if key(name) not in known:
-            raise UsageError(
-                f"There is no column {name!r}. There are: {', '.join(known.values())}."
-            )
-        if known[key(name)] in _FIGURES:
+    for name in find_columns(by, (column.name for column in table if column.count()), "--by"):
+        if name in _FIGURES:
             raise UsageError(f"--by cannot use {name!r}, the name of a figure. Rename the column.")
-        keys.append(known[key(name)])
+        keys.append(name)
     return [
         (_TABLES.get(name, f"by_{name}"), name)
         for name in dict.fromkeys(keys)

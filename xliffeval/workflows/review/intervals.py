@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from xliffeval.result import Column
+from xliffeval.notices import interval
 from xliffeval.stats.gains import t_quantile
 from xliffeval.workflows.review.groups import refuse_too_many_pairs
 
@@ -55,23 +55,6 @@ def differences(outputs: pl.DataFrame, keys: Sequence[str], value: str) -> pl.Da
     return ratios(pairs, [*keys, "engine", "other"], gap, pl.lit(1), "difference")
 
 
-def bounds(digits: int, prefix: str = "", *, percent: bool = False) -> list[Column]:
-    return [
-        Column(prefix + key, title, "percent" if percent else "number", digits, text)
-        for key, title, text in (
-            ("low", "From", "The low end of the 95% interval."),
-            ("high", "To", "The high end of the 95% interval."),
-        )
-    ]
-
-
-def span(low: float | None, high: float | None, digits: int = 2) -> str:
-    """For findings."""
-    if low is None or high is None:
-        return ""
-    return f" (95% interval {low:z.{digits}f} to {high:z.{digits}f})"
-
-
 def lead(pairs: pl.DataFrame, best: str, second: str, higher_is_better: bool) -> str:
     """Whether the best engine's lead is more than chance, as a sentence."""
     ahead, behind = (best, second) if higher_is_better else (second, best)
@@ -79,6 +62,6 @@ def lead(pairs: pl.DataFrame, best: str, second: str, higher_is_better: bool) ->
         verdict = "is clear" if pair["low"] > 0 else "may be chance"
         return (
             f" Its lead over “{second}” {verdict}: {pair['difference']:z.2f}"
-            f"{span(pair['low'], pair['high'])}."
+            f"{interval(pair['low'], pair['high'])}."
         )
     return f" It shares too few segments with “{second}” to test its lead."

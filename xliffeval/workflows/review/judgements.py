@@ -7,17 +7,16 @@ from pathlib import Path, PurePosixPath
 
 import polars as pl
 
+from xliffeval.columns import header_key
 from xliffeval.errors import InputError, UsageError, WrongKindError
 from xliffeval.files import PathLike
-from xliffeval.formats.tables.headers import key
 from xliffeval.intake.documents import read_table
 from xliffeval.intake.paths import find
 from xliffeval.notices import counted
+from xliffeval.options import Inputs, path_list
 from xliffeval.result import Result
 from xliffeval.segment import Schema
-from xliffeval.settings import Inputs, path_list
 from xliffeval.text import count_words
-from xliffeval.version import __version__
 
 SEGMENT = ("language_pair", "domain", "document", "id")
 """Ids often start again in each document, domain or language pair."""
@@ -69,7 +68,7 @@ class Judgements:
             other: (name, schema[name])
             for name in schema
             for other in _OTHER_NAMES.get(name, ())
-            if key(other) not in map(key, schema)
+            if header_key(other) not in map(header_key, schema)
         }
         known = {**schema, **{other: kind for other, (_, kind) in others.items()}}
         table = read_table(path, known, dict(self.columns), None if quiet else self.warnings)
@@ -144,16 +143,10 @@ class Judgements:
 
     def complete(self, result: Result) -> Result:
         """Adds what every result says about its inputs."""
-        given = {"columns": dict(self.columns), "file_names": self.file_names}
         return replace(
             result,
             warnings=[*self.warnings, *result.warnings],
             failures=self.failures,
-            signature={
-                "version": __version__,
-                **{name: value for name, value in given.items() if value},
-                **result.signature,
-            },
             inputs=frozenset(self.inputs),
         )
 

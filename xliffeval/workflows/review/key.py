@@ -6,8 +6,8 @@ from xliffeval.errors import InputError, errors_about
 from xliffeval.intake.documents import read_table
 from xliffeval.intake.paths import find
 from xliffeval.notices import counted
+from xliffeval.options import Inputs
 from xliffeval.segment import Schema
-from xliffeval.settings import Inputs
 from xliffeval.workflows.review.judgements import Judgements
 
 VERSION = 1

@@ -8,8 +8,9 @@ import polars as pl
 from xliffeval.errors import InputError, WrongKindError, errors_about
 from xliffeval.formats.its import read_issues
 from xliffeval.intake.documents import format_of
+from xliffeval.languages import pair_labels
+from xliffeval.options import Inputs
 from xliffeval.segment import Schema, to_table
-from xliffeval.settings import Inputs
 from xliffeval.text import count_words, untagged
 from xliffeval.workflows.review.judgements import COMMON, Judgements, with_ids
 from xliffeval.workflows.review.key import Key
@@ -126,7 +127,9 @@ def _from_xliff(path: str, warnings: list[str]) -> pl.DataFrame:
     )
     return table.select(
         *("domain", "document", "id", "engine", "source", "comments", *kinds),
-        language_pair=pl.format("{} > {}", "source_lang", "target_lang"),
+        language_pair=pl.when(
+            pl.col("source_lang").is_not_null(), pl.col("target_lang").is_not_null()
+        ).then(pair_labels()),
         suggestion=untagged("target"),
         words=pl.coalesce("words", count_words(table["source"], table["source_lang"])),
         severity=pl.lit(None, pl.String),

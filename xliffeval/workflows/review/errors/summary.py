@@ -6,15 +6,14 @@ from dataclasses import replace
 
 import polars as pl
 
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for, interval_columns
 from xliffeval.errors import UsageError
-from xliffeval.notices import counted
-from xliffeval.result import Chart, Column, Result, Row, Table, tabulate
+from xliffeval.notices import counted, interval
+from xliffeval.result import Chart, Result, Row, Table, tabulate
 from xliffeval.workflows.review import agreement, intervals
 from xliffeval.workflows.review.errors import penalties
 from xliffeval.workflows.review.errors.penalties import ERRORS
 from xliffeval.workflows.review.groups import breakdown_keys, listed_rows
-from xliffeval.workflows.review.intervals import bounds, span
 from xliffeval.workflows.review.typology import UNRATED, Typology
 
 _ANY, _NUMBER, _WORST = "any error", "number of errors", "worst severity"
@@ -26,10 +25,13 @@ _CATEGORY = Column("category", "Category", "label")
 _SCORES = [
     replace(_PENALTY, help="Summed over segments, each the mean of its raters.", detail=True),
     Column("penalty_per_segment", "Per segment", digits=2, help="Mean penalty. Lower is better."),
-    *bounds(2),
+    *interval_columns(digits=2),
     Column("penalty_per_1000", "Per 1,000 words", digits=1, help="Penalty.", detail=True),
     Column("score", "MQM score", digits=2, help="100 less the penalty per 100 source words."),
-    *(replace(c, title=f"Score {c.title.lower()}", detail=True) for c in bounds(2, "score_")),
+    *(
+        replace(c, title=f"Score {c.title.lower()}", detail=True)
+        for c in interval_columns("score_", digits=2)
+    ),
     Column("calibrated", "Calibrated", digits=1, help="With the allowed penalty at the pass mark."),
     Column(
         "passed", "Pass", "label", help="At or above the pass mark, with no error that fails it."
@@ -73,7 +75,7 @@ def summarize(
     kinds = _kinds(table, marked, typology, counts)
     judged = _judged(table.clear() if words else table, typology)
     agreed = agreement.agreement_tables(judged)
-    signature = typology.signature() | ({"words": words} if words else {})
+    signature = typology.signature()
     if "its_severity" in table:
         signature["its_severities"] = typology.its_severities
     return Result(
@@ -202,7 +204,7 @@ def _ranking(table: pl.DataFrame, engines: list[Row]) -> Iterator[str]:
     if len(rows) < 2:
         return
     best, second, *_ = rows
-    penalty = f"{best['penalty_per_segment']:.2f} per segment{span(best['low'], best['high'])}"
+    penalty = f"{best['penalty_per_segment']:.2f} per segment{interval(best['low'], best['high'])}"
     if best["penalty_per_segment"] == second["penalty_per_segment"]:
         yield f"“{best['engine']}” and “{second['engine']}” tie for the lowest penalty, {penalty}."
         return

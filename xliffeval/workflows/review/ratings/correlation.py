@@ -2,11 +2,10 @@
 
 import polars as pl
 
-from xliffeval.columns import COLUMNS
-from xliffeval.notices import counted
-from xliffeval.result import Column, Table, tabulate
+from xliffeval.columns import COLUMNS, Column, interval_columns
+from xliffeval.notices import counted, interval
+from xliffeval.result import Table, tabulate
 from xliffeval.stats.gains import t_quantile
-from xliffeval.workflows.review.intervals import bounds, span
 from xliffeval.workflows.review.ratings.reading import EFFORT
 
 _LEAST_SEGMENTS = 4
@@ -21,7 +20,7 @@ _COLUMNS = [
     Column("outputs", "Outputs"),
     Column("pearson", "Pearson", digits=2, help="Linear correlation, from -1 to 1."),
     Column("spearman", "Spearman", digits=2, help="Correlation of ranks, from -1 to 1."),
-    *bounds(2),
+    *interval_columns(digits=2),
 ]
 
 
@@ -89,5 +88,5 @@ def describe(table: Table) -> list[str]:
     return [
         f"The closest link with editing effort is between {row['criterion']} and "
         f"{_TITLES[row['measure']]}: Spearman {row['spearman']:z.2f}"
-        f"{span(row['low'], row['high'])}, over {counted(row['outputs'], 'output')}."
+        f"{interval(row['low'], row['high'])}, over {counted(row['outputs'], 'output')}."
     ]

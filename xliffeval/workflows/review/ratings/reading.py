@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import polars as pl
 
+from xliffeval.columns import header_key
 from xliffeval.errors import InputError, UsageError, WrongKindError
-from xliffeval.formats.tables.headers import key
 from xliffeval.notices import counted
+from xliffeval.options import Inputs, name_list
 from xliffeval.segment import Schema
-from xliffeval.settings import Inputs, name_list
 from xliffeval.workflows.review.judgements import COMMON, Judgements, refuse_gaps, with_ids
 from xliffeval.workflows.review.key import Key
 
@@ -57,9 +57,11 @@ def read_ratings(
     answers = Key(keys, judgements)
     issued = name_list(answers.table["criteria"].drop_nulls().unique(maintain_order=True))
     # These help to find the header row, and may be all that it holds.
-    taken = {*map(key, SCHEMA)}
+    taken = {*map(header_key, SCHEMA)}
     expected = {
-        key(n): n for n in (*_CRITERIA, *issued, *name_list(wide.values())) if key(n) not in taken
+        header_key(n): n
+        for n in (*_CRITERIA, *issued, *name_list(wide.values()))
+        if header_key(n) not in taken
     }.values()
 
     def read(path: str) -> pl.DataFrame:
@@ -99,17 +101,21 @@ def _score_columns(
     for spread, given in wide.items():
         headers = []
         for pattern in name_list(given):
-            found = [n for n in free if fnmatchcase(key(n), key(pattern).replace("[", "[[]"))]
+            found = [
+                n
+                for n in free
+                if fnmatchcase(header_key(n), header_key(pattern).replace("[", "[[]"))
+            ]
             if not found:
                 raise InputError(f"{path}: --wide names no column in “{pattern}”. See {listing}.")
             headers += found
         return spread, list(dict.fromkeys(headers))
     if "score" in table:
         return "criterion", []
-    criteria = {key(name) for name in (*_CRITERIA, *issued)}
-    if headers := [name for name in free if key(name) in criteria]:
+    criteria = {header_key(name) for name in (*_CRITERIA, *issued)}
+    if headers := [name for name in free if header_key(name) in criteria]:
         return "criterion", headers
-    if headers := [name for name in free if _RATER.fullmatch(key(name))]:
+    if headers := [name for name in free if _RATER.fullmatch(header_key(name))]:
         return "rater", headers
     raise WrongKindError(
         f"{path}: no column holds scores. The headers are {listing}. Name it with --column "

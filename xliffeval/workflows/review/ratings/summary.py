@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import polars as pl
 
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for, interval_columns
 from xliffeval.errors import UsageError
-from xliffeval.notices import counted
-from xliffeval.result import Chart, Column, Result, Table, tabulate
+from xliffeval.notices import counted, interval
+from xliffeval.result import Chart, Result, Table, tabulate
 from xliffeval.workflows.review import agreement, intervals
 from xliffeval.workflows.review.groups import breakdown_keys, listed_rows, refuse_too_many_pairs
-from xliffeval.workflows.review.intervals import bounds, ratios, span
+from xliffeval.workflows.review.intervals import ratios
 from xliffeval.workflows.review.ratings import correlation
 from xliffeval.workflows.review.ratings.reading import RANKS
 
@@ -25,11 +25,11 @@ _FIGURES = [
     *columns_for("segments"),
     _RATINGS,
     _MEAN,
-    *bounds(2),
+    *interval_columns(digits=2),
     Column("z", "Mean z", digits=2, help="With each rater's strictness taken out. 0 is average."),
     *(
         replace(column, title=f"z {column.title.lower()}", detail=True)
-        for column in bounds(2, "z_")
+        for column in interval_columns("z_", digits=2)
     ),
 ]
 _WINS = Column("wins_percent", "Wins", "percent", 1, "Of its duels, with a tie as half a win.")
@@ -41,7 +41,7 @@ _PAIRS = [
     Column("ties", "Ties"),
     Column("losses", "Losses"),
     Column("difference", "Difference", digits=2, help="In mean score, on the segments of both."),
-    *bounds(2),
+    *interval_columns(digits=2),
 ]
 _SCORE = pl.col("score")
 
@@ -230,7 +230,7 @@ def _judged(ratings: pl.DataFrame, duels: pl.DataFrame) -> pl.DataFrame:
 def _findings(ratings: pl.DataFrame, engines: pl.DataFrame, pairs: pl.DataFrame) -> Iterator[str]:
     for (criterion,), rows in engines.group_by("criterion", maintain_order=True):
         best, *others = (rows.drop_nulls("engine") if rows["engine"].count() else rows).to_dicts()
-        mean = f"{best['mean']:z.2f}{span(best['low'], best['high'])}"
+        mean = f"{best['mean']:z.2f}{interval(best['low'], best['high'])}"
         if not others:
             yield f"Mean {criterion} is {mean}."
             continue

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import polars as pl
 
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for
 from xliffeval.errors import InputError, OutputError, UsageError
 from xliffeval.files import as_typed, replacing
 from xliffeval.formats.tables.delimited import CSV
 from xliffeval.intake.lineup import Lineup
 from xliffeval.notices import counted
-from xliffeval.result import Chart, Column, Result, tabulate
+from xliffeval.result import Chart, Result, tabulate
 from xliffeval.text import untagged
 from xliffeval.workflows.review import key
 from xliffeval.workflows.review.sheets.tasks import Task

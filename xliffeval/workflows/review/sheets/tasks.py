@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from xliffeval.columns import header_key
 from xliffeval.errors import UsageError
-from xliffeval.formats.tables.headers import key
 from xliffeval.workflows.review.errors.reading import ERRORS_IN_A_ROW, NO_ERROR
 from xliffeval.workflows.review.ratings.reading import RANKS, SCHEMA, Scale
 from xliffeval.workflows.review.typology import Typology
@@ -40,13 +40,21 @@ class Task:
 
 
 def rating_task(criteria: Sequence[str], scale: Scale) -> Task:
-    criteria = list({key(name): name.lower() for name in criteria}.values())
+    criteria = list({header_key(name): name.lower() for name in criteria}.values())
     low, high = scale
     if not (low.is_integer() and high.is_integer() and high - low < _MOST_STEPS):
         raise UsageError(f"A sheet's --scale has whole numbers and at most {_MOST_STEPS} steps.")
-    taken = {*map(key, SCHEMA), *RANKS, "translation", "comment", "rating", "scale", "criteria"}
+    taken = {
+        *map(header_key, SCHEMA),
+        *RANKS,
+        "translation",
+        "comment",
+        "rating",
+        "scale",
+        "criteria",
+    }
     for name in criteria:
-        if key(name) in taken or not name[0].isalpha():
+        if header_key(name) in taken or not name[0].isalpha():
             raise UsageError(f"A criterion cannot be called {name!r}. Choose another word.")
     lines = []
     for name in criteria:

@@ -10,7 +10,7 @@ from xliffeval.errors import InputError, UsageError, errors_about
 from xliffeval.formats.spans import NONE, Criterion, Line, Word, read_marks, read_unmarked
 from xliffeval.intake.paths import Found, find
 from xliffeval.notices import counted
-from xliffeval.settings import Inputs
+from xliffeval.options import Inputs
 from xliffeval.workflows.review.judgements import Judgements
 
 MAX_CHARACTERS = 20_000

@@ -6,14 +6,14 @@ from itertools import zip_longest
 
 import polars as pl
 
-from xliffeval.columns import columns_for
+from xliffeval.columns import Column, columns_for, interval_columns
 from xliffeval.errors import InputError
 from xliffeval.formats.spans import MAJOR, MINOR, NONE, Word
-from xliffeval.notices import counted
-from xliffeval.result import Chart, Column, Result, Table, tabulate
+from xliffeval.notices import counted, interval
+from xliffeval.result import Chart, Result, Table, tabulate
 from xliffeval.text import UNSPACED
 from xliffeval.workflows.review import agreement, intervals
-from xliffeval.workflows.review.intervals import bounds, ratios, span
+from xliffeval.workflows.review.intervals import ratios
 from xliffeval.workflows.review.spans.reading import MarkedText, letters
 
 # By adequacy and comprehensibility, in the order of the paper's Table 2.
@@ -207,7 +207,7 @@ def _files(words: pl.DataFrame) -> Table:
         _WORDS,
         Column("wrong", "Wrong words", help="With a major adequacy mark."),
         Column("hidden", "Hidden", "percent", 1, "Of those, the share that reads well."),
-        *bounds(1, percent=True),
+        *interval_columns(kind="percent"),
     ]
     return tabulate("texts", "By text", columns, rows, detail=rows.height == 1)
 
@@ -253,7 +253,8 @@ def _findings(words: pl.DataFrame, omissions: Table, passages: pl.DataFrame) -> 
         share = _hidden_share(words, []).row(0, named=True)
         yield (
             f"Of the words with a major adequacy error, {share['hidden']:.1f}%"
-            f"{span(share['low'], share['high'], 1)} read well, and would mislead a reader without "
+            f"{interval(share['low'], share['high'], 'z.1f')} read well, "
+            "and would mislead a reader without "
             f"the source. Another {100 * half / wrong:.1f}% only read oddly."
         )
     yield (
