@@ -68,7 +68,7 @@ def _on_mt_gain(mt: Row) -> Iterator[str]:
     elif mt["gain_high"] is not None and mt["gain_high"] < 0:
         yield f"{lead}. MT cost time here."
     else:
-        reason = ": the span includes zero" if interval else ""
+        reason = ": the interval includes zero" if span else ""
         yield f"{lead}, but no gain is established{reason}. {data_needed(mt)}"
     yield from caveats(mt)
     details = []
