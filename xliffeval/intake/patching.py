@@ -6,6 +6,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
+from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -15,6 +16,10 @@ from xliffeval.formats.interface import Changes
 from xliffeval.formats.registry import identify
 from xliffeval.intake.packages import member_name, reading, sniff
 from xliffeval.intake.paths import Found
+from xliffeval.notices import Notice, about
+
+_NO_MEMBER = Notice("changed", "it is not in the package. Read the file again first.")
+_FIXED = "{format} cannot be changed in place. Pass the CAT tool's XLIFF file or package."
 
 
 def patch_copy(
@@ -29,8 +34,8 @@ def patch_copy(
         source = file.path.open("rb")
     with source, replacing(output, {file.path, *inputs}) as destination:
         _copy(file.name, source, destination, pending)
-        for name in pending:
-            raise InputError(f"{name}: it is not in {file.name}. Read the file again first.")
+        if pending:
+            raise InputError(about(min(pending), _NO_MEMBER))
 
 
 def holders(files: Iterable[Found], names: Iterable[str]) -> dict[Found, list[str]]:
@@ -41,6 +46,14 @@ def holders(files: Iterable[Found], names: Iterable[str]) -> dict[Found, list[st
         if outer := next((part for part in _enclosing(name) if part in by_name), None):
             held[by_name[outer]].append(name)
     return dict(held)
+
+
+def short_paths(paths: Iterable[Path]) -> list[Path]:
+    """Each from the folder that holds them all, so that equal names stay apart."""
+    parts = [(path.drive.strip(":\\"), *path.parts[1:]) for path in paths]
+    levels = zip(*(each[:-1] for each in parts), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    return [Path(*each[shared:]) for each in parts]
 
 
 def _enclosing(name: str) -> list[str]:
@@ -56,10 +69,8 @@ def _copy(name: str, source: BinaryIO, destination: BinaryIO, pending: dict[str,
     if name in pending:
         with reading(name):
             if entry is None or entry.patch is None:
-                raise InputError(
-                    f"{entry.title if entry else 'its format'} cannot be changed in place. "
-                    "Pass the CAT tool's XLIFF file or package."
-                )
+                title = entry.title if entry else "its format"
+                raise InputError(Notice("unpatchable", _FIXED, format=title))
             patched = io.BytesIO()
             entry.patch(source, patched, pending.pop(name))
         destination.write(patched.getbuffer())

@@ -7,7 +7,7 @@ import polars as pl
 from xliffeval.errors import InputError
 from xliffeval.intake.batch import collect
 from xliffeval.intake.paths import find
-from xliffeval.notices import File
+from xliffeval.notices import File, Label, Notice
 from xliffeval.options import command, path_list
 from xliffeval.result import Result
 from xliffeval.settings import Settings
@@ -35,27 +35,25 @@ def prepare(options: PrepareOptions) -> Result:
     aside = [file.path for file in (*memory_files, *engine_files)]
     batch = collect(inputs, choices, scored=False, aside=aside)
     if batch.failures:
-        raise InputError("\n".join([*batch.failures, "Nothing was written."]))
+        raise InputError(Notice("unread", "{all:lines}\nNothing was written.", all=batch.failures))
     require_sources(batch.table)
 
     files = batch.table["file"].unique(maintain_order=True).to_list()
-    parcels = handoff.parcels(find(inputs, [], choices.base), files)
-    patched = pl.col("file").is_in([file for p in parcels if p.original for file in p.files])
+    handouts = handoff.handouts(find(inputs, [], choices.base), files)
+    patched = pl.col("file").is_in([file for h in handouts if h.original for file in h.files])
     job = handoff.with_usable_ids(batch.table, patched)
-    engines = read_engines(engine_paths, job)
+    outputs = read_engines(engine_paths, job, batch.warnings)
     memories = read_memories(memory_files, pairs_of(job))
-    arms = len(engines.outputs) + 1
-    job = split(
-        select(job, memories, engines.outputs, options.min_match, patched), arms, options.seed
-    )
-    design = Design(job, engines.outputs, people or handoff.translator_names(arms))
-    written = handoff.write(design, parcels, Path(output), batch.inputs)
+    arms = len(outputs) + 1
+    job = split(select(job, memories, outputs, options.min_match, patched), arms, options.seed)
+    design = Design(job, outputs, people or handoff.translator_names(arms))
+    written = handoff.write(design, handouts, Path(output), batch.inputs)
 
     result = summarize(design, written, Path(output))
-    result.warnings[:0] = [*batch.warnings, *memories.warnings, *engines.warnings]
+    result.warnings[:0] = [*batch.warnings, *memories.warnings]
     result.inputs = batch.inputs
     result.signature = {
         "tm": [File(file.path.name) for file in memory_files],
-        "mt": list(engines.outputs),
+        "mt": list(map(Label, outputs)),
     }
     return result

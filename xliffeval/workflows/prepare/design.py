@@ -9,6 +9,7 @@ import polars as pl
 from xliffeval.errors import InputError
 from xliffeval.intake.normalize import DOCUMENT
 from xliffeval.metrics.symbols import Floats, Integers
+from xliffeval.notices import Notice
 from xliffeval.text import bare, decode
 from xliffeval.workflows.match.leverage import (
     insert_matches,
@@ -17,7 +18,7 @@ from xliffeval.workflows.match.leverage import (
     with_tm_matches,
 )
 from xliffeval.workflows.match.memory import LANGUAGES, Memories
-from xliffeval.workflows.prepare.engines import Runs
+from xliffeval.workflows.prepare.engines import Outputs, Runs
 
 CLOSED, TRANSLATED = "locked or excluded", "already worked on"
 REPETITION, INTERNAL, NO_WORDS, NO_MT = "repetition", "internal fuzzy", "no words", "no MT output"
@@ -34,7 +35,7 @@ _DRAWS = 50
 class Design:
     table: pl.DataFrame
     """The job. Each row has a `_dropped` reason, a TM `match` and `suggestion`, or an `_arm`."""
-    outputs: dict[str, list[Runs]]
+    outputs: Outputs
     translators: Sequence[str]
 
     @property
@@ -70,7 +71,7 @@ class Design:
 def select(
     job: pl.DataFrame,
     memories: Memories,
-    outputs: dict[str, list[Runs]],
+    outputs: Outputs,
     minimum: int,
     patched: pl.Expr,
 ) -> pl.DataFrame:
@@ -120,11 +121,13 @@ def split(job: pl.DataFrame, arms: int, seed: int) -> pl.DataFrame:
     rows = job.filter(pl.col("_dropped").is_null() & pl.col("match").is_null())
     if rows.height < arms:
         reasons = job["_dropped"].fill_null("TM match").value_counts(sort=True).rows()
-        raise InputError(
-            f"The job has {rows.height} no-match segments to split, and needs {arms} at least. Its "
-            f"segments: {', '.join(f'{count:,} {reason}' for reason, count in reasons)}. A test "
-            "needs new text, in the file as it is before anybody translates it."
+        said = (
+            "The job has {rows} no-match segments to split, and needs {arms} at least. Its "
+            "segments: {kinds}. A test needs new text, in the file as it is before anybody "
+            "translates it."
         )
+        kinds = ", ".join(f"{count:,} {reason}" for reason, count in reasons)
+        raise InputError(Notice("few-rows", said, rows=rows.height, arms=arms, kinds=kinds))
     chance, totals = np.random.default_rng(seed), np.zeros(arms)
     column = pl.repeat(None, job.height, dtype=pl.Int64, eager=True)
     for document in rows.select("_row", "words", *DOCUMENT).partition_by(DOCUMENT):

@@ -1,9 +1,7 @@
 """Finds each engine's output for each segment of the job."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
@@ -19,19 +17,22 @@ from xliffeval.intake.translations import (
     translations_in,
 )
 from xliffeval.languages import same_language
-from xliffeval.notices import counted
+from xliffeval.notices import File, Label, Notice
 from xliffeval.settings import Settings
 from xliffeval.text import Tag, bare, decode, load_tags
 from xliffeval.workflows.match.rates import suggestion
 
 Runs: TypeAlias = list[str | Tag]
+Outputs: TypeAlias = dict[str, list[Runs]]
+"""By the engine's name, one text for each row of the job. An empty one is missing."""
 
-
-@dataclass
-class Engines:
-    outputs: dict[str, list[Runs]] = field(default_factory=dict)
-    """By the engine's name, one text for each row of the job. An empty one is missing."""
-    warnings: list[str] = field(default_factory=list)
+_UNRELATED = (
+    "{file} translates no segment of the job. It needs the job's source texts and target language."
+)
+_UNALIGNED = (
+    "{file} has {lines:#line}, but the job has {rows:#segment}. Translate the lines that "
+    "`xliffeval convert JOB --columns source -o job.txt` writes."
+)
 
 
 def named_paths(given: Sequence[str]) -> list[tuple[str, str]]:
@@ -44,46 +45,41 @@ def named_paths(given: Sequence[str]) -> list[tuple[str, str]]:
     return [(name or default, path) for (name, path), default in zip(parts, defaults, strict=True)]
 
 
-def read_engines(paths: Sequence[tuple[str, str]], job: pl.DataFrame) -> Engines:
-    if not paths:
-        return _from_the_job(job)
-    engines = Engines()
+def read_engines(
+    paths: Sequence[tuple[str, str]], job: pl.DataFrame, warnings: list[Notice]
+) -> Outputs:
+    outputs = {} if paths else _from_the_job(job)
     for name, path in paths:
         batch = read_batch(path, Settings(jobs=1))
-        engines.warnings += batch.warnings
+        warnings += batch.warnings
         for version in translations_in(name, path, batch):
-            if version.name in engines.outputs:
-                raise UsageError(f"Two engines are called “{version.name}”. Use --mt NAME=FILE.")
-            take_output(version, False, engines.warnings)
-            lined_up = not version.table["source"].count()
-            texts = _by_line(version, job) if lined_up else _by_source(version, job)
-            if not any(texts):
-                raise InputError(
-                    f"{version.path} translates no segment of the job. It needs the job's source "
-                    "texts and target language."
-                )
-            engines.outputs[version.name] = texts
-    return engines
+            if version.name in outputs:
+                said = "Two engines are called {name:q}. Use --mt NAME=FILE."
+                raise UsageError(Notice("usage", said, name=Label(version.name)))
+            take_output(version, False, warnings)
+            line_up = _by_source if version.table["source"].count() else _by_line
+            outputs[version.name] = line_up(version, job)
+            if not any(outputs[version.name]):
+                raise InputError(Notice("no-mt", _UNRELATED, file=File(version.path)))
+    return outputs
 
 
-def _from_the_job(job: pl.DataFrame) -> Engines:
+def _from_the_job(job: pl.DataFrame) -> Outputs:
     """A job that its CAT tool has pre-translated brings its MT along."""
     raw = pl.coalesce("suggestion", pl.when(pl.col("status") == "draft").then("target"))
     rows = job.select("engine", "tags", text=pl.when(pl.col("origin") == "mt").then(raw))
-    names = Counter(rows.drop_nulls("text")["engine"])
-    if not names:
-        raise UsageError("The job holds no MT. Give each engine's output with --mt FILE.")
-    name = next(iter(names)) if len(names) == 1 else None
-    return Engines({name or "mt": [decode(text, tags) for _, tags, text in rows.iter_rows()]})
+    names = rows.drop_nulls("text")["engine"].unique()
+    if names.is_empty():
+        said = "The job holds no MT. Give each engine's output with --mt FILE."
+        raise UsageError(Notice("no-mt", said))
+    name = names[0] if len(names) == 1 else None
+    return {name or "mt": [decode(text, tags) for _, tags, text in rows.iter_rows()]}
 
 
 def _by_line(version: Translation, job: pl.DataFrame) -> list[Runs]:
-    if version.table.height != job.height:
-        raise InputError(
-            f"{version.path} has {counted(version.table.height, 'line')}, but the job has "
-            f"{counted(job.height, 'segment')}. Translate the lines that `xliffeval convert JOB "
-            "--columns source -o job.txt` writes."
-        )
+    if (lines := version.table.height) != job.height:
+        file = File(version.path)
+        raise InputError(Notice("unaligned", _UNALIGNED, file=file, lines=lines, rows=job.height))
     return list(map(_with_tags, version.table["_text"], job["tags"]))
 
 

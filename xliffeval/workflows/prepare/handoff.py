@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 import polars as pl
@@ -13,9 +12,10 @@ from xliffeval.files import replacing
 from xliffeval.formats.interface import Change
 from xliffeval.formats.registry import writer_for
 from xliffeval.intake.documents import format_of
-from xliffeval.intake.patching import holders, patch_copy
+from xliffeval.intake.patching import holders, patch_copy, short_paths
 from xliffeval.intake.paths import Found
 from xliffeval.intake.side_files import is_side_file
+from xliffeval.notices import File, Notice, Person
 from xliffeval.options import People, people_list
 from xliffeval.segment import Segment, to_table
 from xliffeval.text import decode
@@ -29,23 +29,23 @@ _UNFIT = re.compile(r'[<>:"/\\|?*#\x00-\x1f]')
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|labels\.csv)(\..*)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Parcel:
+@dataclass
+class Handout:
     """One file that each translator gets a version of."""
 
-    parts: Sequence[str]
-    """Of its path, as many as tell it from the others."""
+    path: Path
+    """As much of it as tells it from the others."""
     files: Sequence[str]
     """The values of the job's `file` column that are in it."""
     original: Found | None
     """The file or package to patch. Without one, XLIFF 1.2 is written."""
 
     def name(self, translator: str) -> str:
-        return "_".join([translator, *self.parts])
+        return "_".join([translator, *self.path.parts])
 
     def key(self, translator: str, file: str) -> str:
         """For labels: it fits this name, and the old one in the translator's folder."""
-        key = "?".join([translator, *self.parts])
+        key = "?".join([translator, *self.path.parts])
         member = file.removeprefix(self.original.name) if self.original else ""
         # A package comes back with another extension.
         return f"{key.removesuffix(PurePosixPath(key).suffix)}.*{member}" if member else key
@@ -56,30 +56,25 @@ def translator_names(people: People) -> list[str]:
     for name in given:
         unfit = _UNFIT.search(name) or _DEVICES.fullmatch(name) or name.endswith(".")
         if unfit or is_side_file(f"{name}/") or len(name) > 60:
-            raise UsageError(f"--translators: “{name}” cannot be a folder's name. Choose another.")
+            said = "--translators: {name:q} cannot be a folder's name. Choose another."
+            raise UsageError(Notice("usage", said, name=Person(name)))
     if len({name.casefold() for name in given}) < len(given):
-        raise UsageError("--translators names somebody twice.")
+        raise UsageError(Notice("usage", "--translators names somebody twice."))
     return given
 
 
-def parcels(found: Sequence[Found], files: Sequence[str]) -> list[Parcel]:
+def handouts(found: Sequence[Found], files: Sequence[str]) -> list[Handout]:
     held = {
         file: names for file, names in holders(found, files).items() if format_of(file.path).patch
     }
     patched = {name for names in held.values() for name in names}
-    origins: list[tuple[Sequence[str], Sequence[str], Found | None]] = [
-        (file.path.parts, names, file) for file, names in held.items()
-    ]
+    made = [Handout(file.path, names, file) for file, names in held.items()]
     for name in (name for name in files if name not in patched):
         path = Path(name.replace("\\", "/").removesuffix(".xlf") + ".xlf")
-        origins.append((path.resolve().parts, [name], None))
-    levels = zip(*(parts[:-1] for parts, _, _ in origins), strict=False)
-    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
-    made = [
-        Parcel([_UNFIT.sub("_", part) for part in parts[shared:]], names, original)
-        for parts, names, original in origins
-    ]
-    if len({parcel.name("").casefold() for parcel in made}) < len(made):
+        made.append(Handout(path.resolve(), [name], None))
+    for handout, path in zip(made, short_paths(each.path for each in made), strict=True):
+        handout.path = Path(*(_UNFIT.sub("_", part) for part in path.parts))
+    if len({handout.name("").casefold() for handout in made}) < len(made):
         raise UsageError("Two of the job's files would get the same name. Rename one of them.")
     return made
 
@@ -93,46 +88,34 @@ def with_usable_ids(job: pl.DataFrame, patched: pl.Expr) -> pl.DataFrame:
 
 
 def write(
-    design: Design, sent: Sequence[Parcel], folder: Path, inputs: Collection[Path]
+    design: Design, sent: Sequence[Handout], folder: Path, inputs: Collection[Path]
 ) -> list[tuple[str, Path]]:
     """All of the files or none. Returns each with its translator."""
-    paths = {
-        (translator, number): folder / translator / parcel.name(translator)
-        for translator in design.translators
-        for number, parcel in enumerate(sent)
-    }
-    for path in filter(Path.exists, [folder / LABELS, *paths.values()]):
-        raise UsageError(
-            f"{path} is there already, and may belong to a running test. Choose another folder."
-        )
+    paths = [
+        (name, folder / name / each.name(name)) for name in design.translators for each in sent
+    ]
+    if taken := next(filter(Path.exists, [folder / LABELS, *(path for _, path in paths)]), None):
+        said = "{file} is there already, and may belong to a running test. Choose another folder."
+        raise UsageError(Notice("usage", said, file=File(taken)))
     labels: list[pl.DataFrame] = []
     try:
         for translator in design.translators:
             by_file = design.rows_of(translator).partition_by("file", as_dict=True)
-            for number, parcel in enumerate(sent):
-                members = {file: by_file[file,] for file in parcel.files}
-                _write_parcel(design, parcel, members, paths[translator, number], inputs)
-                labels += (_labels(r, parcel.key(translator, f)) for f, r in members.items())
+            for handout in sent:
+                members = {file: by_file[file,] for file in handout.files}
+                path = folder / translator / handout.name(translator)
+                if handout.original:
+                    changes = {file: dict(_changes(design, rows)) for file, rows in members.items()}
+                    patch_copy(handout.original, changes, path, inputs)
+                else:
+                    _write_table(to_table(list(_segments(design, *members.values()))), path, inputs)
+                labels += (_labels(r, handout.key(translator, f)) for f, r in members.items())
         _write_table(pl.concat(labels, how="diagonal"), folder / LABELS, inputs)
     except BaseException:
-        for path in filter(Path.is_file, paths.values()):
+        for path in (path for _, path in paths if path.is_file()):
             path.unlink()
         raise
-    return [(translator, path) for (translator, _), path in paths.items()]
-
-
-def _write_parcel(
-    design: Design,
-    parcel: Parcel,
-    members: dict[str, pl.DataFrame],
-    path: Path,
-    inputs: Collection[Path],
-) -> None:
-    if parcel.original:
-        changes = {file: dict(_changes(design, rows)) for file, rows in members.items()}
-        patch_copy(parcel.original, changes, path, inputs)
-    else:
-        _write_table(to_table(list(_segments(design, *members.values()))), path, inputs)
+    return paths
 
 
 def _changes(design: Design, rows: pl.DataFrame) -> Iterator[tuple[tuple[str | None, str], Change]]:

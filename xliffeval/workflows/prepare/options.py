@@ -5,10 +5,7 @@ from typing import Annotated
 
 from xliffeval.files import PathLike
 from xliffeval.options import Inputs, Option, People
-from xliffeval.settings import (
-    FileOptions,
-    InputFiles,
-)
+from xliffeval.settings import FileOptions, InputFiles
 from xliffeval.workflows.match.options import Memories
 from xliffeval.workflows.prepare.design import NO_MATCH_BELOW
 

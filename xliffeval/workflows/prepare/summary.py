@@ -1,13 +1,13 @@
 """The result of `prepare`: who gets what, what was left out, and what the test can show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from xliffeval.columns import Column, columns_for
 from xliffeval.files import as_typed
-from xliffeval.notices import counted
+from xliffeval.notices import File, Label, Notice
 from xliffeval.result import Result, tabulate
 from xliffeval.stats.gains import MIN_SEGMENTS, MIN_WORDS
 from xliffeval.stats.power import POWER, SEGMENT_SPREAD, TRANSLATOR_SPREAD, detectable_gain
@@ -53,24 +53,29 @@ def summarize(design: Design, files: Sequence[tuple[str, Path]], folder: Path) -
         }
         for size in sorted({*_TEAM_SIZES, people})
     }
-    engines = ", ".join(f"“{name}”" for name in design.outputs)
     findings = [
-        f"Split {counted(split.height, 'no-match segment')} of "
-        f"{counted(sum(map(sum, arms)), 'word')} between {engines} and scratch, for "
-        f"{counted(people, 'translator')}. "
-        f"Pre-translated from the TM: {counted(job['match'].count(), 'segment')}.",
+        Notice(
+            "split",
+            "Split {rows:#no-match segment} of {words:#word} between {engines:q} and scratch, for "
+            "{people:#translator}. Pre-translated from the TM: {matches:#segment}.",
+            rows=split.height,
+            words=split["words"].sum(),
+            engines=list(map(Label, design.outputs)),
+            people=people,
+            matches=job["match"].count(),
+        ),
         _what_it_can_show(people, {size: row["gain"] for size, row in detectable.items()}),
     ]
     if locked := job.filter(~pl.col("_dropped").is_in(UNCHANGED)).height:
-        findings.append(
-            f"Locked and left out: {counted(locked, 'segment')}. They remain to be translated "
-            "after the test."
-        )
-    findings.append(
-        f"Send each translator their folder in {folder}. Have them turn on timing, and turn off MT "
+        said = "Locked and left out: {rows:#segment}. They remain to be translated after the test."
+        findings.append(Notice("locked", said, rows=locked))
+    said = (
+        "Send each translator their folder in {folder}. Have them turn on timing, and turn off MT "
         "and TM lookup. When the files are back, run: xliffeval analyze RETURNED "
-        f"--labels {as_typed(folder / LABELS)} --before {as_typed(folder)}"
+        "--labels {labels} --before {folder}"
     )
+    labels = File(as_typed(folder / LABELS))
+    findings.append(Notice("next-step", said, folder=File(as_typed(folder)), labels=labels))
     written = [{"translator": name, "file": path.as_posix()} for name, path in files]
     left_out = [Column("reason", "Reason", "label"), *columns_for("segments", "words")]
     given = columns_for("translator", "origin", "engine", "segments", "words")
@@ -90,36 +95,37 @@ def summarize(design: Design, files: Sequence[tuple[str, Path]], folder: Path) -
             ),
             tabulate("files", "Written", columns_for("translator", "file"), written, detail=True),
         ],
-        warnings=_weaknesses(design, arms),
+        warnings=list(_weaknesses(design, arms)),
         method=[FORMULA, _METHOD],
     )
 
 
-def _what_it_can_show(people: int, gains: dict[int, float | None]) -> str:
-    if (gain := gains[people]) is not None:
-        return f"A test of this size can detect an MT gain of about {gain:.0f}% or more."
-    enough = next((size for size in gains if size > people and gains[size] is not None), None)
-    return "A test of this size cannot be relied on to detect any gain. " + (
-        f"With {enough} translators it could detect about {gains[enough]:.0f}%."
-        if enough
-        else "It needs more text."
-    )
+def _what_it_can_show(people: int, gains: dict[int, float | None]) -> Notice:
+    enough = next((size for size in gains if size >= people and gains[size] is not None), 0)
+    said = "A test of this size cannot be relied on to detect any gain. "
+    if enough == people:
+        said = "A test of this size can detect an MT gain of about {gain:.0f}% or more."
+    elif enough:
+        said += "With {people} translators it could detect about {gain:.0f}%."
+    else:
+        said += "It needs more text."
+    return Notice("detectable", said, people=enough, gain=gains.get(enough))
 
 
-def _weaknesses(design: Design, arms: Sequence[Sequence[float]]) -> list[str]:
-    found, people = [], len(design.translators)
+def _weaknesses(design: Design, arms: Sequence[Sequence[float]]) -> Iterator[Notice]:
+    people = len(design.translators)
     if people > 1 and people % len(arms):
-        found.append(
-            f"With {people} translators, segments are not done equally often in each of the "
-            f"{len(arms)} conditions. A multiple of {len(arms)} cancels out easy and hard ones."
+        said = (
+            "With {people} translators, segments are not done equally often in each of the "
+            "{arms} conditions. A multiple of {arms} cancels out easy and hard ones."
         )
+        yield Notice("unbalanced", said, people=people, arms=len(arms))
     if any(len(arm) * people < MIN_SEGMENTS or sum(arm) * people < MIN_WORDS for arm in arms):
-        found.append(
-            f"A condition has under {MIN_SEGMENTS} segments or {MIN_WORDS} words in all, which is "
-            "too few for a sound interval. Add text."
+        said = (
+            "A condition has under {rows} segments or {words} words in all, which is too few for a "
+            "sound interval. Add text."
         )
+        yield Notice("few-rows", said, rows=MIN_SEGMENTS, words=MIN_WORDS)
     if missing := design.table.filter(_dropped=NO_MT).height:
-        found.append(
-            f"Left out, as an engine has no output for them: {counted(missing, 'segment')}."
-        )
-    return found
+        said = "Left out, as an engine has no output for them: {rows:#segment}."
+        yield Notice("no-mt", said, rows=missing)
