@@ -2,10 +2,12 @@
 
 import re
 from functools import lru_cache
+from locale import windows_locale
 
 import polars as pl
 
 from xliffeval.errors import OutputError
+from xliffeval.notices import Excerpt, Notice
 
 _SIDES = ("source", "target")
 _TAG = re.compile(r"[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*")
@@ -21,6 +23,18 @@ def language_tag(code: str) -> str:
     return "-".join([language, *spelled])
 
 
+def memoq_language(code: str) -> str:
+    """memoQ's `ger-AT` as `de-AT`."""
+    from langcodes import standardize_tag
+
+    return standardize_tag(re.sub("^nnb", "nb", code))
+
+
+def windows_language(lcid: int) -> str | None:
+    """The code for a Windows language id."""
+    return windows_locale.get(lcid)
+
+
 def same_language(one: str | None, other: str | None) -> bool:
     """`de` goes with `de-AT`, but `de-AT` not with `de-DE`. Unknown goes with anything."""
     if not one or not other:
@@ -33,10 +47,9 @@ def writable(language: str | None) -> str | None:
     """The code as XLIFF and TMX accept it."""
     tag = language_tag(language or "")
     if tag and not _TAG.fullmatch(tag):
-        raise OutputError(
-            f"{tag[:40]!r} is not a language code. Give one such as de or pt-BR, "
-            "with --source-lang or --target-lang."
-        )
+        said = "'{code}' is not a language code. Give one such as de or pt-BR, "
+        said += "with --source-lang or --target-lang."
+        raise OutputError(Notice("language", said, code=Excerpt(tag[:40])))
     return tag or None
 
 

@@ -6,13 +6,14 @@ step; the caller adds the file's name.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import BinaryIO, Literal, TypeAlias
+from typing import BinaryIO, Literal
 
 import polars as pl
 
 from xliffeval.columns import SCHEMA, SCORES
-from xliffeval.segment import Origin, Schema, Segment
-from xliffeval.text import Text
+from xliffeval.formats.changes import Change as Change
+from xliffeval.formats.changes import Changes as Changes
+from xliffeval.segment import Schema, Segment
 
 HEAD_BYTES = 65536
 
@@ -42,22 +43,6 @@ class Reading:
     schema: Schema = field(default_factory=lambda: {**SCHEMA, **SCORES})
     """The columns that a table may hold. Labels and ratings have their own."""
     warnings: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Change:
-    """What to set on one segment of a CAT file. None leaves a value as it is."""
-
-    target: Text | None = None
-    """Becomes an unconfirmed draft. "" empties the segment."""
-    origin: Origin | None = None
-    match: int | None = None
-    engine: str | None = None
-    locked: bool | None = None
-
-
-Changes: TypeAlias = Mapping[tuple[str | None, str], Change]
-"""By the `document` and `id` that the format's reader gave."""
 
 
 @dataclass(frozen=True)

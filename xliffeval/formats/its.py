@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import BinaryIO, TypeAlias
 
-from xliffeval.errors import InputError, WrongKindError
+from xliffeval.errors import WrongKindError
 from xliffeval.formats import xml
 from xliffeval.formats.interface import HEAD_BYTES, Probe, Reading
 from xliffeval.formats.xliff.standard import Standard
-from xliffeval.formats.xliff.targets import segment_marks
 from xliffeval.formats.xliff.version2 import Version2
 from xliffeval.formats.xliff.walker import Dialect
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.attributes import number
-from xliffeval.formats.xml.markup import local
+from xliffeval.formats.xml.markup import local, segment_marks
+from xliffeval.notices import Excerpt, Notice
 from xliffeval.segment import Segment
 
 NAMESPACE = "http://www.w3.org/2005/11/its"
@@ -21,6 +21,11 @@ NAMESPACE = "http://www.w3.org/2005/11/its"
 _LISTS = ("{*}locQualityIssues", "{*}provenanceRecords")
 _TEXTS = ("source", "seg-source", "target", "segment")
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+_UNMARKED = Notice(
+    "wrong kind",
+    "it holds no ITS quality issues. A CAT tool's own LQA marks are not ITS: export its LQA "
+    "report as a table, and pass that.",
+)
 
 Record: TypeAlias = dict[str, str]
 StandOff: TypeAlias = Mapping[str, list[Record]]
@@ -34,7 +39,8 @@ def read_issues(stream: BinaryIO, warnings: list[str]) -> Iterator[Segment]:
     probe = Probe(stream.read(HEAD_BYTES))
     root = xml.root(probe)
     if root.name != "xliff":
-        raise WrongKindError("it is neither a table of errors nor XLIFF with ITS quality issues.")
+        said = "it is neither a table of errors nor XLIFF with ITS quality issues."
+        raise WrongKindError(Notice("wrong kind", said))
     stream.seek(0)
     shared = dict(map(_stand_off, xml.elements(stream, _LISTS, [])))
     stream.seek(0)
@@ -53,10 +59,7 @@ def read_issues(stream: BinaryIO, warnings: list[str]) -> Iterator[Segment]:
                 comment = issue.pop("comment", None)
                 yield replace(segment, comments=comment, extra={"rater": rater, **issue})
     if not marked:
-        raise WrongKindError(
-            "it holds no ITS quality issues. A CAT tool's own LQA marks are not ITS: export "
-            "its LQA report as a table, and pass that."
-        )
+        raise WrongKindError(_UNMARKED)
 
 
 def _record(element: Element) -> Record:
@@ -74,10 +77,8 @@ def _annotated(segments: list[Segment], unit: Element, shared: StandOff) -> list
     def follow(reference: str) -> list[Record]:
         name = reference.rpartition("#")[2].rpartition("=")[2]
         if name not in own and name not in shared:
-            raise InputError(
-                f"line {unit.sourceline}: the ITS list “{reference[:60]}” is not in this file. "
-                "Export the file with its annotations inside."
-            )
+            said = "the ITS list “{name}” is not in this file. Export it with its annotations."
+            raise xml.damaged(unit.sourceline, said, name=Excerpt(reference[:60]))
         return own[name] if name in own else shared[name]
 
     issues: list[list[dict[str, object]]] = [[] for _ in segments]
@@ -123,8 +124,6 @@ def _issue(record: Record, unit: Element) -> dict[str, object]:
     written = record.get("locQualityIssueSeverity")
     severity = number(written)
     if written and (severity is None or not 0 <= severity <= 100):
-        raise InputError(
-            f"line {unit.sourceline}: the severity “{written[:20]}” is not a number from 0 to "
-            "100, as ITS requires. Correct it."
-        )
+        said = "the severity “{value}” is not a number from 0 to 100, as ITS requires. Correct it."
+        raise xml.damaged(unit.sourceline, said, value=Excerpt(written[:20]))
     return {"category": kind or "uncategorized", "its_severity": severity, "comment": comment}

@@ -13,6 +13,7 @@ from xliffeval.formats.interface import Format, Probe, Reading
 from xliffeval.formats.lines import to_text
 from xliffeval.formats.tables.records import from_records
 from xliffeval.formats.toolkit import forms, parsing
+from xliffeval.notices import Notice
 from xliffeval.segment import Segment, from_table
 
 _MARK = "#. xliffeval-1: "
@@ -34,7 +35,7 @@ def read(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
         data = _as_utf8(stream.read(), reading)
         last = data.rstrip().rpartition(b"\n")[2].strip()
         if not re.fullmatch(rb'(?s)#.*|(msgstr(\[\d+\])?\s*)?"([^"\\]|\\.)*+"', last):
-            raise InputError("the PO file is empty or cut off. Export it again.")
+            raise InputError(Notice("damaged", "the PO file is empty or cut off. Export it again."))
         records = dict(enumerate(_records(pofile.parsestring(data)), 1))
     return from_table(from_records(records, Reading())) if records else iter(())
 
@@ -61,7 +62,8 @@ def _records(store: Any) -> Iterator[dict[str, Any]]:
     messages = (u for u in store.units if not (u.isheader() or u.isobsolete() or u.isblank()))
     for number, unit in enumerate(messages, 1):
         if not unit.msgstr:
-            raise InputError(f"message {number} has no msgstr. Export the file again.")
+            said = "message {number} has no msgstr. Export the file again."
+            raise InputError(Notice("damaged", said, number=number))
         marked = [line for line in unit.automaticcomments if line.startswith(_MARK)]
         kept = json.loads(marked[0].removeprefix(_MARK)) if marked else None
         for form in forms(unit, Segment(id=str(number))):

@@ -7,24 +7,25 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from typing import BinaryIO, NamedTuple
 
 import polars as pl
 
 from xliffeval.errors import InputError
 from xliffeval.formats import xml
-from xliffeval.formats.interface import Format, Probe, Reading
+from xliffeval.formats.interface import Format, Reading
 from xliffeval.formats.tables.grid import from_grid
 from xliffeval.formats.tables.workbook import sheets
 from xliffeval.formats.xliff import trados
+from xliffeval.notices import Excerpt, Notice
 from xliffeval.segment import TEXTS, Segment, Status
 from xliffeval.text import Tag, Text
 
 _ORIGINS = {name: origin for name, origin in trados.ORIGINS.items() if origin}
 _STATUSES: dict[str, Status] = {
     "translated": "confirmed",
-    "approvedtranslation": "reviewed",
-    "approvedsignoff": "reviewed",
+    **dict.fromkeys(("approvedtranslation", "approvedsignoff"), "reviewed"),
 }
 _SHEET = "Document Activities"
 _TIME = "Active Milliseconds"
@@ -85,8 +86,7 @@ def _segment(visits: list[Visit]) -> Segment:
     )
     with suppress(ValueError):
         segment.modified = datetime.fromisoformat(last.stopped).replace(tzinfo=None)
-    first = next((visit for visit in edits if visit.before.text or visit.after.text), None)
-    if first:
+    if first := next((visit for visit in edits if visit.before.text or visit.after.text), None):
         _set_suggestion(segment, first)
     return segment
 
@@ -142,24 +142,11 @@ def _attributes(element: xml.Element | None) -> dict[str, str]:
 def _xml_visits(stream: BinaryIO, reading: Reading) -> Iterator[Visit]:
     for element in xml.elements(stream, ["Record"], reading.warnings):
         record, document = _attributes(element), _attributes(element.getparent())
-        states = []
-        for side in ("original", "updated"):
-            origin = _attributes(element.find(f"translationOrigins/{side}"))
-            states.append(
-                State(
-                    element.findtext(f"contentText/target{side.title()}", ""),
-                    origin.get("origintype", "").lower(),
-                    origin.get("originsystem", ""),
-                    origin.get("translationstatus", ""),
-                    origin.get("confirmationlevel", ""),
-                )
-            )
         time = record.get("activemiliseconds") or record.get("activemilliseconds")
         scale, time = (1, time) if time else (1000, record.get("activeseconds"))
         if time and not re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", time):
-            raise InputError(
-                f"line {element.sourceline}: “{time[:40]}” is not a time. Export the log again."
-            )
+            said = "“{time}” is not a time. Export the log again."
+            raise xml.damaged(element.sourceline, said, time=Excerpt(time[:40]))
         keys = map(_attributes, element.iterfind("keyStrokes/ks"))
         yield Visit(
             document.get("name"),
@@ -168,12 +155,18 @@ def _xml_visits(stream: BinaryIO, reading: Reading) -> Iterator[Visit]:
             record.get("paragraphid"),
             record.get("segmentid"),
             element.findtext("contentText/source", ""),
-            states[0],
-            states[1],
+            _xml_state(element, "original"),
+            _xml_state(element, "updated"),
             [_state(*(key.get(n) for n in ("text", "origin", "system", "match"))) for key in keys],
             float(time) * scale if time else None,
             record.get("stopped", ""),
         )
+
+
+def _xml_state(record: xml.Element, side: str) -> State:
+    origin = _attributes(record.find(f"translationOrigins/{side}"))
+    names = ("origintype", "originsystem", "translationstatus", "confirmationlevel")
+    return _state(record.findtext(f"contentText/target{side.title()}"), *map(origin.get, names))
 
 
 def _state(*cells: str | None) -> State:
@@ -197,7 +190,8 @@ def _sheet(grid: pl.DataFrame, headers: list[str], texts: list[str]) -> pl.DataF
 def _xlsx_visits(stream: BinaryIO, reading: Reading) -> Iterator[Visit]:
     grids = dict(sheets(stream, reading.warnings))
     if _SHEET not in grids:
-        raise InputError(f"the sheet “{_SHEET}” is empty or hidden. Export the log again.")
+        said = "the sheet “{sheet}” is empty or hidden. Export the log again."
+        raise InputError(Notice("damaged", said, sheet=_SHEET))
     place = ["Document Name", "Paragraph ID", "Segment ID"]
     keys: dict[tuple[str, ...], list[tuple[str, State]]] = {}
     if "KeyStroke Data" in grids:
@@ -216,9 +210,8 @@ def _xlsx_visits(stream: BinaryIO, reading: Reading) -> Iterator[Visit]:
     table = _sheet(grids[_SHEET], [*place, *before, *after, *others, _TIME], texts)
     for record in table.iter_rows(named=True):
         if record["Segment ID"] is None or (record[_TIME] or 0) < 0:
-            raise InputError(
-                f"a row of “{_SHEET}” has no Segment ID, or a negative time. Export the log again."
-            )
+            said = "a row of “{sheet}” has no Segment ID, or a negative time. Export the log again."
+            raise InputError(Notice("damaged", said, sheet=_SHEET))
         start, stop = record["Start Date"] or "", record["Stop Date"] or ""
         pressed = keys.get(tuple(record[name] for name in place), [])
         yield Visit(
@@ -236,29 +229,20 @@ def _xlsx_visits(stream: BinaryIO, reading: Reading) -> Iterator[Visit]:
         )
 
 
-def _is_workbook(probe: Probe) -> bool:
-    return _SHEET.encode() in probe.peek("xl/workbook.xml")
-
-
+_log = partial(Format, role="log", times=True, suggestions=True)
 FORMATS = [
-    Format(
-        name="qualitivity",
-        title="Qualitivity log for Trados (XML)",
-        extensions=[".xml"],
-        claims=lambda probe: xml.root(probe).name == "QualitivityProfessional",
-        read=lambda stream, reading: _segments(_xml_visits(stream, reading)),
-        role="log",
-        times=True,
-        suggestions=True,
+    _log(
+        "qualitivity",
+        "Qualitivity log for Trados (XML)",
+        [".xml"],
+        lambda probe: xml.root(probe).name == "QualitivityProfessional",
+        lambda stream, reading: _segments(_xml_visits(stream, reading)),
     ),
-    Format(
-        name="qualitivity-xlsx",
-        title="Qualitivity log for Trados (Excel)",
-        extensions=[".xlsx"],
-        claims=_is_workbook,
-        read=lambda stream, reading: _segments(_xlsx_visits(stream, reading)),
-        role="log",
-        times=True,
-        suggestions=True,
+    _log(
+        "qualitivity-xlsx",
+        "Qualitivity log for Trados (Excel)",
+        [".xlsx"],
+        lambda probe: _SHEET.encode() in probe.peek("xl/workbook.xml"),
+        lambda stream, reading: _segments(_xlsx_visits(stream, reading)),
     ),
 ]

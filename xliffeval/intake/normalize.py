@@ -8,6 +8,7 @@ import polars as pl
 from xliffeval.columns import SCHEMA
 from xliffeval.errors import WrongKindError
 from xliffeval.languages import language_tag, same_language
+from xliffeval.notices import Notice
 from xliffeval.segment import ORIGINS, TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import count_characters, count_words, untagged
@@ -99,11 +100,9 @@ def _origin_is_given(table: pl.DataFrame) -> pl.Expr:
     if "origin" not in table:
         return pl.lit(False)
     given = (pl.col("origin") != "unknown").fill_null(False)
-    return (
-        given & pl.col("band").cast(pl.String).ne_missing("repetition")
-        if "band" in table
-        else given
-    )
+    if "band" in table:
+        given &= pl.col("band").cast(pl.String).ne_missing("repetition")
+    return given
 
 
 def _choose_languages(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
@@ -118,5 +117,9 @@ def _choose_languages(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
             table = table.filter(pl.col(column).is_in(kept))
             if table.is_empty():
                 held = ", ".join(sorted(filter(None, codes.values())))
-                raise WrongKindError(f"its {column.replace('_lang', '')} is {held}, not {wanted}.")
+                said = "its {side} is {held}, not {wanted}."
+                side = column.removesuffix("_lang")
+                raise WrongKindError(
+                    Notice("other language", said, side=side, held=held, wanted=wanted)
+                )
     return table

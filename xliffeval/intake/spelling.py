@@ -9,6 +9,7 @@ import polars as pl
 
 from xliffeval.errors import InputError
 from xliffeval.metrics.scores import Texts
+from xliffeval.notices import Notice
 from xliffeval.text import composed, load_tags
 
 _PRIVATE_USE = range(0xE000, 0xF900)
@@ -35,7 +36,8 @@ def spell(versions: Sequence[pl.Series], tags: pl.Series, keep_tags: bool) -> li
         islice((chr(code) for code in _PRIVATE_USE if chr(code) not in taken), len(numbers))
     )
     if len(marks) < len(numbers):
-        raise InputError(f"a segment has over {len(marks):,} different tags, too many to score.")
+        said = "a segment has over {tags:,} different tags, too many to score."
+        raise InputError(Notice("too large", said, tags=len(marks)))
     tokens = ["{{", "}}", *(f"{{{number}}}" for number in numbers)]
     not_a_mark = f"[^{re.escape(''.join(marks))}]+" if marks and keep_tags else "(?s).+"
 

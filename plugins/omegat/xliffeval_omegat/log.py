@@ -12,6 +12,8 @@ from xliffeval.formats.interface import Probe, Reading
 from xliffeval.formats.lines import to_text
 from xliffeval.formats.revisions import keep_translators_version
 from xliffeval.formats.tmx import omegat_tags
+from xliffeval.formats.xml import damaged
+from xliffeval.notices import Notice
 from xliffeval.segment import Segment
 
 VERSION = 1
@@ -54,7 +56,8 @@ class Log:
             self.visits[place].append(_visit(number, record))
             return
         if record[_MARK] > VERSION:
-            raise InputError("it is from a later version of the script. Update xliffeval-omegat.")
+            said = "it is from a later version of the script. Update xliffeval-omegat."
+            raise InputError(Notice("later version", said))
         self.languages = str(record["source_lang"]), str(record["target_lang"])
         seen: Counter[tuple[str, str]] = Counter()
         self.places = []
@@ -97,9 +100,8 @@ def read(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
         _describe(segment, log.visits.pop(place, []), first.get(place.source))
         yield segment
     if gone := len(log.visits):
-        reading.warnings.append(
-            f"Logged segments that are no longer in the project, and are left out: {gone:,}."
-        )
+        said = "Logged segments that are no longer in the project, and are left out: {rows:,}."
+        reading.warnings.append(Notice("unlisted", said, rows=gone))
 
 
 def _parse(text: str, warnings: list[str]) -> Log:
@@ -111,10 +113,10 @@ def _parse(text: str, warnings: list[str]) -> Log:
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
             # A crash can cut a visit's line short. Other damage puts all that follows in doubt.
             if not (isinstance(error, json.JSONDecodeError) and line.startswith('{"segment":')):
-                raise InputError(
-                    f"line {number}: the log is damaged. Ask for the project folder again."
-                ) from error
-            warnings.append(f"line {number} is cut short, so one visit's time is missing.")
+                said = "the log is damaged. Ask for the project folder again."
+                raise damaged(number, said) from error
+            said = "line {line} is cut short, so one visit's time is missing."
+            warnings.append(Notice("cut short", said, line=number))
     return log
 
 

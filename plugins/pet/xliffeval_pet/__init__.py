@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from xliffeval.errors import InputError
 from xliffeval.formats import xml
 from xliffeval.formats.interface import Format, Probe, Reading
 from xliffeval.segment import Segment
@@ -52,10 +51,8 @@ def read(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
 def _milliseconds(indicator: xml.Element) -> int:
     time = _TIME.fullmatch((indicator.text or "").strip())
     if not time:
-        raise InputError(
-            f"line {indicator.sourceline}: the editing time is not like 1m12s,875. "
-            "Save the job from PET again."
-        )
+        said = "the editing time is not like 1m12s,875. Save the job from PET again."
+        raise xml.damaged(indicator.sourceline, said)
     hours, minutes, seconds, milliseconds = (int(part or 0) for part in time.groups())
     return ((hours * 60 + minutes) * 60 + seconds) * 1000 + milliseconds
 

@@ -1,11 +1,18 @@
 """XLIFF: one walker, and a small module for what each version or vendor adds to it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from xliffeval.formats.interface import Format
 from xliffeval.formats.xliff.accept import Accept
 from xliffeval.formats.xliff.memoq import Memoq
+from xliffeval.formats.xliff.patching import Patcher
+from xliffeval.formats.xliff.patching.memoq import MemoqPatcher
+from xliffeval.formats.xliff.patching.phrase import PhrasePatcher
+from xliffeval.formats.xliff.patching.standard import StandardPatcher
+from xliffeval.formats.xliff.patching.trados import TradosPatcher
+from xliffeval.formats.xliff.patching.version2 import Version2Patcher
 from xliffeval.formats.xliff.phrase import Phrase
 from xliffeval.formats.xliff.standard import Standard
 from xliffeval.formats.xliff.trados import Trados
@@ -15,14 +22,19 @@ from xliffeval.formats.xliff.walker import Dialect
 from xliffeval.formats.xliff.writer import write_1, write_2
 
 _XLIFF = (".xlf", ".xliff")
+_PATCHERS: dict[type[Dialect], type[Patcher]] = {
+    Memoq: MemoqPatcher,
+    Phrase: PhrasePatcher,
+    Trados: TradosPatcher,
+    Version2: Version2Patcher,
+}
 
 
 def _format(
     name: str, title: str, extensions: Sequence[str], dialect: type[Dialect], **options: Any
 ) -> Format:
-    return Format(
-        name, title, extensions, dialect.claims, dialect.read, patch=dialect.patch, **options
-    )
+    patch = partial(_PATCHERS.get(dialect, StandardPatcher).patch, dialect)
+    return Format(name, title, extensions, dialect.claims, dialect.read, patch=patch, **options)
 
 
 FORMATS = (

@@ -8,7 +8,6 @@ from xliffeval.formats.xliff.offers import Offer
 from xliffeval.formats.xliff.standard import Standard
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.attributes import duration, moment
-from xliffeval.formats.xml.markup import local
 from xliffeval.segment import Segment
 
 _BASELINE = "mt_baseline"
@@ -50,10 +49,7 @@ class Accept(Standard):
 
     def offer(self, alternative: Element, target: Element) -> Offer:
         """Each revision is kept as an `alt-trans`. The earliest is the MT."""
-        unit = alternative.getparent()
-        versions = [
-            child for child in (() if unit is None else unit) if local(child.tag) == "alt-trans"
-        ]
+        versions = alternative.xpath("../*[local-name() = 'alt-trans']")
         first = min(
             versions, key=lambda v: self._phases.get(v.get("phase-name"), {}).get("date", "")
         )

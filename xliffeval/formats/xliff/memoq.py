@@ -4,21 +4,16 @@ import re
 from functools import lru_cache
 from html import unescape
 
-from lxml import etree
-
-from xliffeval.formats.interface import Change
 from xliffeval.formats.revisions import (
     apply_tracking,
     authors,
     keep_translators_version,
     mark_rejected,
 )
-from xliffeval.formats.xliff.targets import fill, target_beside
-from xliffeval.formats.xliff.walker import Dialect, assign, sibling
+from xliffeval.formats.xliff.walker import Dialect
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.attributes import duration, moment, rate
 from xliffeval.formats.xml.markup import Markup, Revision, child, children, content
-from xliffeval.formats.xml.markup_writer import visible
 from xliffeval.segment import Origin, Segment, Status
 from xliffeval.text import Tag
 
@@ -31,7 +26,7 @@ _STATUSES: dict[str | None, Status | None] = {
     "Reviewer1Confirmed": "reviewed",
     "Proofread": "reviewed",
 }
-_RAW: dict[str | None, Origin] = {"MachineTranslated": "mt", "PreTranslated": "tm"}
+PRETRANSLATED: dict[str | None, Origin] = {"MachineTranslated": "mt", "PreTranslated": "tm"}
 _PROPAGATED = ("-100", "-200")
 _FRAGMENTS = "-300"
 _TRANSLATOR_ROLE = "1000"
@@ -79,7 +74,7 @@ class Memoq(Dialect):
             segment.status = "draft"
         history = parts.get("{MQXliff}minorversions")
         self._suggest(segment, unit, state, parts.get("{MQXliff}insertedmatch"))
-        if state in _RAW and segment.origin:
+        if state in PRETRANSLATED and segment.origin:
             segment.suggestion = segment.target
         elif not segment.suggestion and history is not None and segment.target:
             self._suggest_from_history(segment, history)
@@ -131,7 +126,9 @@ class Memoq(Dialect):
             segment.origin = "unknown"
 
     def _suggest_from_history(self, segment: Segment, history: Element) -> None:
-        raw = next((version for version in history if version.get(MQ + "status") in _RAW), None)
+        raw = next(
+            (version for version in history if version.get(MQ + "status") in PRETRANSLATED), None
+        )
         if raw is None:
             return
         parts = children(raw)
@@ -160,60 +157,6 @@ class Memoq(Dialect):
             segment.status = "reviewed" if segment.status == "reviewed" else "confirmed"
             own = self.markup.text(child(version, "target"))
             keep_translators_version(segment, own, segment.target)
-
-    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
-        parts = children(unit)
-        if change.locked is not None:
-            assign(unit, "translate", "no" if change.locked else None)
-            assign(unit, MQ + "locked", "locked" if change.locked else None)
-        if change.target is not None:
-            if "source" not in parts:
-                raise ValueError("the unit has no source")
-            fill(target_beside(parts["source"]), change.target, parts["source"], self.markup)
-            state = {"mt": "MachineTranslated", "tm": "PreTranslated"}.get(change.origin or "")
-            unit.set(MQ + "status", (state or "PartiallyEdited") if change.target else "NotStarted")
-            assign(unit, MQ + "segmentproofread", None)
-        match = parts.get(MQ + "insertedmatch")
-        if change.origin or change.target is not None:
-            match = self._insert_match(unit, parts, change)
-        if change.match is not None and change.origin != "mt":
-            assign(unit, MQ + "percent", change.match or None)
-            if match is not None:
-                match.set("matchrate", str(change.match))
-        if change.engine and match is not None and match.get("matchtype") == "1":
-            match.set("source", f"MT / {visible(change.engine)}")
-
-    def _insert_match(
-        self, unit: Element, parts: dict[str, Element], change: Change
-    ) -> Element | None:
-        """Replace the record of the suggestion, so that a post-edit is scored against the new."""
-        for name in ("percent", "propagated", "translatorcommitmatchrate"):
-            assign(unit, MQ + name, None)
-        match = parts.get(MQ + "insertedmatch")
-        offered = change.origin in ("mt", "tm") and change.target != ""
-        if not offered:
-            if match is not None:
-                unit.remove(match)
-            for version in list(parts.get(MQ + "minorversions", ())):
-                if version.get(MQ + "status") in _RAW:
-                    parts[MQ + "minorversions"].remove(version)
-            if change.origin == "repetition":
-                unit.set(MQ + "propagated", "propagated")
-            return None
-        if match is None:
-            match = etree.SubElement(unit, MQ + "insertedmatch")
-            if (comments := parts.get(MQ + "comments")) is not None:
-                comments.addprevious(match)
-        machine = change.origin == "mt"
-        match.attrib.update({"matchtype": str(int(machine)), "source": "MT / " if machine else ""})
-        match.set("matchrate", "0")
-        if change.target is not None:
-            source = parts["source"]
-            match[:] = [sibling(source, "source"), sibling(source, "target")]
-            for element, text in zip(match, (self.markup.text(source), change.target), strict=True):
-                element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
-                fill(element, text or "", source, self.markup)
-        return match
 
 
 @lru_cache(maxsize=256)

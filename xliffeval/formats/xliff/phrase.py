@@ -1,51 +1,33 @@
 """Phrase's (formerly Memsource's) MXLIFF, also as converters carry it over into XLIFF 2."""
 
 import re
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
-from xliffeval.formats.interface import Change
 from xliffeval.formats.xliff.offers import Offer, adopt
-from xliffeval.formats.xliff.targets import target_beside
-from xliffeval.formats.xliff.walker import Dialect, assign
+from xliffeval.formats.xliff.walker import Dialect
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.attributes import duration, number, rate
-from xliffeval.formats.xml.markup import child, children, content, local
-from xliffeval.formats.xml.markup_writer import visible
+from xliffeval.formats.xml.markup import child, children, content
 from xliffeval.segment import Origin, Segment, Status
 from xliffeval.text import Tag, Text
 
 M = "{http://www.memsource.com/mxlf/2.0}"
 
-_XLIFF_1 = "{urn:oasis:names:tc:xliff:document:1.2}"
-_TAG = re.compile(r"(\{[0-9]{1,9}[}>]|\{[biu^_]{1,5}>|<(?:[0-9]{1,9}|[biu^_]{1,5})\})")
+TAG = re.compile(r"(\{[0-9]{1,9}[}>]|\{[biu^_]{1,5}>|<(?:[0-9]{1,9}|[biu^_]{1,5})\})")
 _STATS, _TIME, _COMMENT = M + "editing-stats", M + "editing-time", M + "comment"
 _METADATA = (M + "tunit-target-metadata", M + "tunit-metadata")
 # lxml looks up bytes faster.
-_LOCKED, _ORIGIN, _CONFIRMED, _SCORE, _MODIFIED_BY, _MODIFIED_AT, _MT_ID = (
+_LOCKED, _ORIGIN, _CONFIRMED, _SCORE, _MODIFIED_BY, _MODIFIED_AT = (
     (M + name).encode()
-    for name in (
-        "locked",
-        "trans-origin",
-        "confirmed",
-        "score",
-        "modified-by",
-        "modified-at",
-        "mt-id",
-    )
+    for name in ("locked", "trans-origin", "confirmed", "score", "modified-by", "modified-at")
 )
 _JOIN = "{j}"
-_ORIGINS: dict[str | None, Origin | None] = {
-    None: None,
-    "": None,
-    "null": None,
-    "mt": "mt",
-    "tm": "tm",
-}
-_PROVIDERS: dict[str | None, Origin] = {"machine-trans": "mt", "memsource-tm": "tm"}
+_ORIGINS: dict[str, Origin | None] = {"null": None, "mt": "mt", "tm": "tm"}
+PROVIDERS: dict[str | None, Origin] = {"machine-trans": "mt", "memsource-tm": "tm"}
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -67,14 +49,18 @@ class Phrase(Dialect):
         # The names come after the last unit.
         rows = deque(segments)
         if self._step > 1 and any(row.review_seconds for row in rows):
-            self.warnings.append(
-                f"It is from workflow step {self._step:g}, so its times count as review time. "
-                "For productivity, pass the file of the first step."
+            self.warn(
+                "later step",
+                "It is from workflow step {step:g}, so its times count as review time. "
+                "For productivity, pass the file of the first step.",
+                step=self._step,
             )
         if self._joins:
-            self.warnings.append(
-                f"Joined segments whose suggestion may cover only their first half: {self._joins}. "
-                "Their edit rates can be too high."
+            self.warn(
+                "joined",
+                "Joined segments whose suggestion may cover only their first half: {rows}. "
+                "Their edit rates can be too high.",
+                rows=self._joins,
             )
         while rows:
             row = rows.popleft()
@@ -88,11 +74,11 @@ class Phrase(Dialect):
         if not locked and self.locked(unit):
             return []
         texts = children(parts["segment"]) if "segment" in parts else parts
-        codes = {} if parts.keys().isdisjoint(_METADATA) else _codes(parts)
+        codes = {} if parts.keys().isdisjoint(_METADATA) else native_codes(parts)
         segment = Segment(get(b"id"))
         segment.source = self._text(texts.get("source"), codes)
         segment.target = self._text(texts.get("target"), codes)
-        segment.origin = _ORIGINS.get(get(_ORIGIN), "unknown")
+        segment.origin = _ORIGINS.get(get(_ORIGIN) or "null", "unknown")
         segment.status = _status(get(_CONFIRMED))
         segment.locked = locked
         segment.translator = get(_MODIFIED_BY) or None
@@ -127,12 +113,12 @@ class Phrase(Dialect):
     ) -> list[Offer]:
         offers = []
         for offer in unit[:]:
-            origin = _PROVIDERS.get(offer.get(b"origin"))
+            origin = PROVIDERS.get(offer.get(b"origin"))
             if not origin or (wanted and origin != wanted):
                 continue
             if text := self._text(child(offer, "target"), codes):
                 quality = offer.get(b"match-quality")
-                name = offer.get(_MT_ID if origin == "mt" else b"tm-id")
+                name = offer.get(M + "mt-id" if origin == "mt" else "tm-id")
                 offers.append(Offer(text, origin, rate(quality, 100), name, _estimate(quality)))
         return offers
 
@@ -147,41 +133,12 @@ class Phrase(Dialect):
             if isinstance(run, Tag):
                 runs.append(run)
                 continue
-            parts: list[Any] = _TAG.split(run.replace(_JOIN, " "))
-            parts[1::2] = [_tag(token, codes.get(token.strip("{}<>"), "")) for token in parts[1::2]]
+            parts: list[Any] = TAG.split(run.replace(_JOIN, " "))
+            parts[1::2] = [
+                tag_of(token, codes.get(token.strip("{}<>"), "")) for token in parts[1::2]
+            ]
             runs += filter(None, parts)
         return runs[0] if len(runs) == 1 and isinstance(runs[0], str) else runs
-
-    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
-        parts = children(unit)
-        if change.locked is not None:
-            unit.set(M + "locked", str(change.locked).lower())
-            if not change.locked and self.locked(unit):
-                unit.set("translate", "yes")
-        text = None
-        if change.target is not None:
-            source = (children(parts["segment"]) if "segment" in parts else parts).get("source")
-            if source is None:
-                raise ValueError("the unit has no source")
-            text = _spell(change.target, content(source), _codes(parts))
-            target = target_beside(source)
-            target.text, target[:] = text or None, []
-            unit.set(M + "confirmed", "0")
-        if change.origin or text is not None:
-            origin = change.origin if change.origin in ("mt", "tm") and text != "" else None
-            unit.set(M + "trans-origin", origin or "null")
-            assign(unit, M + "trans-origin-detail", None)
-            unit.attrib.update({M + "score": "0.0", M + "gross-score": "0.0"})
-            if M + "latest-trans-props" in parts:
-                unit.remove(parts[M + "latest-trans-props"])
-            if text is not None or origin is None:
-                _offer_only(unit, origin, text)
-        if change.match is not None and unit.get(M + "trans-origin") != "mt":
-            score = str(change.match / 100)
-            unit.attrib.update({M + "score": score, M + "gross-score": score})
-            _alternative(unit, "memsource-tm").set("match-quality", score)
-        if change.engine:
-            _alternative(unit, "machine-trans").set(M + "mt-id", visible(change.engine))
 
 
 @lru_cache(maxsize=64)
@@ -197,57 +154,15 @@ def _estimate(score: str | None) -> float | None:
     return min(duration(score), 1.0) or None
 
 
-def _codes(parts: dict[str, Element]) -> dict[str | None, str]:
+def native_codes(parts: dict[str, Element]) -> dict[str | None, str]:
     """The native code of the numbered tags."""
-    codes = {}
-    for name in _METADATA:
-        for mark in parts.get(name, ()):
-            codes[mark.get("id")] = mark.findtext(M + "content") or ""
-    return codes
+    marks = (mark for name in _METADATA for mark in parts.get(name, ()))
+    return {mark.get("id"): mark.findtext(M + "content") or "" for mark in marks}
 
 
 @lru_cache(maxsize=4096)
-def _tag(token: str, code: str) -> Tag:
+def tag_of(token: str, code: str) -> Tag:
     id = token.strip("{}<>")
     if token.startswith("<"):
         return Tag("close", "", id)
     return Tag("open", code, id) if token.endswith(">") else Tag("empty", code, "" if code else id)
-
-
-def _spell(text: Text, source: str, codes: dict[str | None, str]) -> str:
-    """With the source's spelling of each tag. Only formatting needs no model there."""
-    stock: dict[Tag, deque[str]] = defaultdict(deque)
-    for token in _TAG.findall(source):
-        stock[_tag(token, codes.get(token.strip("{}<>"), ""))].append(token)
-    spelled = []
-    for run in [text] if isinstance(text, str) else text:
-        if isinstance(run, str):
-            spelled.append(visible(run))
-        elif stock[run]:
-            spelled.append(stock[run].popleft())
-        elif run.kind != "empty" and re.fullmatch("[biu^_]{1,5}", run.name):
-            spelled.append(f"{{{run.name}>" if run.kind == "open" else f"<{run.name}}}")
-    return "".join(spelled)
-
-
-def _offer_only(unit: Element, origin: Origin | None, text: str | None) -> None:
-    """Phrase would show the translator any other suggestion that stayed."""
-    for provider, kind in _PROVIDERS.items():
-        alternative = _alternative(unit, provider or "")
-        alternative.attrib.clear()
-        alternative.set("origin", provider or "")
-        alternative[:] = [unit.makeelement(_XLIFF_1 + "target")]
-        alternative[0].text = text if kind == origin else None
-
-
-def _alternative(unit: Element, provider: str) -> Element:
-    for alternative in unit.iterchildren("{*}alt-trans"):
-        if alternative.get("origin") == provider:
-            return alternative
-    alternative = unit.makeelement(_XLIFF_1 + "alt-trans", {"origin": provider})
-    alternative.append(unit.makeelement(_XLIFF_1 + "target"))
-    before = [
-        n for n, part in enumerate(unit, 1) if local(part.tag) in ("source", "target", "alt-trans")
-    ]
-    unit.insert(max(before, default=0), alternative)
-    return alternative

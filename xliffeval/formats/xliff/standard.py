@@ -6,14 +6,12 @@ from typing import ClassVar
 
 from lxml import etree
 
-from xliffeval.formats.interface import Change
 from xliffeval.formats.revisions import mark_rejected
 from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
-from xliffeval.formats.xliff.targets import fill, segment_marks, target_beside, target_mark
-from xliffeval.formats.xliff.walker import Dialect, assign, sibling
+from xliffeval.formats.xliff.walker import Dialect
 from xliffeval.formats.xml import XML_LANG, Element, carried
 from xliffeval.formats.xml.attributes import rate
-from xliffeval.formats.xml.markup import content, local
+from xliffeval.formats.xml.markup import content, local, segment_marks
 from xliffeval.formats.xml.markup_writer import visible
 from xliffeval.languages import primary
 from xliffeval.segment import Origin, Segment, Status
@@ -69,7 +67,7 @@ class Standard(Dialect):
         )
 
     def segments(self, unit: Element) -> list[Segment]:
-        parts, locked, shared = _Parts(unit), self.locked(unit), _carried(unit)
+        parts, locked, shared = Parts(unit), self.locked(unit), _carried(unit)
         if locked and "locked" not in shared:
             return []
         id, whole, text = unit.get("id"), parts.target, self.markup.text
@@ -121,54 +119,6 @@ class Standard(Dialect):
         language = target.get(_LANGUAGE)
         return not (language and self.target_lang) or primary(language) == primary(self.target_lang)
 
-    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
-        parts = _Parts(unit)
-        pairs = parts.pairs()
-        mid, source, target = pairs[index]
-        if source is None:
-            raise ValueError("the unit has no source")
-        alone = len(pairs) == 1
-        holder = unit if alone else source
-        if change.locked is not None:
-            assign(holder, OURS + "locked", "true" if change.locked else None)
-            if alone:
-                assign(unit, "translate", "no" if change.locked else None)
-        if change.target is not None:
-            if mid and parts.segmented is not None:
-                target, whole = target_mark(parts.segmented, mid), target_beside(parts.segmented)
-            else:
-                anchor = source if parts.segmented is None else parts.segmented
-                target = whole = parts.target = target_beside(anchor)
-            fill(target, change.target, source, self.markup)
-            whole.set("state", DRAFT if content(whole) or change.target else "needs-translation")
-            assign(unit, "approved", None)
-        if change.origin or change.target is not None:
-            if alone and (current := _Parts(unit).target) is not None:
-                assign(current, "state-qualifier", qualifier(change.origin, change.match))
-            self._offer_anew(unit, parts, source, None if alone else mid, change)
-        for name in ("origin", "match", "engine"):
-            value = getattr(change, name)
-            if value is not None or change.origin or change.target is not None:
-                assign(holder, OURS + name, value and visible(str(value)))
-
-    def _offer_anew(
-        self, unit: Element, parts: "_Parts", source: Element, mid: str | None, change: Change
-    ) -> None:
-        """Leave the new draft as the only suggestion, so that its post-edit can be scored."""
-        if change.target is None:
-            return
-        for key in [mid] if mid else list(parts.alternatives):
-            for alternative in parts.alternatives.get(key, ()):
-                unit.remove(alternative)
-        if change.target and change.origin != "scratch":
-            attributes = offer_attributes(change.origin, change.match, change.engine)
-            alternative = sibling(unit, "alt-trans", **attributes)
-            assign(alternative, "mid", mid)
-            alternative.append(sibling(unit, "target"))
-            fill(alternative[0], change.target, source, self.markup)
-            # The schema wants other vendors' elements last.
-            [child for child in unit if local(child.tag)[:1].isalpha()][-1].addnext(alternative)
-
 
 @lru_cache(maxsize=1024)
 def _provenance(*attributes: tuple[str, str]) -> tuple[Origin, int | None, str | None, bool]:
@@ -181,7 +131,7 @@ def _provenance(*attributes: tuple[str, str]) -> tuple[Origin, int | None, str |
     return origin, match, name, said.get("alttranstype") == "accepted"
 
 
-class _Parts:
+class Parts:
     """A unit's direct children."""
 
     source: Element | None = None
@@ -218,11 +168,8 @@ class _Parts:
 
 
 def _carried(element: Element | None) -> dict[str, str]:
-    own = {}
-    for name, value in () if element is None else element.items():
-        if name.startswith(OURS):
-            own[name.removeprefix(OURS)] = value
-    return own
+    attributes = () if element is None else element.items()
+    return {name[len(OURS) :]: value for name, value in attributes if name.startswith(OURS)}
 
 
 etree.register_namespace("xliffeval", carried.NAMESPACE)

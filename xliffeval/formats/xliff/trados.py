@@ -2,21 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
-from uuid import NAMESPACE_OID, uuid5
-
-from lxml import etree
 
 from xliffeval.errors import InputError, WrongKindError
-from xliffeval.formats.interface import Change
 from xliffeval.formats.revisions import apply_tracking, authors, mark_rejected
-from xliffeval.formats.xliff.targets import fill, segment_marks, target_mark
 from xliffeval.formats.xliff.trados_markup import SDL, TradosMarkup, iso_date
-from xliffeval.formats.xliff.walker import Dialect, assign
+from xliffeval.formats.xliff.walker import Dialect
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.attributes import moment, rate
-from xliffeval.formats.xml.markup import children, content
-from xliffeval.formats.xml.markup_writer import visible
+from xliffeval.formats.xml.markup import children, content, segment_marks
+from xliffeval.notices import Notice
 from xliffeval.segment import Origin, Segment, Status
 
 _STATUSES: dict[str | None, Status] = {
@@ -33,12 +27,12 @@ ORIGINS: dict[str | None, Origin | None] = {
     "auto-propagated": "repetition",
     **dict.fromkeys(("source", "not-translated", "interactive"), None),
 }
-_PREVIOUS, _RECORDS = SDL + "prev-origin", SDL + "seg-defs"
+PREVIOUS, RECORDS = SDL + "prev-origin", SDL + "seg-defs"
 _DONE = ("confirmed", "reviewed")
-_WRITTEN_ORIGINS = {"mt": "mt", "tm": "tm", "repetition": "auto-propagated"}
-_NOT_READY = (
+_NOT_READY = Notice(
+    "unsegmented",
     "It is not segmented or translated yet. Pass the copy in the target-language folder, "
-    "or open it in Trados Studio and save it first."
+    "or open it in Trados Studio and save it first.",
 )
 
 
@@ -51,10 +45,9 @@ class Trados(Dialect):
     def __init__(self, warnings: list[str]) -> None:
         super().__init__(warnings)
         self._comments: dict[str | None, list[str]] = {}
-        self._locked_units: dict[str | None, Element] = {}
         self._unedited: list[Segment] = []
         self._first_author: tuple[str | None, ...] | None = None
-        self._unsegmented = self._source_only = self._reviewed = 0
+        self._unsegmented = self._reviewed = 0
 
     def define(self, element: Element) -> None:
         if element.tag == SDL + "cmt-def":
@@ -77,15 +70,13 @@ class Trados(Dialect):
             raise WrongKindError(_NOT_READY)
         if not found and self._unsegmented:
             raise InputError(_NOT_READY)
-        if skipped := self._unsegmented + self._source_only:
-            self.warnings.append(
-                f"Paragraphs left out as not segmented or translated yet: {skipped}."
-            )
+        if self._unsegmented:
+            said = "Paragraphs left out as not segmented or translated yet: {rows}."
+            self.warn("unsegmented", said, rows=self._unsegmented)
         if self._reviewed:
-            self.warnings.append(
-                f"Segments whose tracked changes were taken for a reviewer's: {self._reviewed}. "
-                "The text before those changes is scored."
-            )
+            said = "Segments whose tracked changes were taken for a reviewer's: {rows}. "
+            said += "The text before those changes is scored."
+            self.warn("tracked review", said, rows=self._reviewed)
 
     def _score_unedited(self, segments: list[Segment]) -> None:
         """Where the translator tracked their edits, the matches that they left alone count too.
@@ -99,9 +90,11 @@ class Trados(Dialect):
             for segment in self._unedited:
                 segment.suggestion = segment.target
         if tracked and untracked:
-            self.warnings.append(
-                f"Matches edited without tracked changes, and so without a suggestion: "
-                f"{untracked}. Pass the file as it was sent out, with --before."
+            self.warn(
+                "untracked",
+                "Matches edited without tracked changes, and so without a suggestion: {rows}. "
+                "Pass the file as it was sent out, with --before.",
+                rows=untracked,
             )
 
     def segments(self, unit: Element) -> list[Segment]:
@@ -118,16 +111,18 @@ class Trados(Dialect):
                 self._unsegmented += target is None or not content(target).strip()
             return []
         if self.target_lang is None:
-            self._source_only += 1
+            self._unsegmented += 1
             return []
         targets = segment_marks(parts.get("target"))
-        records = {record.get("id"): record for record in parts.get(_RECORDS, ())[:]}
+        records = {record.get("id"): record for record in parts.get(RECORDS, ())[:]}
         rows = []
         for mid, source in sources.items():
-            id = _segment_id(mid)
+            id = segment_id(mid)
             record = records.get(id, records.get(mid))
             segment = self._segment(id, source, targets.get(mid), record)
-            if segment.source or not _merged_away(segment, record):
+            # Merging across paragraphs leaves an empty segment behind, which Studio hides.
+            empty = not segment.source and not segment.target
+            if not (empty and record is not None and "MergeStatus" in _values(record)):
                 rows.append(segment)
         return rows
 
@@ -144,10 +139,10 @@ class Trados(Dialect):
         if markup.comments:
             threads = (self._comments.get(key, ()) for key in dict.fromkeys(markup.comments))
             segment.comments = "\n".join(note for thread in threads for note in thread) or None
-        chain, values = _chain(record)
+        chain = origin_chain(record)
         state = None
         if chain:
-            state = chain[0].get("conf")
+            state, values = chain[0].get("conf"), _values(chain[0])
             segment.locked = chain[0].get("locked") == "true"
             segment.translator = values.get("last_modified_by") or values.get("created_by")
             segment.modified = moment(iso_date(values.get("modified_on")))
@@ -194,73 +189,15 @@ class Trados(Dialect):
             return editors
         return []
 
-    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
-        parts = children(unit)
-        mid, source = next(
-            pair
-            for pair in segment_marks(parts["seg-source"]).items()
-            if _segment_id(pair[0]) == id
-        )
-        record = _record(unit, id, mid)
-        if change.locked is not None:
-            assign(record, "locked", "true" if change.locked else None)
-        if change.target is not None:
-            fill(target_mark(parts["seg-source"], mid), change.target, source, self.markup)
-            assign(record, "conf", "Draft" if change.target else None)
-            self._copy_locked_content(unit)
-        if change.origin or change.target is not None:
-            for name in ("origin-system", "percent", "text-match", "struct-match"):
-                assign(record, name, None)
-            origin = _WRITTEN_ORIGINS.get(change.origin or "", "interactive")
-            assign(record, "origin", None if change.target == "" else origin)
-            record[:] = [child for child in record if child.tag != _PREVIOUS]
-        link = next(
-            (link for link in _chain(record)[0] if link.get("origin") != "interactive"), record
-        )
-        if change.match is not None and ORIGINS.get(link.get("origin")) != "mt":
-            link.set("percent", str(min(change.match, 100)))
-            assign(link, "text-match", "SourceAndTarget" if change.match > 100 else None)
-        if change.engine:
-            link.set("origin-system", visible(change.engine))
 
-    def _copy_locked_content(self, unit: Element) -> None:
-        """Studio wants a unit of its own behind each reference to locked text."""
-        parts = children(unit)
-        shared = {
-            x.get("xid") for x in parts["seg-source"].iter("{*}x")
-        } & self.markup.locked.keys()
-        for reference in parts["target"].iter("{*}x"):
-            if (xid := reference.get("xid")) in shared:
-                if not self._locked_units:
-                    units = unit.getroottree().iter("{*}trans-unit")
-                    self._locked_units = {other.get("id"): other for other in units}
-                copy = deepcopy(self._locked_units[xid])
-                name = f"lockTU_{uuid5(NAMESPACE_OID, f'{xid} {len(self._locked_units)}')}"
-                copy.set("id", name)
-                reference.set("xid", name)
-                self._locked_units[xid].addnext(copy)
-                self._locked_units[name] = copy
-                self.markup.locked[name] = self.markup.locked[xid]
-
-
-def _segment_id(mid: str | None) -> str:
+def segment_id(mid: str | None) -> str:
     """The halves of a split segment are "7 a" and "7 b"."""
     return (mid or "").replace("_x0020_", " ")
 
 
-def _chain(record: Element | None) -> tuple[list[Element], dict[str, str | None]]:
-    """A segment's record and its earlier origins, newest first, and the record's own values."""
-    if record is None:
-        return [], {}
-    chain, values = [record], {}
-    for link in chain:
-        for part in link[:]:
-            if key := part.get(b"key"):
-                if link is record:
-                    values[key] = part.text
-            elif part.tag == _PREVIOUS:
-                chain.append(part)
-    return chain, values
+def origin_chain(record: Element | None) -> list[Element]:
+    """A segment's record and its earlier origins, newest first."""
+    return [] if record is None else [record, *record.iter(PREVIOUS)]
 
 
 def _values(link: Element) -> dict[str | None, str | None]:
@@ -290,20 +227,6 @@ def _trace_origin(segment: Segment, chain: list[Element]) -> None:
         segment.extra = {"tm": name} if name else None
 
 
-def _merged_away(segment: Segment, record: Element | None) -> bool:
-    """Merging across paragraphs leaves an empty segment behind, which Studio hides."""
-    empty = not segment.source and not segment.target
-    return empty and record is not None and "MergeStatus" in _values(record)
-
-
 def _login(name: str | None) -> str:
     """Tracked changes name "ana" where the segment says "OFFICE\\ana"."""
     return re.sub(r".*\\", "", name or "").casefold()
-
-
-def _record(unit: Element, id: str, mid: str | None) -> Element:
-    records = unit.find(_RECORDS)
-    if records is None:
-        records = etree.SubElement(unit, _RECORDS)
-    record = next((record for record in records if record.get("id") in (id, mid)), None)
-    return etree.SubElement(records, SDL + "seg", id=id) if record is None else record

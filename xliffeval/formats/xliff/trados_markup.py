@@ -49,11 +49,8 @@ class TradosMarkup(Markup):
         return self._codes.get((element.get("id"), kind), "")
 
     def name(self, element: Element, code: str) -> str:
-        return (
-            "locked"
-            if element.get("xid", "").startswith("lockTU_")
-            else super().name(element, code)
-        )
+        locked = element.get("xid", "").startswith("lockTU_")
+        return "locked" if locked else super().name(element, code)
 
     def sides(self, wrapper: Element) -> tuple[bool, bool]:
         """A tracked change can hold one half of a pair."""

@@ -1,14 +1,12 @@
 """XLIFF 2.0, 2.1 and 2.2, with the matches, metadata and change tracking modules."""
 
 from collections.abc import Iterator
-from copy import deepcopy
+from operator import itemgetter
 
 from lxml import etree
 
-from xliffeval.formats.interface import Change
 from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
-from xliffeval.formats.xliff.targets import fill, target_beside
-from xliffeval.formats.xliff.walker import Dialect, assign, sibling
+from xliffeval.formats.xliff.walker import Dialect
 from xliffeval.formats.xml import Element, carried
 from xliffeval.formats.xml.attributes import number, rate
 from xliffeval.formats.xml.markup import Markup, children, content
@@ -19,7 +17,7 @@ from xliffeval.text import plain
 MTC = "{urn:oasis:names:tc:xliff:matches:2.0}"
 MDA = "{urn:oasis:names:tc:xliff:metadata:2.0}"
 
-_NUMBERED = "xliffeval-"
+NUMBERED = "xliffeval-"
 """Before its position, the id that we give a segment so that a match can refer to it."""
 _CTR = "{urn:oasis:names:tc:xliff:changetracking:2.0}"
 _ITS = "{http://www.w3.org/2005/11/its}"
@@ -46,11 +44,11 @@ class Version2(Dialect):
         parts = children(unit)
         rows = list(unit.iterchildren("{*}segment"))
         locked = self.locked(unit)
-        own = _carried(parts.get(MDA + "metadata"))
+        own = carried_values(parts.get(MDA + "metadata"))
         if locked and not any("locked" in values for values in own.values()):
             return []
-        self.markup.data = codes = self._codes(parts)
-        matches = _by_reference(parts.get(MTC + "matches"))
+        self.markup.data = codes = original_data(parts)
+        matches = by_reference(parts.get(MTC + "matches"))
         comments = "\n".join(filter(None, map(content, parts.get("notes", ())))) or None
         earlier = _earliest_targets(unit) if _CTR + "changeTrack" in parts else {}
         # A pair of tags can span segments, so each side's openers are remembered.
@@ -59,7 +57,7 @@ class Version2(Dialect):
         segments = []
         for position, row in enumerate(rows, 1):
             texts = children(row)
-            name = row.get("id", str(position)).removeprefix(_NUMBERED)
+            name = row.get("id", str(position)).removeprefix(NUMBERED)
             self.markup.data = codes
             values = own.get(str(position), {})
             if len(rows) > 1:
@@ -87,16 +85,13 @@ class Version2(Dialect):
             segments.append(segment)
         return segments
 
-    def _codes(self, parts: dict[str, Element]) -> dict[str | None, str]:
-        return {d.get("id"): plain(self.markup.text(d)) for d in parts.get("originalData", ())}
-
     def _offers(self, matches: list[Element]) -> Iterator[Offer]:
         for match in matches:
             kind, name = match.get("type"), match.get("origin")
             if match.get("reference") == "yes" or kind == "tb":
                 continue
             parts = children(match)
-            self.markup.data = self._codes(parts)
+            self.markup.data = original_data(parts)
             # The standard's default type is "tm", but engines often leave it out.
             engine = _engine(match) if kind is None else None
             machine = kind is None and (engine or MACHINE.search(name or ""))
@@ -111,62 +106,12 @@ class Version2(Dialect):
                 round(min(max(quality / 100, 0), 1), 9) if quality else None,
             )
 
-    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
-        rows = list(unit.iterchildren("{*}segment"))
-        row = rows[index]
-        values: dict[str, object] = {}
-        if change.locked is not None:
-            values["locked"] = "true" if change.locked else None
-            if len(rows) == 1:
-                unit.set("translate", "no" if change.locked else "yes")
-        if change.target is not None:
-            source = children(row).get("source")
-            if source is None:
-                raise ValueError("the segment has no source")
-            markup = Markup()
-            markup.data = self._codes(children(unit))
-            fill(target_beside(source), change.target, source, markup)
-            row.set("state", "initial")
-            assign(row, "subState", None)
-            self._offer_anew(unit, row, len(rows) == 1, markup, change)
-        for name in ("origin", "match", "engine"):
-            value = getattr(change, name)
-            if value is not None or change.origin or change.target is not None:
-                values[name] = value
-        _carry(unit, str(index + 1), values)
-        root = unit.getroottree().getroot()
-        if change.target is not None and not root.get("trgLang"):
-            raise ValueError("the file names no target language (trgLang)")
 
-    def _offer_anew(
-        self, unit: Element, row: Element, alone: bool, markup: Markup, change: Change
-    ) -> None:
-        """Leave the new draft as the only suggestion, so that its post-edit can be scored."""
-        parts, source = children(unit), children(row)["source"]
-        matches = parts.get(MTC + "matches")
-        if matches is None:
-            unit.insert(0, matches := unit.makeelement(MTC + "matches"))
-        ids = {mark.get("id") for mark in row.iter("{*}segment", "{*}mrk", "{*}sm")}
-        for key, found in _by_reference(matches).items():
-            for match in found:
-                if (alone or key in ids) and match.get("reference") != "yes":
-                    matches.remove(match)
-        if change.target and change.origin != "scratch":
-            if not row.get("id"):
-                position = list(unit.iterchildren("{*}segment")).index(row) + 1
-                row.set("id", f"{_NUMBERED}{position}")
-            attributes = match_attributes(change.origin, change.match, change.engine)
-            match = etree.SubElement(matches, MTC + "match", attributes, ref=f"#{row.get('id')}")
-            if "originalData" in parts:
-                match.append(deepcopy(parts["originalData"]))
-            for name, text in (("source", markup.text(source)), ("target", change.target)):
-                match.append(sibling(source, name))
-                fill(match[-1], text or "", source, markup)
-        if not len(matches):
-            unit.remove(matches)
+def original_data(parts: dict[str, Element]) -> dict[str | None, str]:
+    return {d.get("id"): plain(Markup().text(d)) for d in parts.get("originalData", ())}
 
 
-def _by_reference(matches: Element | None) -> dict[str | None, list[Element]]:
+def by_reference(matches: Element | None) -> dict[str | None, list[Element]]:
     """By the id of the segment or mark that each is for: "#m1", "#t=m2" or "#/f=1/u=2/m1"."""
     found: dict[str | None, list[Element]] = {}
     for match in () if matches is None else matches.iterchildren(MTC + "match"):
@@ -193,21 +138,16 @@ def _from_confidence(segment: Segment, target: Element | None) -> None:
 
 def _earliest_targets(unit: Element) -> dict[str | None, str]:
     """From the change tracking module, by segment id."""
-    earliest = {}
-    for revisions in unit.iter(_CTR + "revisions"):
-        if revisions.get("appliesTo") == "target":
-            items = [
-                (revision.get("datetime", ""), content(item))
-                for revision in revisions
-                for item in revision
-                if item.get("property") == "content"
-            ]
-            if items:
-                earliest[revisions.get("ref")] = min(items, key=lambda item: item[0])[1]
-    return earliest
+    items = [
+        (revision.get("datetime", ""), revisions.get("ref"), content(item))
+        for revisions in unit.iterfind(f".//{_CTR}revisions[@appliesTo='target']")
+        for revision in revisions
+        for item in revision.iterfind("*[@property='content']")
+    ]
+    return {ref: text for _, ref, text in sorted(items, key=itemgetter(0))[::-1]}
 
 
-def _groups(metadata: Element | None) -> Iterator[tuple[str, Element]]:
+def own_groups(metadata: Element | None) -> Iterator[tuple[str, Element]]:
     """Our groups, by the number of their segment in the unit."""
     for group in () if metadata is None else metadata:
         name, _, number = group.get("category", "").partition("#")
@@ -215,28 +155,11 @@ def _groups(metadata: Element | None) -> Iterator[tuple[str, Element]]:
             yield number, group
 
 
-def _carried(metadata: Element | None) -> dict[str, dict[str, str]]:
+def carried_values(metadata: Element | None) -> dict[str, dict[str, str]]:
     return {
         number: {meta.get("type", ""): meta.text or "" for meta in group}
-        for number, group in _groups(metadata)
+        for number, group in own_groups(metadata)
     }
-
-
-def _carry(unit: Element, number: str, changed: dict[str, object]) -> None:
-    metadata = unit.find(MDA + "metadata")
-    if metadata is None:
-        unit.insert(0, metadata := unit.makeelement(MDA + "metadata"))
-    values = {**_carried(metadata).get(number, {}), **changed}
-    if (old := dict(_groups(metadata)).get(number)) is not None:
-        metadata.remove(old)
-    if kept := {name: value for name, value in values.items() if value is not None}:
-        group = etree.SubElement(
-            metadata, MDA + "metaGroup", category=f"{carried.NAMESPACE}#{number}"
-        )
-        for name, value in kept.items():
-            etree.SubElement(group, MDA + "meta", type=name).text = visible(str(value))
-    if not len(metadata):
-        unit.remove(metadata)
 
 
 etree.register_namespace("mtc", MTC[1:-1])

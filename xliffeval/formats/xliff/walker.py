@@ -1,16 +1,16 @@
 """The one walk over an XLIFF file, which reading and patching share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import BinaryIO, ClassVar
-
-from lxml import etree
 
 from xliffeval.errors import InputError
 from xliffeval.formats import xml
-from xliffeval.formats.interface import Change, Changes, Probe, Reading
+from xliffeval.formats.interface import Probe, Reading
 from xliffeval.formats.xml import XML_LANG, Element
 from xliffeval.formats.xml.markup import Markup, local
+from xliffeval.notices import Excerpt, Notice
 from xliffeval.segment import Segment
 
 _UNITS = ("trans-unit", "unit")
@@ -35,6 +35,9 @@ class Dialect:
         self.untranslatable = False
         """What the units being read inherit from their groups and file."""
 
+    def warn(self, kind: str, template: str, **values: object) -> None:
+        self.warnings.append(Notice(kind, template, **values))
+
     def define(self, element: Element) -> None:
         """Take note of one of the `definitions`."""
 
@@ -50,10 +53,6 @@ class Dialect:
         """The whole file's rows, for what only its end can tell."""
         return segments
 
-    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
-        """Make a change to the row that `segments` gave at this index, with this id."""
-        raise NotImplementedError
-
     @classmethod
     def claims(cls, probe: Probe) -> bool:
         root = xml.root(probe)
@@ -64,35 +63,15 @@ class Dialect:
     @classmethod
     def read(cls, stream: BinaryIO, reading: Reading) -> Iterable[Segment]:
         dialect = cls(reading.warnings)
-        elements = xml.elements(stream, cls._tags(), reading.warnings)
-        return dialect.finish(dialect._walk(elements))
+        elements = xml.elements(stream, cls.tags(), reading.warnings)
+        return dialect.finish(map(itemgetter(3), dialect.walk(elements)))
 
     @classmethod
-    def patch(cls, source: BinaryIO, destination: BinaryIO, changes: Changes) -> None:
-        dialect = cls([])
-        root = xml.parse(source, [])
-        pending = dict(changes)
-
-        def visit(unit: Element, index: int, id: str, segment: Segment) -> None:
-            if change := pending.pop((segment.document, segment.id or ""), None):
-                dialect.change(unit, index, id, change)
-
-        for _ in dialect._walk(list(root.iter(*cls._tags())), visit):
-            pass
-        if pending:
-            document, id = next(iter(pending))
-            raise InputError(f"It has no segment {id} in {document}. Read the file again first.")
-        root.getroottree().write(destination, encoding="UTF-8", xml_declaration=True)
-
-    @classmethod
-    def _tags(cls) -> list[str]:
+    def tags(cls) -> list[str]:
         return [*(f"{{*}}{name}" for name in _UNITS), *cls.definitions]
 
-    def _walk(
-        self,
-        elements: Iterable[Element],
-        visit: Callable[[Element, int, str, Segment], None] | None = None,
-    ) -> Iterator[Segment]:
+    def walk(self, elements: Iterable[Element]) -> Iterator[tuple[Element, int, str, Segment]]:
+        """Each row with its unit, its place there, and the id that the file gives it."""
         taken: dict[str | None, set[str]] = defaultdict(set)
         repeats: Counter[str] = Counter()
         context = file = document = source_lang = None
@@ -107,8 +86,8 @@ class Dialect:
                     parent = parent.getparent()
                 if parent is not context:
                     context = parent
-                    self.untranslatable = _untranslatable(parent)
-                    if (enclosing := _enclosing_file(parent)) is not file:
+                    self.untranslatable = _untranslatable(element)
+                    if (enclosing := next(element.iterancestors("{*}file"), None)) is not file:
                         file = enclosing
                         document, source_lang, self.target_lang = _describe(file)
                 for index, segment in enumerate(self.segments(element)):
@@ -124,19 +103,13 @@ class Dialect:
                         id = f"{given}#{repeats[given] + 1}"
                     ids.add(id)
                     segment.id = id
-                    if visit:
-                        visit(element, index, own or "", segment)
-                    yield segment
+                    yield element, index, own or "", segment
             except ValueError as error:
-                raise InputError(
-                    f"line {element.sourceline}: {error}. Export the file again."
-                ) from error
+                raise damage_in(element, error) from error
 
 
-def _enclosing_file(element: Element | None) -> Element | None:
-    while element is not None and local(element.tag) != "file":
-        element = element.getparent()
-    return element
+def damage_in(unit: Element, error: ValueError) -> InputError:
+    return xml.damaged(unit.sourceline, "{fault}. Export the file again.", fault=Excerpt(error))
 
 
 def _describe(file: Element | None) -> tuple[str | None, str | None, str | None]:
@@ -159,23 +132,6 @@ def _language(unit: Element, side: str) -> str | None:
     return None if text is None else _known(text.get(XML_LANG))
 
 
-def _untranslatable(element: Element | None) -> bool:
-    """Whether it, or the nearest group or file that says anything, says translate="no"."""
-    while element is not None:
-        if said := element.get("translate"):
-            return said == "no"
-        element = element.getparent()
-    return False
-
-
-def sibling(like: Element, name: str, /, **attributes: str) -> Element:
-    """A new element in the namespace of `like`, not yet placed."""
-    return like.makeelement(etree.QName(etree.QName(like).namespace, name).text, attributes)
-
-
-def assign(element: Element, name: str, value: object) -> None:
-    """Set an attribute, or remove it for None."""
-    if value is None:
-        element.attrib.pop(name, None)
-    else:
-        element.set(name, str(value))
+def _untranslatable(unit: Element) -> bool:
+    """Whether the nearest group or file that says anything says translate="no"."""
+    return next(filter(None, (a.get("translate") for a in unit.iterancestors())), None) == "no"

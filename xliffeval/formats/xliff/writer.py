@@ -20,19 +20,22 @@ from xliffeval.formats.xml.markup_writer import (
     type_of,
 )
 from xliffeval.languages import writable
+from xliffeval.notices import Notice
 from xliffeval.segment import Segment, from_table
 
-_STATES_1 = {
-    "untranslated": "needs-translation",
-    "draft": standard.DRAFT,
-    "confirmed": "translated",
-    "reviewed": "signed-off",
+_STATES: dict[str | None, tuple[str | None, str | None]] = {
+    None: (None, None),
+    "untranslated": ("needs-translation", "initial"),
+    "draft": (standard.DRAFT, "initial"),
+    "confirmed": ("translated", "translated"),
+    "reviewed": ("signed-off", "reviewed"),
 }
-_STATES_2 = {
-    "untranslated": "initial",
-    "draft": "initial",
-    "confirmed": "translated",
-    "reviewed": "reviewed",
+"""Each status in XLIFF 1.2 and in 2.1."""
+_ROOT_2 = {
+    "xmlns": "urn:oasis:names:tc:xliff:document:2.0",
+    "xmlns:mtc": version2.MTC[1:-1],
+    "xmlns:mda": version2.MDA[1:-1],
+    "version": "2.1",
 }
 _NAME_TOKEN = re.compile(r"[A-Za-z0-9._:-]+")
 
@@ -55,29 +58,23 @@ def write_1(table: pl.DataFrame, stream: BinaryIO) -> None:
 
 def write_2(table: pl.DataFrame, stream: BinaryIO) -> None:
     if table.is_empty():
-        raise OutputError("XLIFF 2.1 needs at least one segment, and there is none to write.")
+        raise OutputError(
+            Notice("empty", "XLIFF 2.1 needs at least one segment, and there is none to write.")
+        )
     pair = None
     for number, (first, units) in enumerate(_files(table), 1):
-        languages = [
-            writable(first.source_lang) or "und",
-            writable(first.target_lang) or "und",
-        ]
+        languages = [writable(code) or "und" for code in (first.source_lang, first.target_lang)]
         if pair is None:
             pair = languages
-            root = {
-                "xmlns": "urn:oasis:names:tc:xliff:document:2.0",
-                "xmlns:mtc": version2.MTC[1:-1],
-                "xmlns:mda": version2.MDA[1:-1],
-                "version": "2.1",
-                "srcLang": pair[0],
-                "trgLang": pair[1],
-            }
+            root = {**_ROOT_2, "srcLang": pair[0], "trgLang": pair[1]}
             stream.write(f"{DECLARATION}<xliff{attributes(root)}>\n".encode())
-        if " to ".join(languages).lower() != " to ".join(pair).lower():
-            raise OutputError(
-                f"XLIFF 2.1 holds one language pair, and there are {' to '.join(pair)} and "
-                f"{' to '.join(languages)}. Use --split-by target_lang, or write XLIFF 1.2."
+        if languages != pair:
+            said = (
+                "XLIFF 2.1 holds one language pair, and there are {one} and {other}. "
+                "Use --split-by target_lang, or write XLIFF 1.2."
             )
+            one, other = map(" to ".join, (pair, languages))
+            raise OutputError(Notice("several pairs", said, one=one, other=other))
         file = {"id": f"f{number}", "original": first.document or "", "xml:space": "preserve"}
         stream.write(f"<file{attributes(file)}>\n".encode())
         stream.writelines(_unit_2(*unit).encode() for unit in units)
@@ -89,9 +86,10 @@ def _files(table: pl.DataFrame) -> Iterator[tuple[Segment, Iterator[tuple[str, S
     """Each run of rows that share a document and languages, with ids that are valid there."""
     if table.is_empty():
         yield Segment(), iter(())
-    names = ("document", "source_lang", "target_lang")
-    for key, rows in groupby(from_table(table), attrgetter(*names)):
-        yield Segment(**dict(zip(names, key, strict=True))), _identified(rows)
+    for key, rows in groupby(
+        from_table(table), attrgetter("document", "source_lang", "target_lang")
+    ):
+        yield Segment(None, *key), _identified(rows)
 
 
 def _identified(segments: Iterator[Segment]) -> Iterator[tuple[str, Segment]]:
@@ -129,7 +127,7 @@ def _unit_1(id: str, segment: Segment) -> str:
     parts = [f"<trans-unit{attributes(unit)}>", f"<source>{speller.spell(segment.source)}</source>"]
     if segment.target or segment.status:
         state = {
-            "state": _STATES_1.get(segment.status or ""),
+            "state": _STATES[segment.status][0],
             "state-qualifier": standard.qualifier(segment.origin, segment.match),
         }
         parts.append(f"<target{attributes(state)}>{speller.spell(segment.target)}</target>")
@@ -196,6 +194,6 @@ def _unit_2(id: str, segment: Segment) -> str:
     texts = f"<source>{speller.spell(segment.source)}</source>"
     if segment.target or segment.status in ("confirmed", "reviewed"):
         texts += f"<target>{speller.spell(segment.target)}</target>"
-    state = attributes({"state": _STATES_2.get(segment.status or "")})
+    state = attributes({"state": _STATES[segment.status][1]})
     parts += filter(None, [speller.original_data(), f'<segment id="s"{state}>{texts}</segment>'])
     return "\n  ".join(parts) + "\n</unit>\n"

@@ -7,7 +7,7 @@ the file is read again through a repair step, so streams must be seekable.
 import codecs
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
@@ -18,10 +18,12 @@ from lxml import etree
 from xliffeval.errors import InputError
 from xliffeval.formats.interface import HEAD_BYTES, Probe
 from xliffeval.formats.xml.repair import Repair
+from xliffeval.notices import Excerpt, Notice
 
 Element: TypeAlias = etree._Element
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 _OPTIONS: dict[str, Any] = {
     "encoding": "utf-8",
@@ -90,39 +92,42 @@ def elements(stream: BinaryIO, tags: Collection[str], warnings: list[str]) -> It
     Its ancestors keep their attributes, but all that came before it is freed as the file goes by:
     take what you need at once, and do not ask for both an element and one inside it.
     """
-    repair, done = Repair(), 0
-    for start in _passes(stream):
-        try:
-            for element in islice(_pull(_chunks(stream, start, repair), tags), done, None):
-                done += 1
-                yield element
-            break
-        except etree.XMLSyntaxError as error:
-            if not repair.takes_on(error):
-                raise _refusal(error) from None
-    warnings += repair.warnings()
+    return _repaired(stream, lambda chunks: _pull(chunks, tags), warnings)
 
 
 def parse(stream: BinaryIO, warnings: list[str]) -> Element:
     """The whole document with its comments, for a caller that will write it out again."""
-    repair = Repair()
-    for start in _passes(stream):
+
+    def whole(chunks: Iterable[bytes]) -> Iterator[Element]:
         parser = etree.XMLParser(strip_cdata=False, **_OPTIONS)
-        try:
-            for chunk in _chunks(stream, start, repair):
-                parser.feed(chunk)
-            document: Element = parser.close()
-            break
-        except etree.XMLSyntaxError as error:
-            if not repair.takes_on(error):
-                raise _refusal(error) from None
-    warnings += repair.warnings()
+        for chunk in chunks:
+            parser.feed(chunk)
+        yield parser.close()
+
+    (document,) = _repaired(stream, whole, warnings)
     return document
 
 
-def _passes(stream: BinaryIO) -> Iterator[int]:
-    yield from [stream.tell()] * _MAX_PASSES
-    raise InputError("The XML has too many faults to repair. Export the file again.")
+def damaged(line: int | None, template: str, **values: object) -> InputError:
+    return InputError(Notice("damaged", "line {line}: " + template, line=line, **values))
+
+
+def _repaired(
+    stream: BinaryIO, read: Callable[[Iterable[bytes]], Iterator[Element]], warnings: list[str]
+) -> Iterator[Element]:
+    repair, start, done = Repair(), stream.tell(), 0
+    for _ in range(_MAX_PASSES):
+        try:
+            for element in islice(read(_chunks(stream, start, repair)), done, None):
+                done += 1
+                yield element
+        except etree.XMLSyntaxError as error:
+            if not repair.takes_on(error):
+                raise _refusal(error) from None
+        else:
+            warnings += repair.warnings()
+            return
+    raise damaged(1, "The XML has too many faults to repair. Export the file again.")
 
 
 def _pull(chunks: Iterable[bytes], tags: Collection[str]) -> Iterator[Element]:
@@ -166,12 +171,12 @@ def _chunks(stream: BinaryIO, start: int, repair: Repair) -> Iterator[bytes]:
     head = next(rest, b"")
     prolog = _PROLOG.match(head)
     if not prolog:
-        raise InputError("It is not XML, or is cut off at its start. Export the file again.")
+        raise damaged(1, "It is not XML, or is cut off at its start. Export the file again.")
     if b"<!ENTITY" in prolog["doctype"]:
-        line = head.count(b"\n", 0, head.index(b"<!ENTITY")) + 1
-        raise InputError(
-            f"line {line}: It declares XML entities, which are never expanded because they can "
-            "exhaust memory or pull in other files. Export it again from its CAT tool."
+        raise damaged(
+            head.count(b"\n", 0, head.index(b"<!ENTITY")) + 1,
+            "It declares XML entities, which are never expanded because they can "
+            "exhaust memory or pull in other files. Export it again from its CAT tool.",
         )
     opening = [
         b"\n" * prolog["declaration"].count(b"\n"),
@@ -200,21 +205,21 @@ def _utf8(stream: BinaryIO) -> Iterator[bytes]:
         for text in codecs.iterdecode(chunks, encoding):
             yield text.encode()
     except LookupError:
-        raise InputError(f"line 1: The encoding {encoding} is unknown. Save it as UTF-8.") from None
+        said = "The encoding {name} is unknown. Save it as UTF-8."
+        raise damaged(1, said, name=encoding) from None
     except UnicodeError:
-        raise InputError(
-            f"It is cut off, or its text is not valid {encoding}. Export the file again."
-        ) from None
+        said = "It is cut off, or its text is not valid {name}. Export the file again."
+        raise InputError(Notice("damaged", said, name=encoding)) from None
 
 
 def _refusal(error: etree.XMLSyntaxError) -> InputError:
-    detail = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()[:200]
+    if error.code == etree.ErrorTypes.ERR_INVALID_ENCODING:
+        return damaged(error.lineno, "The text is not valid UTF-8. Save it as UTF-8.")
+    detail = Excerpt(re.sub(r",? line \d+, column \d+$", "", error.msg).strip()[:200])
     if "Excessive depth" in detail:
         cause = "Elements are nested more than 2,048 deep, which no CAT tool does"
-    elif error.code == etree.ErrorTypes.ERR_INVALID_ENCODING:
-        return InputError(f"line {error.lineno}: The text is not valid UTF-8. Save it as UTF-8.")
     elif re.search("Premature end|Couldn't find end|not finished|not terminated", detail):
-        cause = f"The file is cut off before its end ({detail})"
+        cause = "The file is cut off before its end ({detail})"
     else:
-        cause = f"The XML is damaged or cut off ({detail})"
-    return InputError(f"line {error.lineno}: {cause}. Export or download the file again.")
+        cause = "The XML is damaged or cut off ({detail})"
+    return damaged(error.lineno, cause + ". Export or download the file again.", detail=detail)

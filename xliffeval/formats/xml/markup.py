@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection
 from functools import lru_cache
-from itertools import groupby
 from typing import Any, Literal, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
@@ -31,10 +30,8 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("ph", "x", "ut", "it"), "empty"),
 }
 _POSITIONS: dict[str | None, Kind] = {
-    "open": "open",
-    "begin": "open",
-    "close": "close",
-    "end": "close",
+    **dict.fromkeys(("open", "begin"), "open"),
+    **dict.fromkeys(("close", "end"), "close"),
 }
 WRAPPERS = ("g", "pc")
 """The elements that are a pair of tags, with the text inside them."""
@@ -64,9 +61,7 @@ def children(element: Element) -> dict[str, Element]:
 
 def child(element: Element, name: str) -> Element | None:
     """The last direct child of this name."""
-    if len(element) and local((last := element[-1]).tag) == name:
-        return last
-    for candidate in element[::-1]:
+    for candidate in reversed(element):
         if local(candidate.tag) == name:
             return candidate
     return None
@@ -75,6 +70,21 @@ def child(element: Element, name: str) -> Element | None:
 def content(element: Element) -> str:
     """All the text inside."""
     return "".join(element.itertext()) if len(element) else element.text or ""
+
+
+def segment_marks(text: Element | None) -> dict[str | None, Element]:
+    """A `seg-source`'s or `target`'s segments by their `mid`, at any depth."""
+    if text is None:
+        return {}
+    if len(text) == 1 and text[0].get("mtype") == "seg":
+        return {text[0].get("mid") or "1": text[0]}
+    marks: dict[str | None, Element] = {}
+    for mark in text.iter("{*}mrk"):
+        if mark.get("mtype") == "seg":
+            # The standard lets marks go without a `mid`, or share one.
+            mid = mark.get("mid") or str(len(marks) + 1)
+            marks[f"{mid}#{len(marks) + 1}" if mid in marks else mid] = mark
+    return marks
 
 
 class Markup:
@@ -215,18 +225,13 @@ class Markup:
 
 def _joined(runs: list[str | Tag]) -> Text | None:
     """With no two runs of text side by side, and as a plain string if there is no tag."""
-    previous = None
-    for run in runs:
-        if type(run) is previous is str:
-            break
-        previous = type(run)
-    else:
-        return runs[0] if len(runs) == 1 and isinstance(runs[0], str) else runs or None
-    joined: list[str | Tag] = []
-    for kind, group in groupby(runs, type):
-        alike = list(group)
-        joined += ["".join(map(str, alike))] if kind is str else alike
-    return _joined(joined)
+    joined: list[Any] = runs[:1]
+    for run in runs[1:]:
+        if type(run) is type(joined[-1]) is str:
+            joined[-1] += run
+        else:
+            joined.append(run)
+    return joined[0] if len(joined) == 1 and isinstance(joined[0], str) else joined or None
 
 
 def _character(digits: str) -> str:

@@ -7,6 +7,8 @@ from html.entities import html5
 
 from lxml import etree
 
+from xliffeval.notices import Label, Notice
+
 _CHARACTER_ERRORS = {
     etree.ErrorTypes.ERR_INVALID_CHAR,
     etree.ErrorTypes.ERR_UNDECLARED_ENTITY,
@@ -53,15 +55,13 @@ class Repair:
     def applied(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         return self._mend(_whole_tokens(chunks)) if self._characters else chunks
 
-    def warnings(self) -> list[str]:
-        found = [
-            f"Repaired {fault}: {count:,}, the first in line {self._first_lines[fault]}."
-            for fault, count in self._counts.items()
-        ]
+    def warnings(self) -> Iterator[Notice]:
+        for fault, count in self._counts.items():
+            said = "Repaired {fault}: {count:,}, the first in line {line}."
+            yield Notice("repaired", said, fault=fault, count=count, line=self._first_lines[fault])
         if self._prefixes:
-            names = ", ".join(sorted(self._prefixes))
-            found.append(f"Repaired XML prefixes that the file does not declare: {names}.")
-        return found
+            said = "Repaired XML prefixes that the file does not declare: {names}."
+            yield Notice("repaired", said, names=Label(", ".join(sorted(self._prefixes))))
 
     def _mend(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         self._counts.clear()

@@ -6,13 +6,23 @@ from copy import deepcopy
 
 from lxml import etree
 
-from xliffeval.formats.xliff.walker import sibling
-from xliffeval.formats.xml import Element
-from xliffeval.formats.xml.markup import WRAPPERS, Markup, child, local
+from xliffeval.formats.xml import XML_SPACE, Element
+from xliffeval.formats.xml.markup import WRAPPERS, Markup, child, local, segment_marks
 from xliffeval.formats.xml.markup_writer import append_text
 from xliffeval.text import Tag, Text
 
-_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+def sibling(like: Element, name: str, /, **attributes: str) -> Element:
+    """A new element in the namespace of `like`, not yet placed."""
+    return like.makeelement(etree.QName(etree.QName(like).namespace, name).text, attributes)
+
+
+def assign(element: Element, name: str, value: object) -> None:
+    """Set an attribute, or remove it for None."""
+    if value is None:
+        element.attrib.pop(name, None)
+    else:
+        element.set(name, str(value))
 
 
 def target_beside(source: Element) -> Element:
@@ -21,25 +31,10 @@ def target_beside(source: Element) -> Element:
     target = None if parent is None else child(parent, "target")
     if target is None:
         target = sibling(source, "target")
-        if space := source.get(_SPACE):
-            target.set(_SPACE, space)
+        if space := source.get(XML_SPACE):
+            target.set(XML_SPACE, space)
         source.addnext(target)
     return target
-
-
-def segment_marks(text: Element | None) -> dict[str | None, Element]:
-    """A `seg-source`'s or `target`'s segments by their `mid`, at any depth."""
-    if text is None:
-        return {}
-    if len(text) == 1 and text[0].get("mtype") == "seg":
-        return {text[0].get("mid") or "1": text[0]}
-    marks: dict[str | None, Element] = {}
-    for mark in text.iter("{*}mrk"):
-        if mark.get("mtype") == "seg":
-            # The standard lets marks go without a `mid`, or share one.
-            mid = mark.get("mid") or str(len(marks) + 1)
-            marks[f"{mid}#{len(marks) + 1}" if mid in marks else mid] = mark
-    return marks
 
 
 def target_mark(segmented: Element, mid: str | None) -> Element:
