@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from xliffeval.errors import UsageError, XliffevalError
 from xliffeval.formats.registry import registry
+from xliffeval.notices import as_notice
 from xliffeval.options import name_list
 from xliffeval.report.redact import redact
 from xliffeval.result import Result
@@ -116,7 +117,10 @@ class Task:
             for table in result.tables
         ]
         notices: dict[str, Any] = {
-            name: list(map(tidy, getattr(result, name)))
+            name: [
+                as_notice(said).with_private(lambda value: type(value)(tidy(value)))
+                for said in getattr(result, name)
+            ]
             for name in ("findings", "warnings", "failures")
         }
         return replace(result, tables=tables, **notices)
