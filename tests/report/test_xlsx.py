@@ -16,7 +16,7 @@ from tests.memoq_files import unit, write
 from tests.report.results import AWKWARD, FORMULA, charted, with_everywhere, written
 from xliffeval.columns import Column
 from xliffeval.report import xlsx
-from xliffeval.report.xlsx.marking import marked_runs
+from xliffeval.report.changes import runs
 from xliffeval.result import Result, tabulate
 
 
@@ -26,13 +26,6 @@ def book(result, **options):
 
 def column(sheet, title):
     return next(cells[1:] for cells in sheet.columns if cells[0].value == title)
-
-
-def runs(suggestion, target):
-    """For each text, its runs and whether each is marked."""
-    found = marked_runs(pl.DataFrame({"suggestion": [suggestion], "target": [target]}))
-    parsed = (etree.fromstring(f"<is>{cells[0] or ''}</is>") for cells in found.values())
-    return [[(r.findtext("t"), r.find("rPr/color") is not None) for r in side] for side in parsed]
 
 
 @pytest.fixture(scope="module")
@@ -83,14 +76,12 @@ def test_a_chart_points_at_its_own_values():
     ],
 )
 def test_changes_are_marked_by_word(suggestion, target, removed, added):
-    marked = [[text for text, changed in side if changed] for side in runs(suggestion, target)]
-    assert marked == [removed, added]
+    assert [side[1::2] for side in runs(suggestion, target)] == [removed, added]
 
 
 @given(*[st.text("ab {}1<&猫\u0301.\n", min_size=1, max_size=12)] * 2)
 def test_marking_keeps_every_character(suggestion, target):
-    texts = ["".join(text for text, _ in side) for side in runs(suggestion, target)]
-    assert texts == ([suggestion, target] if suggestion != target else ["", ""])
+    assert list(map("".join, runs(suggestion, target))) == [suggestion, target]
 
 
 @pytest.mark.parametrize("text", AWKWARD)

@@ -1,21 +1,24 @@
 """The sheet of segment rows."""
 
-from io import BytesIO
-from typing import Any, BinaryIO
+from itertools import chain
+from typing import Any
 
 import polars as pl
 
 from xliffeval.columns import Column
 from xliffeval.errors import OutputError
-from xliffeval.formats.tables.worksheet import check_fits, insert_rows
+from xliffeval.formats.tables.worksheet import check_fits
 from xliffeval.notices import counted
 from xliffeval.report.cells import is_numeric
+from xliffeval.report.changes import runs
 from xliffeval.report.listing import listing
-from xliffeval.report.xlsx.book import Book
-from xliffeval.report.xlsx.marking import marked_runs
+from xliffeval.report.xlsx.book import Book, write_text
 from xliffeval.result import Result
 from xliffeval.segment import TEXTS
 
+_REMOVED = {"font_strikeout": True, "font_color": "#B3261E"}
+_ADDED = {"underline": 1, "font_color": "#0C7A33"}
+_ESCAPED = r"[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}]|_x[0-9A-Fa-f]{4}_"
 _PRINTED_COLUMNS = 12
 _TEXT_WIDTH = 50
 _WIDE = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]"
@@ -42,15 +45,41 @@ class SegmentSheet:
         book.add_header(self.sheet, columns, self.table.columns, self.table.height)
         self.sheet.print_area(0, 0, self.table.height, min(len(columns), _PRINTED_COLUMNS) - 1)
         for place, column in enumerate(columns):
-            self.sheet.set_column(place, place, *_look(book, column, self.table[column.key]))
+            width, style = _look(book, column, self.table[column.key])
+            self.sheet.set_column(place, place, width, style)
+            self._write_column(place, self.table[column.key], style)
+        for row, height in enumerate(self.table.with_columns(_=_height(self.table))["_"], 1):
+            self.sheet.set_row(row, height)
+        self.places = {name: place for place, name in enumerate(self.table.columns)}
+        for row, *texts in _edited(self.table, "suggestion", "target"):
+            for name, pieces in zip(("suggestion", "target"), runs(*texts), strict=True):
+                self._mark(book, name, pieces, row)
 
-    def complete(self, draft: BytesIO, stream: BinaryIO) -> None:
-        """Copies the workbook to the stream, with the rows in place."""
-        if self.sheet is None:
-            stream.write(draft.getvalue())
-        else:
-            height = _height(self.table)
-            insert_rows(draft, stream, self.sheet.index, self.table, marked_runs, height)
+    def _write_column(self, place: int, values: pl.Series, style: Any) -> None:
+        write = self.sheet.write_number if values.dtype.is_numeric() else self.sheet.write
+        for row, value in enumerate(values.to_list(), 1):
+            if isinstance(value, str):
+                write_text(self.sheet, row, place, value, style)
+            elif value is not None:
+                write(row, place, value, style)
+
+    def _mark(self, book: Book, name: str, pieces: list[str], row: int) -> None:
+        font = _REMOVED if name == "suggestion" else _ADDED
+        place, filled = self.places[name], [(n % 2, text) for n, text in enumerate(pieces) if text]
+        if len(filled) > 1:
+            marked = ([book.style(**font), text] if changed else [text] for changed, text in filled)
+            self.sheet.write_rich_string(row, place, *chain.from_iterable(marked))
+        elif filled and filled[0][0]:
+            write_text(self.sheet, row, place, filled[0][1], book.style(text_wrap=True, **font))
+
+
+def _edited(table: pl.DataFrame, before: str, after: str) -> list[tuple[int, str, str]]:
+    """XlsxWriter would garble a rich text that holds what Excel escapes."""
+    if before not in table or after not in table:
+        return []
+    plain = ~pl.any_horizontal(pl.col(before, after).str.contains(_ESCAPED))
+    rows = table.select(before, after).with_row_index("row", 1)
+    return rows.filter(pl.col(before) != pl.col(after), plain).rows()
 
 
 def _look(book: Book, column: Column, values: pl.Series) -> tuple[int, Any]:
