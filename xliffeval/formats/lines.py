@@ -5,39 +5,35 @@ from typing import BinaryIO
 import polars as pl
 
 from xliffeval.errors import InputError
+from xliffeval.notices import Notice
 
 LINES = "text"
 """The name under which `convert` writes line-aligned text."""
 
 LINE_BREAK = r"\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]"
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030"]
-"""Of two that fit equally well, the earlier wins."""
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+_CODE_PAGES = ["cp874", "cp932", "cp949", "big5", "gb18030", *map("cp{}".format, range(1250, 1259))]
 
 
 def to_text(data: bytes, warnings: list[str] | None = None) -> str:
-    """The text of a UTF-8, UTF-16 or Windows-encoded file, without its byte order mark."""
-    from charset_normalizer import from_bytes
+    """The text of a file in Unicode or a Windows code page, without its byte order mark."""
+    import chardet
 
-    # No threshold: tags and codes look like noise, and valid Unicode must win however it looks.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    readings = [
-        (name.startswith(("cp", "gb")) and 1 + match.chaos, place, name, match)
-        for match in matches
-        for place, name in enumerate(_ENCODINGS)
-        if name in match.could_be_from_charset
-    ]
-    if not readings or "\0" in str(min(readings)[-1]):
-        raise InputError(
-            "it holds NUL bytes, or is not text in a known encoding. Save it as UTF-8."
-        )
-    legacy, _, name, match = min(readings)
-    if legacy and warnings is not None:
-        warnings.append(
-            f"The text is not Unicode and was read as {name}. "
-            "If letters look wrong, save the file as UTF-8."
-        )
-    return str(match).removeprefix("\ufeff")
+    name = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _CODE_PAGES, compat_names=False
+    )["encoding"]
+    try:
+        text = data.decode(name or "")
+    except (LookupError, UnicodeError) as error:
+        said = "it holds NUL bytes, is cut off, or is not text. Save it as UTF-8."
+        raise InputError(Notice("not-text", said)) from error
+    if "\0" in text:
+        raise InputError(Notice("not-text", "it holds NUL bytes. Save it as UTF-8."))
+    if name not in _UNICODE and warnings is not None:
+        said = "The text is not Unicode and was read as {name}. If letters look wrong, save the "
+        warnings.append(Notice("encoding", said + "file as UTF-8.", name=name))
+    return text.removeprefix("\ufeff")
 
 
 def read_lines(stream: BinaryIO, warnings: list[str] | None = None) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xliffeval import formats
 from xliffeval.errors import InputError
 from xliffeval.formats.interface import Format, Probe
-from xliffeval.notices import Notice
+from xliffeval.notices import Excerpt, Notice
 from xliffeval.plugins import load_plugins
 
 
@@ -44,7 +44,8 @@ def identify(probe: Probe, warnings: list[str]) -> Format | None:
         except InputError:
             raise
         except Exception as error:
-            warnings.append(f"The {entry.name} reader failed and was passed over: {error!r}")
+            said = "The {name} reader failed and was passed over: {error}"
+            warnings.append(Notice("plugin", said, name=entry.name, error=Excerpt(repr(error))))
     return None
 
 

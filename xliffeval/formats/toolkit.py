@@ -13,6 +13,7 @@ from xliffeval.formats import xml
 from xliffeval.formats.interface import Format, Probe, Reading
 from xliffeval.formats.lines import read_lines, to_text
 from xliffeval.languages import closest
+from xliffeval.notices import Label, Notice
 from xliffeval.segment import Segment
 
 
@@ -26,9 +27,8 @@ def parsing(kind: str) -> Iterator[None]:
     except Exception as error:
         line = re.search(r"line (\d+)", str(error))
         place = f"line {line[1]}: " if line else ""
-        raise InputError(
-            f"{place}the {kind} file is damaged or cut off. Export it again."
-        ) from error
+        said = f"{place}the {kind} file is damaged or cut off. Export it again."
+        raise InputError(Notice("damaged", said)) from error
 
 
 def forms(unit: Any, base: Segment) -> Iterator[Segment]:
@@ -97,10 +97,9 @@ def read_tbx(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
     others = [code for code in codes if code not in sources[:1]]
     targets = closest(reading.target_lang, others) if reading.target_lang else others
     if not sources or len(targets) != 1:
-        raise InputError(
-            f"the glossary's languages are {', '.join(codes) or 'not given'}. Choose two of them "
-            "with --source-lang and --target-lang."
-        )
+        said = "the glossary's languages are {codes}. Choose two of them with --source-lang and "
+        held = Label(", ".join(codes) or "not given")
+        raise InputError(Notice("languages", said + "--target-lang.", codes=held))
     with parsing("TBX"):
         store = tbxfile.parsestring(_serialized(root), sources[0], targets[0])
         yield from _segments(store, sources[0], targets[0])
@@ -115,7 +114,8 @@ def read_wordfast(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
     with parsing("Wordfast"):
         for number, unit in enumerate(WordfastTMFile.parsestring(text.encode("utf-16")).units, 1):
             if unit.target is None:
-                raise InputError(f"unit {number} is cut off before its target. Export it again.")
+                said = "unit {number} is cut off before its target. Export it again."
+                raise InputError(Notice("damaged", said, number=number))
             base = Segment(
                 id=str(number),
                 source_lang=unit.sourcelang,

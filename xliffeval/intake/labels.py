@@ -11,6 +11,7 @@ from xliffeval.errors import InputError
 from xliffeval.intake.documents import read_table
 from xliffeval.intake.normalize import NAMES, TIMES, with_counts
 from xliffeval.languages import language_tag
+from xliffeval.notices import Excerpt, File, Label, Notice, about
 from xliffeval.options import Inputs, path_list
 from xliffeval.segment import TEXTS
 
@@ -67,15 +68,19 @@ class Labels:
             used.update(labels.filter(pl.col("id").is_in(table["id"].implode()))["_label"])
         return table
 
-    def unused(self, used: set[int]) -> list[str]:
+    def unused(self, used: set[int]) -> list[Notice]:
         if len(used) == self.table.height:
             return []
         rows = self.table.filter(~pl.col("_label").is_in(used))
-        file, identifier = rows.select("file", "id").row(0)
-        return [
-            f"{rows.height:,} of {self.table.height:,} label rows match no segment. The first is "
-            f"for “{file}”" + (f", id {identifier}." if identifier else ".")
-        ]
+        said = "{n:,} of {rows:,} label rows match no segment. The first is for {key}."
+        key = _key_of(rows, "{file:q}")
+        return [Notice("unused-labels", said, n=rows.height, rows=self.table.height, key=key)]
+
+
+def _key_of(labels: pl.DataFrame, spelled: str = "{file}") -> Notice:
+    file, identifier = labels.select("file", "id").row(0)
+    said = spelled + ", id {id}" if identifier else spelled
+    return Notice("label", said, file=File(file), id=Excerpt(identifier or ""))
 
 
 def _overwrite(table: pl.DataFrame, cells: pl.DataFrame, used: set[int]) -> pl.DataFrame:
@@ -136,10 +141,11 @@ def _glob(key: str) -> re.Pattern[str]:
 def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
     table = read_table(path, {**SCHEMA, "exclude": pl.String()}, warnings=warnings)
     if "file" not in table:
-        raise InputError(f"{path}: labels need a `file` column. Put * in it to mean every file.")
-    if table["file"].null_count():
-        row = table["file"].is_null().arg_true()[0] + 1
-        raise InputError(f"{path}: label {row} names no file. Put * there to mean every file.")
+        said = "labels need a `file` column. Put * in it to mean every file."
+        raise InputError(about(path, Notice("labels", said)))
+    if (row := table["file"].index_of(None)) is not None:
+        said = "label {row} names no file. Put * there to mean every file."
+        raise InputError(about(path, Notice("labels", said, row=row + 1)))
     names = [name for name in NAMES if name in table]
     times = [name for name in TIMES if name in table]
     codes = [name for name in ("source_lang", "target_lang") if name in table]
@@ -156,9 +162,11 @@ def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
     )
     for column in clashes.drop("file", "id"):
         if (column > 1).any():
-            file, identifier = clashes.filter(column > 1).row(0)[:2]
-            where = f"{file}, id {identifier}" if identifier else file
-            raise InputError(f"{path}: {where} has two values for {column.name}. Keep one.")
+            key, name = _key_of(clashes.filter(column > 1)), Label(column.name)
+            said = Notice(
+                "labels", "{key} has two values for {name}. Keep one.", key=key, name=name
+            )
+            raise InputError(about(path, said))
     return table.group_by("file", "id", maintain_order=True).agg(pl.all().drop_nulls().first())
 
 

@@ -14,6 +14,7 @@ from xliffeval.errors import InputError, WrongKindError, errors_about
 from xliffeval.formats.interface import HEAD_BYTES, Format, Probe
 from xliffeval.formats.registry import identify, registry
 from xliffeval.intake.side_files import Layout
+from xliffeval.notices import Excerpt, Notice
 
 PACKAGES = {
     ".mqxlz": "memoQ compressed bilingual file",
@@ -48,7 +49,7 @@ class Unpacking:
 
     size: int
     warnings: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
+    failures: list[Notice] = field(default_factory=list)
     unpacked: int = 0
     count: int = 0
 
@@ -82,7 +83,7 @@ class Unpacking:
             except _PastLimitError:
                 raise
             except InputError as error:
-                self.failures.append(str(error))
+                self.failures.append(error.notice)
 
     def _admit(self, archive: zipfile.ZipFile, depth: int) -> None:
         members = archive.infolist()
@@ -90,16 +91,16 @@ class Unpacking:
         self.unpacked += sum(info.file_size for info in members)
         allowed = min(max(self.size * MAX_EXPANSION, ALWAYS_UNPACKED), MAX_UNPACKED)
         if any(info.flag_bits & 1 for info in members):
-            raise InputError("it is password-protected. Unpack it first, and pass the folder.")
+            said = "it is password-protected. Unpack it first, and pass the folder."
+            raise InputError(Notice("password", said))
         for past, what in (
             (depth >= MAX_NESTING, f"packages are nested over {MAX_NESTING} deep"),
             (self.count > MAX_MEMBERS, f"it holds over {MAX_MEMBERS:,} files"),
             (self.unpacked > allowed, f"it would unpack to {self.unpacked / 2**20:,.0f} MB"),
         ):
             if past:
-                raise _PastLimitError(
-                    f"{what}, like a zip bomb. If you trust it, unpack it and pass the folder."
-                )
+                said = f"{what}, like a zip bomb. If you trust it, unpack it and pass the folder."
+                raise _PastLimitError(Notice("too-large", said))
 
 
 class _PastLimitError(InputError):
@@ -113,7 +114,8 @@ def reading(name: str) -> Iterator[None]:
         try:
             yield
         except _DAMAGE as error:
-            raise InputError(f"it is cut short or damaged ({error}). Ask for it again.") from error
+            said = "it is cut short or damaged ({cause}). Ask for it again."
+            raise InputError(Notice("damaged", said, cause=Excerpt(error))) from error
 
 
 def sniff(name: str, stream: BinaryIO) -> tuple[Probe, zipfile.ZipFile | None]:
@@ -146,7 +148,8 @@ def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> BinaryIO:
     try:
         content = archive.open(info)
     except (NotImplementedError, ValueError) as error:
-        raise InputError(f"it cannot be unpacked here ({error}). Unpack it first.") from error
+        said = "it cannot be unpacked here ({cause}). Unpack it first."
+        raise InputError(Notice("damaged", said, cause=Excerpt(error))) from error
     # An archive is read by jumping about, which is slow in a stream that is being inflated.
     nested = cast("zipfile.ZipExtFile", content).peek(2).startswith(b"PK")
     return io.BytesIO(content.read()) if nested else cast("BinaryIO", content)
@@ -161,12 +164,11 @@ def _refuse(probe: Probe) -> Format:
         if entry.role in ("delivery", "memory") and suffix not in (".xml", ".txt", ".ts")
     }
     kind = InputError if probe.suffix in promised | PACKAGES.keys() else WrongKindError
+    said = "its content is in no format that xliffeval reads; `xliffeval formats` lists them."
     if not probe.head.strip():
-        raise kind("the file is empty. Export or download it again.")
-    if probe.head.startswith(b"\xd0\xcf\x11\xe0"):
-        raise kind("it is a password-protected or old Office file. Save it as plain XLSX.")
-    hint = " Pass line-aligned text with --source, --suggestion and --target."
-    raise kind(
-        "its content is in no format that xliffeval reads; `xliffeval formats` lists them."
-        + (hint if probe.suffix == ".txt" else "")
-    )
+        said = "the file is empty. Export or download it again."
+    elif probe.head.startswith(b"\xd0\xcf\x11\xe0"):
+        said = "it is a password-protected or old Office file. Save it as plain XLSX."
+    elif probe.suffix == ".txt":
+        said += " Pass line-aligned text with --source, --suggestion and --target."
+    raise kind(Notice("wrong-kind", said))

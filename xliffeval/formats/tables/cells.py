@@ -6,11 +6,14 @@ import polars as pl
 
 from xliffeval.errors import InputError
 from xliffeval.formats.revisions import REVIEWED
+from xliffeval.notices import Excerpt, Label, Notice
 from xliffeval.segment import TEXTS
 from xliffeval.text import Tag, decode, load_tags
 
 ROW = "\0row"
 """The column of row numbers as the user sees them. No header can have this name."""
+
+EMPTY = Notice("empty", "the table is empty. Export it again.")
 
 _MISSING = ["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—"]
 
@@ -22,12 +25,14 @@ def trimmed(cells: pl.Series) -> pl.Series:
 
 
 def refuse(wrong: pl.Series, cells: pl.Series, rows: pl.Series, problem: str) -> None:
-    """Stop at the first wrong cell, if there is one."""
+    """Stop at the first wrong cell, if there is one. `problem` is in our own words."""
     if wrong.any():
         at = wrong.arg_true()[0]
         value = str(cells[at]).strip()
         shown = value if len(value) <= 40 else value[:40] + "…"
-        raise InputError(f"row {rows[at]}, column {cells.name}: “{shown}” {problem}")
+        said = "row {row}, column {name}: {cell:q} " + problem
+        values = {"row": rows[at], "name": Label(cells.name), "cell": Excerpt(shown)}
+        raise InputError(Notice("bad-cell", said, **values))
 
 
 def flat(column: pl.Series) -> pl.Series:

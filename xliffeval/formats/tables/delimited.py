@@ -14,6 +14,7 @@ from xliffeval.formats.lines import to_text
 from xliffeval.formats.tables.cells import flat
 from xliffeval.formats.tables.grid import check_size, from_grid
 from xliffeval.formats.tables.headers import HEADER_WITHIN, find_header
+from xliffeval.notices import Notice
 
 # An apostrophe keeps a spreadsheet from running a cell. Cells that already start with some get
 # one more, so that taking one off always gives the text back.
@@ -67,10 +68,11 @@ def _rows(text: str, separator: str) -> list[list[str]]:
     try:
         rows.extend(reader)
     except csv.Error as error:
-        raise InputError(
-            f"row {len(rows) + 1}: a quoted cell does not end where it should, or the file is cut "
-            'off. Put the whole cell in quotes and write each quote inside it as "".'
-        ) from error
+        said = (
+            "row {row}: a quoted cell does not end where it should, or the file is cut off. "
+            'Put the whole cell in quotes and write each quote inside it as "".'
+        )
+        raise InputError(Notice("damaged", said, row=len(rows) + 1)) from error
     return rows
 
 
@@ -96,17 +98,18 @@ def _check_shape(rows: list[list[str]], text: str, separator: str, reading: Read
     width = len(rows[at])
     for number, row in enumerate(rows[at:], at + 1):
         if len(row) > width and any(cell.strip() for cell in row[width:]):
-            raise InputError(
-                f"row {number} has {len(row)} cells, and the header has {width}. Put quotes "
-                f"around cells that hold {'a tab' if separator == chr(9) else f'“{separator}”'}."
-            )
+            mark = "a tab" if separator == "\t" else f"“{separator}”"
+            said = "row {row} has {n} cells, and the header has {width}. Put quotes around cells "
+            values = {"row": number, "n": len(row), "width": width, "mark": mark}
+            raise InputError(Notice("damaged", said + "that hold {mark}.", **values))
     body = rows[at + 1 : -1]
     unfinished = 1 < len(rows[-1]) < width and not text.endswith(("\n", "\r"))
     if unfinished and body and all(len(row) >= width for row in body):
-        raise InputError(
-            f"the file stops in the middle of row {len(rows)}. Copy or export it again, or end "
-            "the row with a line break if it is complete."
+        said = (
+            "the file stops in the middle of row {row}. Copy or export it again, or end the row "
+            "with a line break if it is complete."
         )
+        raise InputError(Notice("damaged", said, row=len(rows)))
 
 
 def _write(table: pl.DataFrame, stream: BinaryIO, separator: str) -> None:

@@ -4,10 +4,11 @@ import polars as pl
 
 from xliffeval.errors import InputError
 from xliffeval.formats.interface import Reading
-from xliffeval.formats.tables.cells import ROW
+from xliffeval.formats.tables.cells import EMPTY, ROW
 from xliffeval.formats.tables.headers import HEADER_WITHIN, find_header, name_columns
 from xliffeval.formats.tables.numbers import Point
 from xliffeval.formats.tables.values import typed
+from xliffeval.notices import Notice
 from xliffeval.segment import TEXTS
 
 MAX_COLUMNS = 2000
@@ -23,10 +24,11 @@ _FIGURE = r"^[\s\d.,:%+'’=-]*$"
 
 def check_size(rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
-        raise InputError(
-            f"the table spans {rows:,} rows and {columns:,} columns, past the limit of "
+        said = (
+            "the table spans {rows:,} rows and {columns:,} columns, past the limit of "
             f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Delete stray cells, or split it."
         )
+        raise InputError(Notice("too-large", said, rows=rows, columns=columns))
 
 
 def from_grid(grid: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFrame:
@@ -37,7 +39,7 @@ def from_grid(grid: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFram
     if names:
         grid = grid.filter(pl.any_horizontal(cells.str.contains(r"\S")))
     if not names or grid.is_empty():
-        raise InputError("the table is empty. Export it again.")
+        raise InputError(EMPTY)
     _, at = find_header(grid.select(names).head(HEADER_WITHIN).rows(), reading)
     header = grid.select(names).row(at)
     body = grid.slice(at + 1)
@@ -53,12 +55,16 @@ def from_grid(grid: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFram
     return _without(table, _is_sum(table), reading).drop(ROW)
 
 
+def _has_text(table: pl.DataFrame) -> pl.Expr:
+    return pl.any_horizontal(False, *(pl.col(n).is_not_null() for n in TEXTS if n in table))
+
+
 def _is_units(table: pl.DataFrame) -> pl.Expr:
     """A row under the header with nothing but "(s)" or "%". "ms" stays, and is refused."""
     cells = pl.exclude(ROW)
     unit = cells.str.contains(r"(?i)^\s*[(\[]?(-|s|secs?|seconds|%|words|count)[)\]]?\s*$")
-    texts = pl.any_horizontal(False, *(pl.col(n).is_not_null() for n in TEXTS if n in table))
-    return (pl.col(ROW) == pl.col(ROW).min()) & pl.all_horizontal(unit.fill_null(True)) & ~texts
+    first = pl.col(ROW) == pl.col(ROW).min()
+    return first & pl.all_horizontal(unit.fill_null(True)) & ~_has_text(table)
 
 
 def _is_total(table: pl.DataFrame) -> pl.Expr:
@@ -70,8 +76,7 @@ def _is_total(table: pl.DataFrame) -> pl.Expr:
     if not table.select(labelled.any()).item():
         return pl.lit(False)
     worded = pl.sum_horizontal(~pl.exclude(ROW).str.contains(_FIGURE))
-    texts = pl.any_horizontal(False, *(pl.col(n).is_not_null() for n in TEXTS if n in table))
-    return (labelled & (worded == 1) & ~texts).fill_null(False)
+    return (labelled & (worded == 1) & ~_has_text(table)).fill_null(False)
 
 
 def _is_footer(table: pl.DataFrame) -> pl.Expr:
@@ -116,8 +121,7 @@ def _without(table: pl.DataFrame, unwanted: pl.Expr, reading: Reading) -> pl.Dat
     rows = table.filter(unwanted)[ROW]
     if rows.is_empty():
         return table
-    listed = ", ".join(map(str, rows[:10])) + ", …" * (len(rows) > 10)
-    reading.warnings.append(
-        f"Left out as totals, units or notes: row{'s' * (len(rows) > 1)} {listed}."
-    )
+    said = "Left out as totals, units or notes: {noun} {rows}."
+    noun = "rows" if len(rows) > 1 else "row"
+    reading.warnings.append(Notice("totals", said, noun=noun, rows=rows.to_list()))
     return table.filter(~unwanted)

@@ -9,6 +9,7 @@ from xliffeval.columns import header_key
 from xliffeval.errors import InputError, WrongKindError
 from xliffeval.formats.interface import Reading
 from xliffeval.formats.tables.cells import ROW
+from xliffeval.notices import Excerpt, Label, Notice
 
 HEADER_WITHIN = 100
 """Rows."""
@@ -41,10 +42,10 @@ def name_columns(
     ours: dict[int, list[str]] = {}
     for name, header in reading.columns.items():
         if header_key(header) not in keys:
-            raise (InputError if find_header([headers], reading)[0] else WrongKindError)(
-                f"there is no column “{header}” to read as {name}. {_listing(titles)} "
-                "Name one of them in --column."
-            )
+            error = InputError if find_header([headers], reading)[0] else WrongKindError
+            said = "there is no column {header:q} to read as {name}. {listing} Name one of them in "
+            values = {"header": Label(header), "name": Label(name), "listing": _listing(titles)}
+            raise error(Notice("no-column", said + "--column.", **values))
         ours.setdefault(_place(header, titles, columns), []).append(name)
     mapped = set(ours)
     for name in reading.schema:
@@ -54,10 +55,11 @@ def name_columns(
                 ours[place] = [name]
     if not ours:
         example = "source" if "source" in reading.schema else next(iter(reading.schema), "NAME")
-        raise WrongKindError(
-            f"no column has a name that is known here. {_listing(titles)} "
-            f"Rename them, or say which is which, as in --column {example}=HEADER."
+        said = (
+            "no column has a name that is known here. {listing} Rename them, or say which is "
+            "which, as in --column {name}=HEADER."
         )
+        raise WrongKindError(Notice("no-column", said, listing=_listing(titles), name=example))
     named = {ROW: rows}
     taken = {*reading.schema, *reading.columns}
     for place, (title, column) in enumerate(zip(titles, columns, strict=True)):
@@ -81,17 +83,18 @@ def spare_name(title: str, taken: Collection[str]) -> str:
 def _place(header: str, titles: Sequence[str], columns: Sequence[pl.Series]) -> int:
     places = [at for at, title in enumerate(titles) if header_key(title) == header_key(header)]
     places = [at for at in places if titles[at] == header] or places
-    if len(places) > 3 or any(not columns[at].equals(columns[places[0]]) for at in places[1:]):
-        cause = f"{len(places)} columns are called “{header}”"
-        if len(places) > 3:
-            raise WrongKindError(
-                f"{cause}, as in a CAT tool's analysis, which holds no segments. To bill from an "
-                "analysis, pass it to `price --analysis`."
-            )
-        raise InputError(f"{cause}. Rename all but one.")
+    said, values = "{n} columns are called {header:q}", {"n": len(places), "header": Label(header)}
+    if len(places) > 3:
+        said += (
+            ", as in a CAT tool's analysis, which holds no segments. To bill from an analysis, "
+            "pass it to `price --analysis`."
+        )
+        raise WrongKindError(Notice("analysis", said, **values))
+    if any(not columns[at].equals(columns[places[0]]) for at in places[1:]):
+        raise InputError(Notice("same-header", said + ". Rename all but one.", **values))
     return places[0]
 
 
-def _listing(titles: Sequence[str]) -> str:
-    shown = [f"“{title[:30]}”" for title in titles if title]
-    return f"The headers are {', '.join(shown[:30]) or 'empty'}{', …' * (len(shown) > 30)}."
+def _listing(titles: Sequence[str]) -> Notice:
+    shown = ", ".join(f"“{title[:30]}”" for title in titles[:30] if title)
+    return Notice("headers", "The headers are {headers}.", headers=Excerpt(shown or "empty"))

@@ -11,10 +11,14 @@ import polars as pl
 from xliffeval.errors import InputError
 from xliffeval.formats.interface import Format, Probe, Reading
 from xliffeval.formats.lines import read_lines
-from xliffeval.formats.tables.cells import ROW, flat
+from xliffeval.formats.tables.cells import EMPTY, ROW, flat
 from xliffeval.formats.tables.grid import check_size
 from xliffeval.formats.tables.headers import name_columns
 from xliffeval.formats.tables.values import typed
+from xliffeval.notices import Notice
+
+_HALF_CHARACTER = Notice("damaged", "a \\u escape is half a character. Export the table again.")
+_DAMAGED = Notice("damaged", "the Parquet file is damaged or cut off. Copy it again.")
 
 
 def _table(columns: Sequence[pl.Series], rows: pl.Series, reading: Reading) -> pl.DataFrame:
@@ -33,12 +37,13 @@ def read_jsonl(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
             if not isinstance(records[number], dict):
                 raise ValueError("not an object")
         except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"line {number} is not a whole JSON object. JSON Lines has one object a line: "
+            said = (
+                "line {line} is not a whole JSON object. JSON Lines has one object a line: "
                 "correct it, or copy the file again if it is cut off."
-            ) from error
+            )
+            raise InputError(Notice("damaged", said, line=number)) from error
     if not records:
-        raise InputError("the table is empty. Export it again.")
+        raise InputError(EMPTY)
     return from_records(records, reading)
 
 
@@ -49,7 +54,7 @@ def from_records(records: dict[int, dict[str, Any]], reading: Reading) -> pl.Dat
     try:
         columns = [_column(name, [row.get(name) for row in records.values()]) for name in names]
     except UnicodeError as error:
-        raise InputError("a \\u escape is half a character. Export the table again.") from error
+        raise InputError(_HALF_CHARACTER) from error
     return _table(columns, pl.Series(list(records)), reading)
 
 
@@ -81,7 +86,7 @@ def read_parquet(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
         check_size(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
         table = scan.collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise InputError("the Parquet file is damaged or cut off. Copy it again.") from error
+        raise InputError(_DAMAGED) from error
     # Names with two underscores are pandas' index, not our working columns.
     working = [column for column in table if re.match("_[^_]", column.name)]
     columns = [column for column in table if not re.match("_[^_]", column.name)]

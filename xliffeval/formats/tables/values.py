@@ -9,6 +9,7 @@ from xliffeval.formats.tables.cells import ROW, refuse, trimmed
 from xliffeval.formats.tables.dates import dates
 from xliffeval.formats.tables.headers import spare_name
 from xliffeval.formats.tables.numbers import Point, numbers
+from xliffeval.notices import Notice
 from xliffeval.segment import TEXTS
 from xliffeval.text import load_tags
 
@@ -70,10 +71,11 @@ def typed(table: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFrame:
         spare = spare_name(name, table.columns)
         table = table.rename({name: spare})
         if name != "tags":
-            reading.warnings.append(
-                f"The column {name} is carried along as {spare}: its dates are unreadable, or do "
+            said = (
+                "The column {name} is carried along as {spare}: its dates are unreadable, or do "
                 "not show which is day and which is month. Write them as 2025-01-31."
             )
+            reading.warnings.append(Notice("dates", said, name=name, spare=spare))
     return table
 
 

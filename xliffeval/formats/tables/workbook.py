@@ -11,15 +11,21 @@ import polars as pl
 
 from xliffeval.errors import InputError
 from xliffeval.formats.interface import Format, Probe, Reading
+from xliffeval.formats.tables.cells import EMPTY
 from xliffeval.formats.tables.grid import check_size, from_grid
 from xliffeval.formats.tables.headers import HEADER_WITHIN, find_header
 from xliffeval.formats.tables.worksheet import write_workbook
+from xliffeval.notices import Label, Notice
 
 MAX_UNPACKED = 1 << 30
 
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_TOO_LARGE = "the workbook unpacks to over 1 GB. Save the table as CSV."
-_DAMAGED = "the workbook is damaged or cut off. Open it in Excel and save it again as XLSX."
+_TOO_LARGE = Notice("too-large", "the workbook unpacks to over 1 GB. Save the table as CSV.")
+_DAMAGED = Notice(
+    "damaged", "the workbook is damaged or cut off. Open it in Excel and save it again as XLSX."
+)
+_LOCKED = Notice("password", "the workbook is password-protected. Save a copy without a password.")
+_OLD = Notice("wrong-kind", "this is an Excel 97-2003 workbook. Save it as XLSX.")
 
 
 def claims(probe: Probe) -> bool:
@@ -35,7 +41,7 @@ def read(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
 def from_sheets(grids: dict[str, pl.DataFrame], reading: Reading) -> pl.DataFrame:
     """The sheet with the most known columns, and any others with the same header."""
     if not grids:
-        raise InputError("the workbook is empty. Export it again.")
+        raise InputError(EMPTY)
     headers = {}
     for name, grid in grids.items():
         rows = grid.head(HEADER_WITHIN).rows()
@@ -50,13 +56,15 @@ def from_sheets(grids: dict[str, pl.DataFrame], reading: Reading) -> pl.DataFram
         try:
             table = from_grid(grids[name], reading, "dot")
         except InputError as error:
-            raise type(error)(f"sheet “{name}”: {error}") from error
+            values = {"name": Label(name), "cause": error.notice}
+            said = Notice(error.notice.kind, "sheet {name:q}: {cause}", **values)
+            raise type(error)(said) from error
         if not any(table.equals(other) for other in tables):
             tables.append(table)
-    rivals = [name for name in grids if headers[name][0] > 1]
-    if len(rivals) > 1 and (len(chosen) > 1 or best.casefold() != "segments"):
-        read_names = ", ".join(f"“{name}”" for name in chosen)
-        reading.warnings.append(f"Of the workbook's {len(grids)} sheets, read: {read_names}.")
+    candidates = [name for name in grids if headers[name][0] > 1]
+    if len(candidates) > 1 and (len(chosen) > 1 or best.casefold() != "segments"):
+        said = "Of the workbook's {n} sheets, read: {names:q}."
+        reading.warnings.append(Notice("sheets", said, n=len(grids), names=[*map(Label, chosen)]))
     return pl.concat(tables, how="diagonal_relaxed")
 
 
@@ -81,9 +89,7 @@ def sheets(stream: BinaryIO, warnings: list[str]) -> Iterator[tuple[str, pl.Data
 
 def _check(data: bytes, warnings: list[str]) -> None:
     if data.startswith(_OLE):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            raise InputError("the workbook is password-protected. Save a copy without a password.")
-        raise InputError("this is an Excel 97-2003 workbook. Save it as XLSX.")
+        raise InputError(_LOCKED if "EncryptedPackage".encode("utf-16-le") in data else _OLD)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
@@ -102,7 +108,8 @@ def _check(data: bytes, warnings: list[str]) -> None:
                     if text > MAX_UNPACKED:
                         raise InputError(_TOO_LARGE)
                     if errors := content.count(b' t="e"'):
-                        warnings.append(f"Cells with an error such as #N/A are empty: {errors:,}.")
+                        said = "Cells with an error such as #N/A are empty: {errors:,}."
+                        warnings.append(Notice("error-cells", said, errors=errors))
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise InputError(_DAMAGED) from error
 

@@ -7,7 +7,6 @@ column by column. Cell by cell, 100,000 rows take five times as long.
 import re
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
-from io import BytesIO
 from typing import BinaryIO, TypeAlias
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -15,6 +14,7 @@ import polars as pl
 
 from xliffeval.errors import OutputError
 from xliffeval.formats.tables.cells import flat
+from xliffeval.notices import Label, Notice
 from xliffeval.segment import TEXTS
 
 MAX_ROWS = 1_048_575
@@ -31,27 +31,24 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {
 
 
 def write_workbook(table: pl.DataFrame, stream: BinaryIO) -> None:
-    from xlsxwriter import Workbook
+    from rustpy_xlsxwriter import Format, write_worksheet
 
     table = pl.DataFrame(flat(column) for column in table)
+    table = table.cast({pl.Decimal: pl.Float64})
     check_fits(table)
-    draft = BytesIO()
-    with Workbook(draft, {"in_memory": True}) as workbook:
-        sheet = workbook.add_worksheet("Segments")
-        bold = workbook.add_format({"bold": True, "bottom": 1})
-        for place, (name, kind) in enumerate(table.schema.items()):
-            look: dict[str, object] = {}
-            width = max(10, len(name) + 4)
-            if name in TEXTS:
-                width, look = 50, {"text_wrap": True}
-            elif kind == pl.Datetime:
-                width, look = 19, {"num_format": "yyyy-mm-dd hh:mm:ss"}
-            sheet.set_column(place, place, width, workbook.add_format({"valign": "top", **look}))
-            # XlsxWriter would copy a header of the form <r>…</r> into the file as markup.
-            sheet.write_string(0, place, f"{name} " if name.endswith("</r>") else name, bold)
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, table.height, max(table.width - 1, 0))
-    insert_rows(draft, stream, sheet.index, table)
+    wrapped = Format().set_text_wrap().set_align("top")
+    widths = {name: 50.0 if name in TEXTS else max(10, len(name) + 4) for name in table.columns}
+    write_worksheet(
+        table,
+        stream,
+        "Segments",
+        freeze_row=1,
+        autofilter=True,
+        bold_headers=True,
+        datetime_format="yyyy-mm-dd hh:mm:ss",
+        column_widths=widths | {name: 19 for name in widths if table.schema[name] == pl.Datetime},
+        column_formats={name: wrapped for name in TEXTS if name in table},
+    )
 
 
 def insert_rows(
@@ -132,15 +129,15 @@ def joined(*parts: str | pl.Expr) -> pl.Expr:
 
 def check_fits(table: pl.DataFrame) -> None:
     """Refuse what Excel would cut short."""
-    advice = "Write CSV or Parquet instead."
+    advice = " Write CSV or Parquet instead."
     if table.height > MAX_ROWS:
-        raise OutputError(f"A worksheet holds {MAX_ROWS:,} rows, not {table.height:,}. {advice}")
+        said = "A worksheet holds {most:,} rows, not {rows:,}." + advice
+        raise OutputError(Notice("too-large", said, most=MAX_ROWS, rows=table.height))
     for column in table:
         if column.dtype == pl.String and (column.str.len_bytes() > MAX_CHARACTERS).any():
             # Excel counts UTF-16 units.
             size = column.str.len_chars() + column.str.count_matches("[\U00010000-\U0010ffff]")
-            for row in (size > MAX_CHARACTERS).arg_true()[:1]:
-                raise OutputError(
-                    f"Row {row + 1}, column {column.name}, has {size[row]:,} characters, and an "
-                    f"Excel cell holds {MAX_CHARACTERS:,}. {advice}"
-                )
+            if (row := (size > MAX_CHARACTERS).index_of(True)) is not None:
+                said = "Row {row}, column {name}, has {size:,} characters, and an Excel cell holds "
+                values = {"row": row + 1, "name": Label(column.name), "size": size[row]}
+                raise OutputError(Notice("too-large", said + "32,767." + advice, **values))

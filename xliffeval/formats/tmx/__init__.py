@@ -13,6 +13,7 @@ from xliffeval.formats.xml import XML_LANG, Element, carried
 from xliffeval.formats.xml.attributes import moment
 from xliffeval.formats.xml.markup import child, content, local
 from xliffeval.languages import closest, primary
+from xliffeval.notices import Excerpt, Label, Notice
 from xliffeval.segment import Segment, Status
 from xliffeval.text import Tag, Text
 
@@ -35,9 +36,9 @@ def read(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
         try:
             segment = reader.segment(element)
         except ValueError as error:
-            raise InputError(
-                f"line {element.sourceline}: {error}. Export the file again."
-            ) from error
+            said = "line {line}: {cause}. Export the file again."
+            values = {"line": element.sourceline, "cause": Excerpt(error)}
+            raise InputError(Notice("damaged", said, **values)) from error
         if segment and from_omegat:
             segment.source, segment.target = map(omegat_tags, (segment.source, segment.target))
         if segment:
@@ -141,22 +142,19 @@ class _Reader:
                 flags = (
                     flag if source or flag == "--target-lang" else "--source-lang and --target-lang"
                 )
-                raise InputError(
-                    f"line {line}: It holds several languages ({', '.join(languages[:20])}). "
-                    f"Choose the pair with {flags}."
-                )
+                said = "line {line}: It holds several languages ({held}). Choose the pair with "
+                held = Label(", ".join(languages[:20]))
+                raise InputError(Notice("languages", f"{said}{flags}.", line=line, held=held))
         return sources[0], targets[0] if targets else None
 
     def finish(self) -> None:
         if self._skipped == self._count > 0:
-            raise InputError(
-                "No unit has the wanted language pair. Choose with --source-lang and "
-                f"--target-lang among: {', '.join(list(self._languages)[:20]) or 'none'}."
-            )
+            said = "No unit has the wanted language pair. Choose with --source-lang and "
+            held = Label(", ".join(list(self._languages)[:20]) or "none")
+            raise InputError(Notice("languages", said + "--target-lang among: {held}.", held=held))
         if self._skipped:
-            self._reading.warnings.append(
-                f"Units left out because they lack the language pair: {self._skipped:,}."
-            )
+            said = "Units left out because they lack the language pair: {units:,}."
+            self._reading.warnings.append(Notice("other-languages", said, units=self._skipped))
 
 
 def _known(language: str) -> str | None:

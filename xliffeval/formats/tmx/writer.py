@@ -19,6 +19,7 @@ from xliffeval.formats.xml.markup_writer import (
     visible,
 )
 from xliffeval.languages import writable
+from xliffeval.notices import Notice
 from xliffeval.segment import Segment, from_table
 from xliffeval.text import Tag, Text
 from xliffeval.version import __version__
@@ -48,10 +49,8 @@ def write(table: pl.DataFrame, stream: BinaryIO) -> None:
 def _unit(segment: Segment, mixed: bool) -> str:
     source_lang, target_lang = writable(segment.source_lang), writable(segment.target_lang)
     if not source_lang or not target_lang:
-        raise OutputError(
-            "A TMX needs both languages of every segment, or no tool can import it. "
-            "Give them with --source-lang and --target-lang."
-        )
+        said = "A TMX needs both languages of every segment, or no tool can import it. Give them "
+        raise OutputError(Notice("no-language", said + "with --source-lang and --target-lang."))
     values = carried.spell(segment)
     time = segment.modified
     unit = {

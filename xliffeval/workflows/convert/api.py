@@ -5,6 +5,7 @@ from dataclasses import replace
 from xliffeval.columns import SCORES
 from xliffeval.errors import UsageError
 from xliffeval.intake.batch import collect
+from xliffeval.notices import Notice
 from xliffeval.options import command, name_list, path_list
 from xliffeval.report.redact import redact
 from xliffeval.result import Result
@@ -22,7 +23,7 @@ def convert(options: ConvertOptions) -> Result:
     and its `failures` name the inputs that could not be read.
     """
     if not (destinations := [destination(path, options.to) for path in path_list(options.output)]):
-        raise UsageError("Name the file to write, such as -o segments.xlsx.")
+        raise UsageError(Notice("usage", "Name the file to write, such as -o segments.xlsx."))
     filters = {name: getattr(options, name) for name in FILTERS}
     select, split_by = name_list(options.select), name_list(options.split_by)
     asked = {name.lower() for name in (*select, *split_by)}
@@ -42,9 +43,7 @@ def convert(options: ConvertOptions) -> Result:
     )
     done = conversion.run(read.working, destinations)
     if options.anonymize:
-        done.findings.append(
-            "People and files are numbered, and comments are left out. Names inside the "
-            "segments' own text stay."
-        )
+        said = "People and files are numbered, and comments are left out. Names inside the "
+        done.findings.append(Notice("anonymized", said + "segments' own text stay."))
     kept = read.working.filter(read.working[LEFT_OUT].is_null()).drop(LEFT_OUT)
     return replace(read, title=done.title, findings=done.findings, tables=done.tables, working=kept)

@@ -16,7 +16,7 @@ from xliffeval.formats.lines import LINE_BREAK, LINES, write_lines
 from xliffeval.formats.registry import format_named, registry, writer_for
 from xliffeval.formats.revisions import REVIEWED, final_text
 from xliffeval.formats.tables.cells import with_native_code
-from xliffeval.notices import counted
+from xliffeval.notices import File, Label, Notice
 from xliffeval.result import Result, Row, tabulate
 from xliffeval.segment import TEXTS
 from xliffeval.workflows.convert.selection import (
@@ -28,7 +28,6 @@ from xliffeval.workflows.convert.selection import (
     without_tags,
 )
 
-"""The name of line-aligned text, which is several files and so no `Format`."""
 MAX_PARTS = 5000
 
 _ESSENTIAL = ("source_lang", "target_lang", "source", "target", "tags")
@@ -48,16 +47,18 @@ class Destination:
 def destination(path: str, to: str | None) -> Destination:
     suffix = Path(path).suffix.lower()
     if not Path(path).name or path.endswith(("/", "\\")) or Path(path).is_dir():
-        raise UsageError(f"{path} is a folder. Name a file, such as segments.xlsx.")
+        said = "{path} is a folder. Name a file, such as segments.xlsx."
+        raise UsageError(Notice("usage", said, path=File(path)))
     if (to or "").lower() == LINES or (not to and suffix == ".txt"):
         return Destination(Path(path), None)
     entry = format_named(to.lower()) if to else writer_for(suffix)
     if entry is None or entry.write is None:
         writers = {e.name: e.extensions[0] for e in registry().formats if e.write} | {LINES: ".txt"}
-        raise UsageError(
-            f"{to or path} is no format that can be written. End the name in "
+        said = (
+            "{name} is no format that can be written. End the name in "
             f"{', '.join(sorted(set(writers.values())))}, or give --to {'|'.join(sorted(writers))}."
         )
+        raise UsageError(Notice("usage", said, name=Label(to) if to else File(path)))
     return Destination(Path(path), entry)
 
 
@@ -71,7 +72,7 @@ class Conversion:
     include_unfinished: bool = False
     keep_tags: bool = True
     inputs: Collection[Path] = ()
-    findings: list[str] = field(default_factory=list)
+    findings: list[Notice] = field(default_factory=list)
     files: list[Row] = field(default_factory=list)
     left_out: list[Row] = field(default_factory=list)
 
@@ -93,7 +94,7 @@ class Conversion:
         )
 
     def _convert(self, table: pl.DataFrame, to: Destination) -> None:
-        notes: list[str] = []
+        notes: list[Notice] = []
         table = self._with_final_text(table, to, notes)
         if not self.keep_tags:
             table = without_tags(table)
@@ -107,35 +108,35 @@ class Conversion:
             account += " (--include-unfinished keeps untranslated rows and untouched drafts)"
         rows = table.filter(pl.col(LEFT_OUT).is_null())
         if rows.is_empty():
-            raise UsageError(f"{to.path} was not written: no segment is left. Left out: {account}.")
+            said = f"{{file}} was not written: no segment is left. Left out: {account}."
+            raise UsageError(Notice("nothing-left", said, file=File(to.path)))
         before = len(self.files)
         for path, part in self._parts(rows, to.path):
             self._write(self._shaped(part, to), path, to, notes)
         written = self.files[before:]
-        where = written[0]["file"] if len(written) == 1 else counted(len(written), "file")
-        some = f"{rows.height:,} of " if reasons else ""
-        self.findings.append(f"Wrote {some}{counted(table.height, 'segment')} to {where}.")
-        self.findings += [f"Left out: {account}."] * bool(reasons) + notes
+        where = "{file}" if len(written) == 1 else "{files:#file}"
+        said = ("Wrote {kept:,} of " if reasons else "Wrote ") + f"{{rows:#segment}} to {where}."
+        counts = {"kept": rows.height, "rows": table.height, "files": len(written)}
+        self.findings.append(Notice("written", said, file=File(written[0]["file"]), **counts))
+        if reasons:
+            self.findings.append(Notice("left-out", f"Left out: {account}."))
+        self.findings += notes
         self.left_out += (
             {"file": to.path.as_posix(), "reason": reason, "segments": count}
             for reason, count in reasons.items()
         )
 
     def _with_final_text(
-        self, table: pl.DataFrame, to: Destination, notes: list[str]
+        self, table: pl.DataFrame, to: Destination, notes: list[Notice]
     ) -> pl.DataFrame:
         """Analyses score the translator's version, but a converted file is wanted for the final."""
         if REVIEWED[0] not in table or not (changed := table[REVIEWED[0]].count()):
             return table
         both = to.role == "table" and (not self.select or REVIEWED[0] in self.select)
-        notes.append(
-            f"A reviewer changed {counted(changed, 'segment')}. "
-            + (
-                f"The translator's text is in target, and the final text in {REVIEWED[0]}."
-                if both
-                else "The target is the final text."
-            )
-        )
+        said = "The target is the final text."
+        if both:
+            said = f"The translator's text is in target, and the final text in {REVIEWED[0]}."
+        notes.append(Notice("reviewed", "A reviewer changed {n:#segment}. " + said, n=changed))
         if both:
             return table
         touched = pl.col(REVIEWED[0]).is_not_null()
@@ -146,10 +147,9 @@ class Conversion:
             yield path, rows
             return
         if (count := rows.n_unique(self.split_by)) > MAX_PARTS:
-            raise UsageError(
-                f"--split-by would make {count:,} files, past the limit of {MAX_PARTS:,}. "
-                "Split by a column with fewer values."
-            )
+            said = "--split-by would make {n:,} files, past the limit of {most:,}. Split by a "
+            said += "column with fewer values."
+            raise UsageError(Notice("usage", said, n=count, most=MAX_PARTS))
         parts = rows.partition_by(self.split_by, maintain_order=True, as_dict=True)
         names = ("-".join(map(_part_name, self.split_by, values)) for values in parts)
         yield from zip(part_paths(path, names), parts.values(), strict=True)
@@ -159,7 +159,8 @@ class Conversion:
             texts = [name for name in TEXTS if name in self.select or rows[name].count()]
             texts = [name for name in texts if name in (self.select or TEXTS)]
             if not texts:
-                raise UsageError("There is no source, suggestion or target to write as lines.")
+                said = "There is no source, suggestion or target to write as lines."
+                raise UsageError(Notice("usage", said))
             return with_native_code(rows).select(texts)
         if not self.select:
             # `band` stays, because it tells a later analysis which rows were repetitions.
@@ -168,10 +169,11 @@ class Conversion:
             return rows.select(*dict.fromkeys([*_ESSENTIAL, *self.select]))
         return (rows if "tags" in self.select else with_native_code(rows)).select(self.select)
 
-    def _write(self, rows: pl.DataFrame, path: Path, to: Destination, notes: list[str]) -> None:
+    def _write(self, rows: pl.DataFrame, path: Path, to: Destination, notes: list[Notice]) -> None:
         if to.format is None or to.format.write is None:
             if rows.select(pl.any_horizontal(pl.all().str.contains(LINE_BREAK)).any()).item():
-                notes.append("Line breaks inside segments became spaces, to keep lines aligned.")
+                said = "Line breaks inside segments became spaces, to keep lines aligned."
+                notes.append(Notice("line-breaks", said))
             stem = path.stem if path.suffix.lower() == ".txt" else path.name
             for column in rows:
                 file = path.with_name(f"{stem}.{column.name}.txt")
@@ -183,7 +185,8 @@ class Conversion:
             try:
                 to.format.write(rows, stream)
             except OutputError as error:
-                raise OutputError(f"{path} was not written. {error}") from error
+                said, cause = "{file} was not written. {cause}", error.notice
+                raise OutputError(Notice(cause.kind, said, file=File(path), cause=cause)) from error
         self._record(path, to.format.name, rows)
 
     def _record(self, path: Path, format: str, rows: pl.DataFrame) -> None:

@@ -9,6 +9,7 @@ from xliffeval.columns import find_columns, header_key
 from xliffeval.errors import UsageError
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.formats.tables.cells import with_native_code
+from xliffeval.notices import Label, Notice, Person
 from xliffeval.segment import TEXTS
 from xliffeval.text import untagged
 
@@ -20,7 +21,7 @@ FILTERS = ("origin", "status", "translator", "language")
 
 
 def apply_filters(
-    table: pl.DataFrame, filters: Mapping[str, Sequence[str]], warnings: list[str]
+    table: pl.DataFrame, filters: Mapping[str, Sequence[str]], warnings: list[Notice]
 ) -> pl.DataFrame:
     """Marks the rows that a filter leaves out. A value that no row has is likely a typing slip."""
     table = table.with_columns(pl.lit(None, pl.String).alias(LEFT_OUT))
@@ -31,12 +32,13 @@ def apply_filters(
         held = column.drop_nulls().unique(maintain_order=True).to_list()
         found = {value: [cell for cell in held if _matches(name, cell, value)] for value in values}
         wanted = [cell for cells in found.values() for cell in cells]
+        said = f"No segment matches --{name} "
         if not wanted:
-            there = ", ".join(f"“{cell}”" for cell in held[:20]) or "none"
-            raise UsageError(f"No segment matches --{name} {','.join(values)}. There is: {there}.")
-        warnings += (
-            f"No segment matches --{name} “{value}”." for value in values if not found[value]
-        )
+            there = Label(", ".join(f"“{cell}”" for cell in held[:20]) or "none")
+            said += "{values}. There is: {there}."
+            raise UsageError(Notice("usage", said, values=Label(",".join(values)), there=there))
+        kind = Person if name == "translator" else Label
+        warnings += (Notice("filter", said + "{v:q}.", v=kind(v)) for v in values if not found[v])
         reason = pl.when(column.is_null()).then(pl.lit(f"with no {name}"))
         table = leave_out(table, reason.when(~column.is_in(wanted)).then(pl.lit(f"by --{name}")))
     return table

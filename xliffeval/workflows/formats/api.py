@@ -4,11 +4,16 @@ from xliffeval.columns import Column
 from xliffeval.formats.lines import LINES
 from xliffeval.formats.registry import registry
 from xliffeval.intake.packages import PACKAGES
+from xliffeval.notices import Notice
 from xliffeval.options import command
 from xliffeval.result import Result, tabulate
 from xliffeval.workflows.formats.options import FormatsOptions
 
 _ROLES = ("delivery", "log", "memory", "table")
+_FINDINGS = (
+    "Files are recognised by their content; only plain-text tables go by their extension.",
+    "Where a format holds no suggestions, pass the file as it was sent out with --before.",
+)
 _EXTENSIONS = Column("extensions", "Extensions", "label")
 _COLUMNS = [
     Column("name", "Name", "label", help="What `convert --to` takes."),
@@ -43,10 +48,7 @@ def list_formats(options: FormatsOptions) -> Result:
     packages = [{"title": title, "extensions": suffix} for suffix, title in PACKAGES.items()]
     return Result(
         "Formats",
-        [
-            "Files are recognised by their content; only plain-text tables go by their extension.",
-            "Where a format holds no suggestions, pass the file as it was sent out with --before.",
-        ],
+        [Notice("formats", said) for said in _FINDINGS],
         [
             tabulate("formats", "Files", _COLUMNS, formats),
             tabulate(
