@@ -1,14 +1,6 @@
-"""Writing a table to an Excel worksheet.
+"""Writing a table to an Excel worksheet."""
 
-XlsxWriter makes the sheet with its header, and the rows then go into the finished file as XML built
-column by column. Cell by cell, 100,000 rows take five times as long.
-"""
-
-import re
-from collections.abc import Callable, Iterator, Mapping
-from datetime import datetime
-from typing import BinaryIO, TypeAlias
-from zipfile import ZIP_DEFLATED, ZipFile
+from typing import BinaryIO
 
 import polars as pl
 
@@ -19,15 +11,6 @@ from xliffeval.segment import TEXTS
 
 MAX_ROWS = 1_048_575
 MAX_CHARACTERS = 32_767
-
-RichText: TypeAlias = Callable[[pl.DataFrame], Mapping[str, pl.Series]]
-"""For some rows: by column, the `<r>` runs that take the place of its text, or null."""
-
-_CHUNK = 5_000
-_DAY_ZERO = datetime(1899, 12, 30)
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {
-    chr(code): f"_x{code:04X}_" for code in (*range(32), 0xFFFE, 0xFFFF) if chr(code) not in "\t\n"
-}
 
 
 def write_workbook(table: pl.DataFrame, stream: BinaryIO) -> None:
@@ -49,82 +32,6 @@ def write_workbook(table: pl.DataFrame, stream: BinaryIO) -> None:
         column_widths=widths | {name: 19 for name in widths if table.schema[name] == pl.Datetime},
         column_formats={name: wrapped for name in TEXTS if name in table},
     )
-
-
-def insert_rows(
-    draft: BinaryIO,
-    stream: BinaryIO,
-    index: int,
-    table: pl.DataFrame,
-    rich: RichText | None = None,
-    height: pl.Expr | None = None,
-) -> None:
-    """Copies a workbook, with the table under the header of its sheet `index`. Text stays text.
-
-    Every column of that sheet needs a format, which its cells take. `height` is in points.
-    """
-    ours = f"xl/worksheets/sheet{index + 1}.xml"
-    with ZipFile(draft) as old, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=2) as new:
-        for name in old.namelist():
-            if name != ours:
-                new.writestr(name, old.read(name))
-                continue
-            with new.open(name, "w", force_zip64=table.estimated_size() > 2**27) as member:
-                for part in _sheet(old.read(name).decode(), table, rich, height):
-                    member.write(part.encode())
-
-
-def _sheet(
-    empty: str, table: pl.DataFrame, rich: RichText | None, height: pl.Expr | None
-) -> Iterator[str]:
-    from xlsxwriter.utility import xl_col_to_name
-
-    letters = [xl_col_to_name(place) for place in range(table.width)]
-    head, end, tail = empty.partition("</sheetData>")
-    span = f'<dimension ref="A1:{letters[-1]}{table.height + 1}"'
-    yield re.sub('<dimension ref="[^"]*"', span, head)
-    spans = re.findall(r'<col min="(\d+)" max="(\d+)"[^>]* style="(\d+)"', head)
-    styles = [style for low, high, style in spans for _ in range(int(low), int(high) + 1)]
-    for start in range(0, table.height, _CHUNK):
-        rows = table.slice(start, _CHUNK)
-        runs = rich(rows) if rich else {}
-        number = (pl.int_range(pl.len()) + start + 2).cast(pl.String)
-        cells = [
-            joined(
-                f'<c s="{styles[place]}" r="{letters[place]}',
-                number,
-                _cell(pl.nth(place), kind, runs.get(name)),
-            )
-            for place, (name, kind) in enumerate(rows.schema.items())
-        ]
-        tall: list[str | pl.Expr] = [] if height is None else ['" ht="', height]
-        content = pl.concat_str(cells, ignore_nulls=True)
-        row = joined('<row r="', number, *tall, '">', content, "</row>")
-        yield rows.select(row.str.join()).item()
-    yield end + tail
-
-
-def _cell(value: pl.Expr, kind: pl.DataType, runs: pl.Series | None) -> pl.Expr:
-    """A cell from the end of its address on. Null for an empty one."""
-    if kind == pl.Boolean:
-        return joined('" t="b"><v>', value.cast(pl.Int8), "</v></c>")
-    if kind == pl.Datetime:
-        return joined('"><v>', (value - _DAY_ZERO).dt.total_milliseconds() / 864e5, "</v></c>")
-    if kind.is_numeric():
-        known = pl.when(value.is_finite()).then(value) if kind.is_float() else value
-        return joined('"><v>', known, "</v></c>")
-    text = joined('<t xml:space="preserve">', escaped(value.cast(pl.String)), "</t>")
-    content = text if runs is None else pl.coalesce(runs, text)
-    return joined('" t="inlineStr"><is>', content, "</is></c>")
-
-
-def escaped(text: pl.Expr) -> pl.Expr:
-    """Excel spells control characters as _x0001_, so a text that looks like that is escaped too."""
-    return text.str.replace_all("_(x[0-9A-Fa-f]{4})", "_x005F_${1}").str.replace_many(_ESCAPES)
-
-
-def joined(*parts: str | pl.Expr) -> pl.Expr:
-    return pl.concat_str(pl.lit(part) if isinstance(part, str) else part for part in parts)
 
 
 def check_fits(table: pl.DataFrame) -> None:
