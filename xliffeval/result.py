@@ -1,14 +1,14 @@
 """What every analysis returns, and every renderer draws."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import polars as pl
 
 from xliffeval.columns import Column, public
-from xliffeval.notices import Notice
+from xliffeval.notices import Notice, Private
 
 Row: TypeAlias = dict[str, Any]
 
@@ -24,6 +24,10 @@ class Table:
     note: str = ""
     detail: bool = False
     """Left out of the terminal's summary."""
+    link: Sequence[str] = ()
+    """A row leads to the segments that have its values in these columns."""
+    internal: bool = False
+    """For programs: every file holds it, and people are not shown it."""
 
     def column(self, key: str) -> Column:
         return next(column for column in self.columns if column.key == key)
@@ -63,7 +67,7 @@ class Chart:
 
 @dataclass
 class Result:
-    """Titles, notes and the method never quote the client's text."""
+    """A plain string holds our own words only. What names or quotes anything is a `Notice`."""
 
     title: str
     findings: list[Notice] = field(default_factory=list)
@@ -81,6 +85,14 @@ class Result:
     """The files that were read, which no output may replace."""
     bills: dict[str, "Result"] = field(default_factory=dict)
     """With `split_by="vendor"`, each vendor's own bill, which holds nothing of the others."""
+    whole: "Result | None" = field(default=None, repr=False, compare=False)
+    """Of a vendor's own bill: the run's result, by which its names are numbered."""
+    columns: Sequence[Column] = ()
+    """Those that the command adds to the segment rows."""
+    facts: dict[str, str] = field(default_factory=dict)
+    """What it covers, by title. By default, reports take that from the segment rows."""
+    total: str = ""
+    """Of a bill."""
 
     @property
     def segments(self) -> pl.DataFrame | None:
@@ -91,6 +103,11 @@ class Result:
 
     def __getitem__(self, name: str) -> list[Row]:
         return self.table(name).rows
+
+    def with_words(self, change: Callable[[str], str]) -> "Result":
+        """With all its prose changed, and the notices and names in its cells and signature."""
+        changed: Result = _with_words(replace(self, bills={}, whole=None), change)
+        return changed
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -110,14 +127,28 @@ def tabulate(
     rows: pl.DataFrame | Sequence[Mapping[str, Any]],
     note: str = "",
     detail: bool = False,
+    link: Sequence[str] = (),
 ) -> Table:
     """A table of just these columns, with None for whatever is absent or not a number."""
     records = rows.to_dicts() if isinstance(rows, pl.DataFrame) else rows
     cells = [{column.key: _known(row.get(column.key)) for column in columns} for row in records]
-    return Table(name, title, columns, cells, note, detail)
+    return Table(name, title, columns, cells, note, detail, link)
 
 
 def _known(value: Any) -> Any:
     if isinstance(value, float):
         return float(value) if abs(value) < float("inf") else None
+    return value
+
+
+def _with_words(value: Any, change: Callable[[str], str], is_prose: bool = True) -> Any:
+    if isinstance(value, str):
+        return change(value) if is_prose or isinstance(value, Notice | Private) else value
+    if isinstance(value, list | tuple):
+        return [_with_words(item, change, is_prose) for item in value]
+    if isinstance(value, dict):
+        return dict(_with_words(item, change, is_prose=False) for item in value.items())
+    if isinstance(value, Result | Table | Column | Chart | Mark):
+        parts = {f.name: _with_words(getattr(value, f.name), change) for f in fields(value)}
+        return replace(value, **parts)
     return value
