@@ -2,6 +2,8 @@
 
 import inspect
 import re
+import subprocess
+import sys
 from dataclasses import MISSING
 from pathlib import Path
 
@@ -181,3 +183,14 @@ def test_text_can_be_left_out_of_read_and_gate(samples):
     job = samples / "gate/new-job.mqxliff"
     assert "source" not in xliffeval.read(job, text=False)
     assert "source" not in xliffeval.gate(samples / "gate/deliveries.csv", text=False).segments
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+@pytest.mark.parametrize("extra", [[], ["--json"]])
+def test_standard_output_on_a_full_disk_is_a_clear_error(extra):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "xliffeval", "formats", *extra]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr.startswith("Error: Standard output was not written: the disk is full.")
+    assert done.stderr.count("\n") == 1

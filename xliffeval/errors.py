@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from xliffeval.notices import Notice, about, as_notice
+from xliffeval.notices import Excerpt, Notice, about, as_notice
 
 
 class XliffevalError(Exception):
@@ -38,4 +38,8 @@ def errors_about(file: object) -> Iterator[None]:
     except InputError as error:
         raise type(error)(about(file, error.notice)) from error
     except OSError as error:
-        raise InputError(about(file, f"{error.strerror or error}.")) from error
+        raise InputError(about(file, system_fault(error))) from error
+
+
+def system_fault(error: OSError) -> Notice:
+    return Notice("unreadable", "{cause}.", cause=error.strerror or Excerpt(error))

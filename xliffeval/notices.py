@@ -1,7 +1,7 @@
 """What a command has to say, as data that each face words for its own users."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from string import Formatter
 from typing import Any, Self, TypeVar
@@ -121,6 +121,11 @@ def about(file: object, said: str) -> Notice:
     """What a reader, which only sees a stream, said of a file."""
     cause = as_notice(said)
     return Notice(cause.kind, "{file}: {cause}", file=File(file), cause=cause)
+
+
+def together(notices: Sequence[str]) -> Notice:
+    """Several, one to a line, as the message of an error."""
+    return Notice(as_notice(notices[0]).kind, "{all:lines}", all=list(map(as_notice, notices)))
 
 
 def as_notice(said: str) -> Notice:

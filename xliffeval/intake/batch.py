@@ -22,7 +22,7 @@ from xliffeval.intake.packages import PACKAGES
 from xliffeval.intake.pairing import SentOut
 from xliffeval.intake.paths import Found, find
 from xliffeval.intake.workers import Workers, workers
-from xliffeval.notices import counted
+from xliffeval.notices import File, Notice, together
 from xliffeval.options import Inputs, path_list
 from xliffeval.result import Result
 from xliffeval.segment import TEXTS
@@ -39,8 +39,8 @@ class Batch:
 
     table: pl.DataFrame
     settings: Settings
-    warnings: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+    failures: list[Notice] = field(default_factory=list)
     inputs: frozenset[Path] = frozenset()
     formats: tuple[str, ...] = ()
 
@@ -81,10 +81,10 @@ def collect(
     aligned = [path for name in TEXTS if (path := getattr(settings, name))]
     if not (inputs := path_list(inputs)) and not aligned:
         raise UsageError("Name the files, folders or packages to read.")
-    warnings, failures = list(registry().broken), list[str]()
+    warnings, failures = list(registry().broken), list[Notice]()
     sent = find(settings.before, failures, settings.base)
     if failures:
-        raise InputError("\n".join(failures))
+        raise InputError(together(failures))
     aside = {
         Path(path).resolve() for path in path_list(aside) + path_list(settings.labels) + aligned
     }
@@ -122,15 +122,17 @@ def collect(
     failures += [failure for outcome in outcomes for failure in outcome.contents.failures]
     passed_over = [reason for outcome in outcomes for reason in outcome.contents.passed_over]
     if not documents:
-        where = "What was given" if settings.base else ", ".join(inputs)
-        nothing = f"{where} holds no file that xliffeval reads."
-        raise InputError("\n".join(failures or [nothing, *passed_over[:5]]))
+        said = "{where} holds no file that xliffeval reads."
+        where = "What was given" if settings.base else list(map(File, inputs))
+        nothing = Notice("nothing read", said, where=where)
+        raise InputError(together(failures or [nothing, *passed_over[:5]]))
     warnings += [warning for document in documents for warning in document.warnings]
     warnings += [warning for outcome in outcomes for warning in outcome.contents.warnings]
     warnings += _left_out(beside, passed_over)
     warnings += job.labels.unused(set().union(*(outcome.labels_used for outcome in outcomes)))
     if settings.mt_from and not any(outcome.marked_mt for outcome in outcomes):
-        warnings.append("--mt-from matches no TM's name. The `tm` column of -o rows.csv has them.")
+        said = "--mt-from matches no TM's name. The segments' `tm` column has them."
+        warnings.append(Notice("unmatched pattern", said))
     # Only what was passed over, such as an earlier report, may be written over.
     read = {o.file.path for o in outcomes if not (o.contents.passed_over or o.file.name in beside)}
     formats = tuple(dict.fromkeys(document.format for document in documents))
@@ -159,7 +161,7 @@ def _run(job: Job, files: Sequence[Found], settings: Settings) -> Iterator[Outco
             yield outcome
     if job.logs:
         merged, job.logs = job.logs, None
-        warnings: list[str] = []
+        warnings: list[Notice] = []
         rest = merged.rest(warnings)
         for file, contents in logs.items():
             names = {log.name for log in contents.documents}
@@ -199,16 +201,19 @@ def _read_sent_out(files: Sequence[Found], settings: Settings) -> list[Document]
     documents = [document for outcome in outcomes for document in outcome.contents.documents]
     failures = [failure for outcome in outcomes for failure in outcome.contents.failures]
     if failures or not documents:
-        raise InputError("\n".join(failures) or "--before holds no other file that can be read.")
+        nothing = Notice("nothing read", "--before holds no other file that can be read.")
+        raise InputError(together(failures or [nothing]))
     return documents
 
 
-def _left_out(beside: list[str], passed_over: list[str]) -> Iterator[str]:
-    others = [reason.partition(": ")[0] for reason in passed_over]
+def _left_out(beside: list[str], passed_over: list[Notice]) -> Iterator[Notice]:
+    others = [reason.concerns(File)[0] for reason in passed_over]
     for names, what in (
         (beside, "as a TM, glossary or export beside the deliveries (name one to have it read)"),
         (others, "as holding no segments (name one to see why)"),
     ):
         if names:
-            more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-            yield f"Passed over {counted(len(names), 'file')} {what}: {', '.join(names[:5])}{more}."
+            said = "Passed over {count:#file} {what}: {files}."
+            yield Notice(
+                "passed over", said, count=len(names), what=what, files=[*map(File, names)]
+            )

@@ -16,10 +16,12 @@ from xliffeval.formats.lines import read_lines, to_text
 from xliffeval.intake.normalize import normalize
 from xliffeval.intake.packages import Member, Unpacking, reading
 from xliffeval.intake.paths import Found
+from xliffeval.notices import Notice, about
 from xliffeval.segment import TEXTS, Schema, Segment, to_table
 from xliffeval.settings import Settings
 
 _BATCH = 2000
+_EMPTY_PACKAGE = Notice("no segments", "the package holds no bilingual file.")
 
 
 @dataclass
@@ -30,15 +32,15 @@ class Document:
     format: str
     role: str
     table: pl.DataFrame
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
 
 
 @dataclass
 class Contents:
     documents: list[Document] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
-    passed_over: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+    failures: list[Notice] = field(default_factory=list)
+    passed_over: list[Notice] = field(default_factory=list)
     """Why each file that is not ours to read was left alone."""
 
 
@@ -53,18 +55,18 @@ def read_file(file: Found, settings: Settings) -> Contents:
                 try:
                     contents.documents.append(_read_member(member, settings))
                 except WrongKindError as error:
-                    contents.passed_over.append(str(error))
+                    contents.passed_over.append(error.notice)
                 except InputError as error:
-                    contents.failures.append(str(error))
+                    contents.failures.append(error.notice)
     except WrongKindError as error:
-        contents.passed_over.append(str(error))
+        contents.passed_over.append(error.notice)
     except InputError as error:
         contents.documents.clear()
-        contents.failures.append(str(error))
+        contents.failures.append(error.notice)
     if contents.documents or contents.failures:
         contents.passed_over.clear()
     else:
-        reasons = contents.passed_over[:1] or [f"{file.name}: the package holds no bilingual file."]
+        reasons = contents.passed_over[:1] or [about(file.name, _EMPTY_PACKAGE)]
         contents.passed_over = [] if file.explicit else reasons
         contents.failures = reasons if file.explicit else []
     return contents
@@ -79,7 +81,7 @@ def _read_member(member: Member, settings: Settings) -> Document:
         table = normalize(table, member.name, member.format.role, settings)
     if member.assignee:
         table = table.with_columns(_assignee=pl.lit(member.assignee))
-    warnings = [f"{member.name}: {warning}" for warning in choices.warnings]
+    warnings = [about(member.name, warning) for warning in choices.warnings]
     return Document(member.name, member.format.name, member.format.role, table, warnings)
 
 
@@ -127,14 +129,14 @@ def format_of(path: PathLike) -> Format:
     with stream:
         for member in Unpacking(size).members(str(path), stream):
             return member.format
-    raise WrongKindError(f"{path}: the package holds no bilingual file.")
+    raise WrongKindError(about(path, _EMPTY_PACKAGE))
 
 
 def read_table(
     path: PathLike,
     schema: Schema,
     columns: dict[str, str] | None = None,
-    warnings: list[str] | None = None,
+    warnings: list[Notice] | None = None,
 ) -> pl.DataFrame:
     """A table of something other than segments, such as labels or ratings."""
     entry = format_of(path)
@@ -144,7 +146,7 @@ def read_table(
             raise WrongKindError(f"it is {entry.title}, but a table such as CSV or XLSX is needed.")
         table = _run_reader(Member(str(path), entry, stream), choices)
     if warnings is not None:
-        warnings += [f"{path}: {warning}" for warning in choices.warnings]
+        warnings += [about(path, warning) for warning in choices.warnings]
     return table
 
 

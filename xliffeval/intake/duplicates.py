@@ -6,6 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 import polars as pl
 
+from xliffeval.notices import File, Notice
+
 _KEY = ("_job", "_document")
 _DONE = pl.col("status").ne_missing("untranslated") & ~pl.col("_untouched")
 _Work: TypeAlias = dict[tuple[int, int], set[int]]
@@ -29,7 +31,7 @@ class _Version(NamedTuple):
         return self.job, self.document
 
 
-def count_once(table: pl.DataFrame, warnings: list[str]) -> pl.Series | None:
+def count_once(table: pl.DataFrame, warnings: list[Notice]) -> pl.Series | None:
     """The rows to keep, unless it is all of them.
 
     Copies of a delivery go, and so do earlier states whose finished work is all in a later one.
@@ -42,7 +44,7 @@ def count_once(table: pl.DataFrame, warnings: list[str]) -> pl.Series | None:
         rest = [version for version in versions if version not in reasons]
         reasons.update(_earlier_states(rest, work))
         dropped += [version.key for version in reasons]
-        notes += [*reasons.values(), *_rivals([v for v in rest if v not in reasons])]
+        notes += [*reasons.values(), *_by_the_same_people([v for v in rest if v not in reasons])]
     warnings += dict.fromkeys(notes)
     if not dropped:
         return None
@@ -90,19 +92,27 @@ def _finished_work(table: pl.DataFrame, documents: Sequence[Sequence[_Version]])
     return {(job, document): set(work) for job, document, work in rows.collect().iter_rows()}
 
 
-def _copies(versions: Sequence[_Version]) -> Iterator[tuple[_Version, str]]:
+def _copies(versions: Sequence[_Version]) -> Iterator[tuple[_Version, Notice]]:
     seen: dict[tuple[int, str | None], _Version] = {}
     for version in versions:
         twin = seen.get((version.content, version.owner))
         # What one table lists twice, it means twice.
         if twin and twin.job != version.job:
-            yield version, f"{version.file} is the same delivery as {twin.file}, and counts once."
+            yield (
+                version,
+                _said(
+                    "copy",
+                    "{file} is the same delivery as {other}, and counts once.",
+                    version,
+                    twin.file,
+                ),
+            )
         else:
             seen[version.content, version.owner] = version
             seen.setdefault((version.content, None), version)
 
 
-def _earlier_states(versions: Sequence[_Version], work: _Work) -> Iterator[tuple[_Version, str]]:
+def _earlier_states(versions: Sequence[_Version], work: _Work) -> Iterator[tuple[_Version, Notice]]:
     fullest_first = sorted((v for v in versions if v.has_source), key=lambda v: -v.done)
     for version in fullest_first:
         for later in fullest_first:
@@ -114,17 +124,27 @@ def _earlier_states(versions: Sequence[_Version], work: _Work) -> Iterator[tuple
             ):
                 yield (
                     version,
-                    f"{version.file} is an earlier state of {later.file}, and is left out.",
+                    _said(
+                        "replaced",
+                        "{file} is an earlier state of {other}, and is left out.",
+                        version,
+                        later.file,
+                    ),
                 )
                 break
 
 
-def _rivals(versions: Sequence[_Version]) -> Iterator[str]:
+def _by_the_same_people(versions: Sequence[_Version]) -> Iterator[Notice]:
     first_by: dict[int, str] = {}
     for version in versions:
         other = first_by.setdefault(version.people, version.file)
         if other != version.file and version.people and version.has_source:
-            yield (
-                f"{version.file} and {other} are two versions of one document by the same people. "
+            said = (
+                "{file} and {other} are two versions of one document by the same people. "
                 "Both count; if one replaces the other, pass only that one."
             )
+            yield _said("versions", said, version, other)
+
+
+def _said(kind: str, template: str, version: _Version, other: str) -> Notice:
+    return Notice(kind, template, file=File(version.file), other=File(other))

@@ -70,7 +70,7 @@ class Job:
                         scorings += [Scoring(complete.table, self.settings)] if self.scored else []
                     contents.documents.append(complete)
                 except InputError as error:
-                    contents.failures.append(str(error))
+                    contents.failures.append(error.notice)
         scored = iter(score_together(scorings, self.settings, mapper))
         for document in (d for outcome in outcomes for d in outcome.contents.documents):
             table = next(scored) if self.scored else document.table

@@ -14,7 +14,7 @@ from xliffeval.intake.documents import Document, format_of
 from xliffeval.intake.pairing import Offer, offered, take_offers
 from xliffeval.intake.paths import Found
 from xliffeval.intake.saved_memories import log_of, with_saved_text
-from xliffeval.notices import counted
+from xliffeval.notices import Notice, about
 from xliffeval.text import untagged
 
 
@@ -102,17 +102,17 @@ class Logs:
                 )
         return taken
 
-    def rest(self, warnings: list[str]) -> list[Document]:
+    def rest(self, warnings: list[Notice]) -> list[Document]:
         """The logs of documents that were not delivered with them stand as rows of their own."""
         alone = []
         for log, document in self.documents.items():
             if log not in self.merged:
                 alone.append(replace(document, table=log.table.drop("_row")))
             elif lost := log.table.height - len(self.merged[log]):
-                warnings.append(
-                    f"{document.name}: {counted(lost, 'logged segment')} match no delivered source "
-                    "text, so their times are left out."
+                said = (
+                    "{rows:#logged segment} match no delivered source, so their time is left out."
                 )
+                warnings.append(about(document.name, Notice("unmatched log", said, rows=lost)))
         return alone
 
 

@@ -14,7 +14,7 @@ from xliffeval.bands import is_untouched
 from xliffeval.columns import SCHEMA
 from xliffeval.intake.counterparts import Copy, Counterparts, align, copies, nearest
 from xliffeval.intake.documents import Document
-from xliffeval.notices import counted
+from xliffeval.notices import Excerpt, Notice, about
 from xliffeval.segment import TEXTS
 from xliffeval.text import UNSPACED, Tag, decode, encode
 
@@ -57,25 +57,27 @@ class SentOut:
         table = take_offers(table, offers, as_sent=True)
         unpaired = table.filter(pl.col("_sent_origin").is_null())["id"]
         if len(unpaired):
-            ids = ", ".join(unpaired.drop_nulls().head(5)) + (", …" if len(unpaired) > 5 else "")
-            warnings.append(
-                f"{document.name}: {counted(len(unpaired), 'segment')} of {table.height:,} stayed "
-                f"unpaired, as --before has no one segment with that source (ids {ids})."
+            said = (
+                "{rows:#segment} of {of:,} stayed unpaired, as --before has no one segment with "
+                "that source (ids {ids})."
             )
+            ids = list(map(Excerpt, unpaired.drop_nulls()))
+            notice = Notice("unpaired", said, rows=len(unpaired), of=table.height, ids=ids)
+            warnings.append(about(document.name, notice))
         return replace(document, table=table, warnings=warnings)
 
 
-def _bound(document: Document, offers: Mapping[int, Offer], warnings: list[str]) -> pl.DataFrame:
+def _bound(document: Document, offers: Mapping[int, Offer], warnings: list[Notice]) -> pl.DataFrame:
     """With the locks as sent, and without the suggestions that took the place of those sent."""
     sent = [offers.get(row, Offer((), "unknown")) for row in range(document.table.height)]
     locked = pl.lit(pl.Series([offer.locked for offer in sent]))
     pretranslated = pl.Series([bool(offer.text) and offer.origin in ("mt", "tm") for offer in sent])
     if unlocked := document.table.filter(locked, pl.col("locked").ne_missing(True)).height:
-        warnings.append(
-            f"{document.name}: {counted(unlocked, 'segment')} went out locked and came back "
-            "unlocked, and will not be paid. If that work was agreed, set locked to false with "
-            "--labels."
+        said = (
+            "{rows:#segment} went out locked and came back unlocked, and will not be paid. If that "
+            "work was agreed, set locked to false with --labels."
         )
+        warnings.append(about(document.name, Notice("unlocked", said, rows=unlocked)))
     return document.table.with_columns(
         locked=pl.when(locked).then(True).otherwise("locked"),
         suggestion=pl.when(is_untouched() | ~pretranslated).then("suggestion"),

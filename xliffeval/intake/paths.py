@@ -7,9 +7,10 @@ from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from xliffeval.errors import InputError, errors_about
+from xliffeval.errors import InputError, errors_about, system_fault
 from xliffeval.files import PathLike
 from xliffeval.intake.side_files import Layout
+from xliffeval.notices import Notice, about
 from xliffeval.options import Inputs, path_list
 
 
@@ -24,9 +25,9 @@ class Found(NamedTuple):
 
 def find(
     inputs: Inputs,
-    failures: list[str],
+    failures: list[Notice],
     base: PathLike | None = None,
-    warnings: list[str] | None = None,
+    warnings: list[Notice] | None = None,
 ) -> list[Found]:
     """Each file once, in a fixed order. What is not there is added to `failures`."""
 
@@ -43,7 +44,7 @@ def find(
             try:
                 files, layout = _look_in(path, failures)
             except InputError as error:
-                failures.append(str(error))
+                failures.append(error.notice)
                 continue
             if warnings is not None:
                 warnings += layout.doubts(shown(path))
@@ -51,7 +52,7 @@ def find(
             try:
                 size = file.stat().st_size
             except OSError as error:
-                failures.append(f"{shown(file)}: {error.strerror}.")
+                failures.append(about(shown(file), system_fault(error)))
                 continue
             entry = Found(shown(file), file.resolve(), explicit, size)
             if explicit or entry.path not in found:
@@ -69,7 +70,7 @@ def _is_pattern(path: Path) -> bool:
     return _is_wild(str(path)) and not os.path.lexists(path)
 
 
-def _look_in(path: Path, failures: list[str]) -> tuple[list[Path], Layout]:
+def _look_in(path: Path, failures: list[Notice]) -> tuple[list[Path], Layout]:
     """The files of a folder or wildcard, without those whose place rules them out."""
     root, matches = path, [path]
     if _is_pattern(path):
@@ -77,7 +78,7 @@ def _look_in(path: Path, failures: list[str]) -> tuple[list[Path], Layout]:
         pattern = str(path).replace("[", "[[]")
         matches = [Path(match) for match in sorted(glob.glob(pattern, recursive=True))]  # noqa: PTH207
         if not matches:
-            raise InputError(f"{path}: no file matches this pattern.")
+            raise InputError(about(path, Notice("not found", "no file matches this pattern.")))
     files = {
         "/".join(file.parts[len(root.parts) :]): file
         for match in matches
@@ -92,9 +93,9 @@ def _look_in(path: Path, failures: list[str]) -> tuple[list[Path], Layout]:
     return [file for name, file in files.items() if name in layout.kept], layout
 
 
-def _walk(folder: Path, failures: list[str]) -> Iterator[Path]:
+def _walk(folder: Path, failures: list[Notice]) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
-        failures.append(f"{error.filename}: {error.strerror}.")
+        failures.append(about(error.filename, system_fault(error)))
 
     seen = set()
     for parent, folders, files in os.walk(folder, onerror=unreadable, followlinks=True):

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from xliffeval.errors import errors_about
 from xliffeval.formats.sdlproj import Project, read_project
-from xliffeval.notices import counted
+from xliffeval.notices import File, Notice, about
 
 # memoQ's old versions, and what Office and macOS leave behind.
 _LEFTOVER = re.compile(r"(^|/)(versions/\d+/|__macosx/|\.[^/]|~\$)", re.IGNORECASE)
@@ -56,11 +56,13 @@ class Layout:
                 return self.projects[name]
         return None
 
-    def doubts(self, place: str) -> list[str]:
+    def doubts(self, place: str) -> list[Notice]:
         """A client's own documents may lie in a folder called References, too."""
         if not self.reference:
             return []
-        return [
-            f"{place}: passed over {counted(len(self.reference), 'CAT file')} in a reference "
-            f"folder, such as {self.reference[0]}. If it holds deliveries, name that folder too."
-        ]
+        said = (
+            "passed over {count:#CAT file} in a reference folder, such as {file}. If it holds "
+            "deliveries, name that folder too."
+        )
+        first = File(self.reference[0])
+        return [about(place, Notice("passed over", said, count=len(self.reference), file=first))]

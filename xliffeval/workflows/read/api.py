@@ -7,6 +7,7 @@ import polars as pl
 from xliffeval.columns import public
 from xliffeval.errors import InputError
 from xliffeval.intake.batch import collect
+from xliffeval.notices import together
 from xliffeval.options import command
 from xliffeval.settings import Settings
 from xliffeval.workflows.read.options import ReadOptions
@@ -20,7 +21,7 @@ def read(options: ReadOptions) -> pl.DataFrame:
     """
     batch = collect(options.inputs, Settings.of(options), scored=options.scored, text=options.text)
     if batch.failures:
-        raise InputError("\n".join(batch.failures))
+        raise InputError(together(batch.failures))
     for warning in batch.warnings:
         warnings.warn(warning, stacklevel=3)
     return public(batch.table if options.scored else batch.table.drop("band", "excluded"))
