@@ -10,7 +10,11 @@ import polars as pl
 from xliffeval.errors import UsageError
 from xliffeval.notices import Label, Notice
 
-Kind: TypeAlias = Literal["label", "text", "person", "file", "number", "percent", "money"]
+Kind: TypeAlias = Literal[
+    "label", "text", "id", "person", "file", "name", "own", "number", "percent", "money"
+]
+_COUNTER = r"(?i:[a-z]{0,2}[0-9]{1,9}[a-z]?|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+_LANGUAGE = r"([a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?|\?)"
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,9 @@ class Column:
     key: str
     title: str
     kind: Kind = "number"
-    """`text` is the client's text, and `person` and `file` can name people, so redaction finds
-    them. A `percent` runs from 0 to 100. `money` is a Decimal."""
+    """Redaction goes by this. A `label` holds our own words only. `text` is the client's text.
+    A `person`, a `file` and any other `name` are the user's, and an `id` may be a name or text.
+    `own` is a column of the user's own. A `percent` runs from 0 to 100. `money` is a Decimal."""
     digits: int = 0
     """Decimals shown. Stored values are never rounded."""
     help: str = ""
@@ -29,7 +34,15 @@ class Column:
     detail: bool = False
     """Left out of the terminal's summary."""
     unless: str = ""
-    """The terminal leaves a cell out where the row's column of this key is true."""
+    """Reports withhold a cell where the row's column of this key is true."""
+    estimate: str = ""
+    """Reports mark a figure as estimated where the row's column of this key is true."""
+    internal: bool = False
+    """For formulas and programs. People are not shown it."""
+    harmless: str = ""
+    """A pattern for the ids or names that give nothing away, and so pass redaction."""
+    signed: bool = False
+    """A text that may name people too."""
     dtype: type[pl.DataType] | pl.DataType | None = None
     """In the segment table. By default a number is a float, and all else a string."""
 
@@ -42,9 +55,9 @@ def _schema(columns: Iterable[Column]) -> dict[str, pl.DataType]:
 _SEGMENT = (
     Column("file", "File", "file"),
     Column("document", "Document", "file"),
-    Column("id", "Id", "label"),
-    Column("source_lang", "Source language", "label"),
-    Column("target_lang", "Target language", "label"),
+    Column("id", "Id", "id", harmless=rf"{_COUNTER}([ ._:/#-]({_COUNTER}|[a-z]))*"),
+    Column("source_lang", "Source language", "id", harmless=_LANGUAGE),
+    Column("target_lang", "Target language", "id", harmless=_LANGUAGE),
     Column("source", "Source", "text"),
     Column("suggestion", "Suggestion", "text"),
     Column("target", "Post-edit", "text"),
@@ -59,10 +72,10 @@ _SEGMENT = (
     Column("seconds", "Seconds", digits=1, help="The translator's editing time."),
     Column("review_seconds", "Review seconds", digits=1, help="Other people's editing time."),
     Column("words", "Words", help="Source words."),
-    Column("engine", "Engine", "label"),
-    Column("domain", "Domain", "label"),
+    Column("engine", "Engine", "name"),
+    Column("domain", "Domain", "name"),
     Column("modified", "Modified", "label", dtype=pl.Datetime("us")),
-    Column("comments", "Comments", "text"),
+    Column("comments", "Comments", "text", signed=True),
 )
 _LESS = "Lower is less editing."
 _SCORES = (
@@ -75,24 +88,21 @@ _SCORES = (
     Column("chrf", "chrF", digits=1, help="Shared letter sequences, 0 to 100. Higher is better."),
     Column("tag_edits", "Tag edits", help=f"Inline tags edited. {_LESS}", dtype=pl.Int32),
 )
+_SPEED = "Source words per hour of editing. Higher is faster."
+_GAIN = "Extra words per hour over scratch. Higher is better."
 _OTHERS = (
     Column("band", "Band", "label", help="The TM match rate, MT, or scratch for no suggestion."),
     Column("excluded", "Left out", "label", help="Why the row or its time does not count."),
     Column("reviewed_target", "Reviewed text", "text"),
     Column("reviewed_tags", "Reviewed tags", "text"),
     Column("tm", "TM", "file"),
-    Column("language_pair", "Language pair", "label"),
-    Column("criterion", "Criterion", "label"),
-    Column("category", "Category", "label"),
-    Column("severity", "Severity", "label"),
-    Column("relation", "Relation", "label"),
-    Column("step", "Step", "label"),
-    Column("currency", "Currency", "label"),
+    Column("language_pair", "Language pair", "id", harmless=f"{_LANGUAGE} > {_LANGUAGE}"),
+    Column("month", "Month", "id", harmless="[0-9]{4}-[0-9]{2}"),
     Column("rater", "Rater", "person"),
     Column("segments", "Segments"),
-    Column("hours", "Hours", digits=2),
-    Column("wph", "Words/h", help="Source words per hour of editing. Higher is faster."),
-    Column("gain", "Gain", "percent", 1, "Extra words per hour over scratch. Higher is better."),
+    Column("hours", "Hours", digits=2, estimate="estimated"),
+    Column("wph", "Words/h", help=_SPEED, estimate="estimated"),
+    Column("gain", "Gain", "percent", 1, _GAIN, estimate="estimated"),
 )
 # Those that intake hands to the commands. The metrics' statistics are in `metrics.scores`.
 _WORKING = (
@@ -117,9 +127,9 @@ SCHEMA, SCORES, WORKING = _schema(_SEGMENT), _schema(_SCORES), _schema(_WORKING)
 
 
 def columns_for(*keys: str) -> list[Column]:
-    """A key that is not declared is taken for a label of the user's own."""
+    """A key that is not declared is taken for a column of the user's own."""
     return [
-        COLUMNS.get(key) or Column(key, key.replace("_", " ").capitalize(), "label") for key in keys
+        COLUMNS.get(key) or Column(key, key.replace("_", " ").capitalize(), "own") for key in keys
     ]
 
 

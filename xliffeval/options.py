@@ -67,6 +67,8 @@ class Option:
     """The path is an output."""
     presets: bool = False
     """A preset's name may stand in place of the path."""
+    harmless: bool = False
+    """What is typed can hold no name, so a redacted signature keeps it."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,17 @@ class Declared:
         if value is None:
             return None if self.default is MISSING else self.default
         return self._number(value) if self.kind in ("integer", "number") else self._chosen(value)
+
+    def for_signature(self, value: Any) -> Any:
+        """With what the user typed marked for redaction."""
+        if isinstance(value, list):
+            return list(map(self.for_signature, value))
+        if isinstance(value, dict):
+            return {self.for_signature(k): self.for_signature(v) for k, v in value.items()}
+        if self.kind in ("path", "paths"):
+            return File(Path(value).name)
+        is_ours = self.option.choices or self.option.harmless or value == self.default
+        return Label(value) if isinstance(value, str) and not is_ours else value
 
     def refusal(self, value: Any, step: str) -> UsageError:
         said = f"{self.flag} is {{value}}. {{step}}"
@@ -163,9 +176,7 @@ class Options:
             is_empty = value in (None, [], {}) or value is declared.default is False
             if not declared.option.signed or is_empty:
                 continue
-            if declared.kind == "paths":
-                value = [File(Path(path).name) for path in value]
-            found[name] = File(Path(value).name) if declared.kind == "path" else value
+            found[name] = declared.for_signature(value)
         return found
 
     def sign(self, result: Result) -> None:

@@ -125,7 +125,7 @@ class TagOptions(Options):
 @dataclass(kw_only=True)
 class OutlierOptions(Options):
     outliers: Annotated[
-        str, Option("LOW:HIGH in seconds per word, or iqr, cap or none.", "RULE")
+        str, Option("LOW:HIGH in seconds per word, or iqr, cap or none.", "RULE", harmless=True)
     ] = PAPER_OUTLIERS
 
     def __post_init__(self) -> None:

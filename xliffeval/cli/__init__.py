@@ -46,7 +46,9 @@ class Commands(click.Group):
         gc.set_threshold(50_000)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="replace")
+                # Redirected on Windows, the stream would have a code page that lacks most names.
+                is_set = stream.isatty() or "PYTHONIOENCODING" in os.environ
+                stream.reconfigure(errors="replace", encoding=None if is_set else "utf-8")
         # Wildcards are ours to expand: `--mt-from *` is a pattern, not a list of files.
         return super().main(*args, **{**kwargs, "windows_expand_args": False})
 
