@@ -4,13 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from locale import windows_locale
 from typing import BinaryIO, NamedTuple
 
 from xliffeval.errors import InputError
 from xliffeval.formats import xml
 from xliffeval.formats.interface import HEAD_BYTES, Probe
 from xliffeval.formats.lines import to_text
+from xliffeval.languages import memoq_language, windows_language
 
 
 class Category(NamedTuple):
@@ -54,13 +54,6 @@ _MEMOQ = {
     "fragments": _FRAGMENTS,
     "total": _TOTAL,
 }
-_MEMOQ_CODES = (
-    "ara:ar bul:bg cat:ca cze:cs dan:da dut:nl eng:en est:et fin:fi fre:fr ger:de gle:ga gre:el "
-    "heb:he hin:hi hrv:hr hun:hu ice:is ind:id ita:it jpn:ja kor:ko lav:lv lit:lt mlt:mt msa:ms "
-    "nnb:nb nor:no pol:pl por:pt rum:ro rus:ru slo:sk slv:sl spa:es swe:sv tha:th tur:tr ukr:uk "
-    "vie:vi zho:zh"
-)
-_LANGUAGES = dict(codes.split(":") for codes in _MEMOQ_CODES.split())
 _FOREIGN = (
     "this is neither a Trados analysis saved as XML nor a memoQ analysis saved as CSV with one "
     "row per file and all information."
@@ -112,7 +105,7 @@ def _trados(stream: BinaryIO, warnings: list[str]) -> Iterator[list[Count]]:
         raise InputError(_FOREIGN)
     language = task.find("{*}taskInfo/{*}language")
     lcid = "" if language is None else language.get("lcid", "")
-    target = windows_locale.get(int(lcid)) if lcid.isdecimal() else None
+    target = windows_language(int(lcid)) if lcid.isdecimal() else None
     for file in task.iterfind("{*}file"):
         name, counts = file.get("name", ""), []
         for band in file.iterfind("{*}analyse/*"):
@@ -160,8 +153,8 @@ def _memoq(text: str) -> Iterator[list[Count]]:
         if not name:
             raise InputError(f"row {number} names no file. If it is a sum, remove it.")
         target = None
-        if code := re.match(r"\[([a-z]{3})(-\w+)?\]\s", name):
-            target = _LANGUAGES.get(code[1], code[1]) + (code[2] or "")
+        if code := re.match(r"\[([a-z]{3}(-\w+)?)\]\s", name):
+            target = memoq_language(code[1])
             name = name[code.end() :]
         yield [
             Count(

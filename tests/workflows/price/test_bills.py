@@ -178,6 +178,11 @@ def test_hours_leave_out_breaks_and_estimate_untimed_rows(bill):
         bill(rows[1:2], "per_hour = 40")
 
 
+@pytest.mark.parametrize(("seconds", "paid"), [(299, 299), (300, 300), (301, 300), (9000, 300)])
+def test_a_short_segment_pays_up_to_five_minutes(bill, seconds, paid):
+    assert total(bill([{"words": 1, "seconds": seconds}], "per_hour = 360")) == D(paid) / 10
+
+
 def test_bands_come_from_the_files_as_sent(write):
     row = {"id": "1", "document": "a", "source": "one two three four five"}
     sent = write("sent/a.jsonl", [row | {"target": "eins", "origin": "tm", "match": 87}])

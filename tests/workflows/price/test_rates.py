@@ -125,7 +125,9 @@ def test_a_preset_is_written_for_editing_and_never_over_other_rates(cli, tmp_pat
 
 
 def test_a_countrys_code_is_no_language(bill):
-    with pytest.raises(InputError, match=r"pairs.en>JP: JP is no language code. Did you mean ja"):
+    with pytest.raises(
+        InputError, match=r"pairs.en>JP has JP, no language's code. Did you mean ja"
+    ):
         bill([{"words": 1}], 'per_word = 1\n[pairs."en>JP"]\nper_word = 2')
 
 

@@ -1,8 +1,9 @@
 """Adds priced rows up to lines, bands and totals."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import Any
 
 import polars as pl
 
@@ -15,8 +16,8 @@ from xliffeval.workflows.price.tariffs import Agreement, Work
 
 _BAND = ["_agreement", "_rank", "band", "step", "_percent"]
 _WORKING = [
-    *("_agreement", "_rank", "_percent", "_quantity", "_cut", "_row", "_cents", "_decimals"),
-    *("_paid", "_origin", "_match", "_segments", "_digest"),
+    *("_agreement", "_rank", "_percent", "_quantity", "_cut", "_row", "_paid"),
+    *("_origin", "_match", "_segments", "_digest"),
 ]
 _BANDS_NOTE = "Amounts are sums of lines, which are rounded file by file."
 _FINE = 9
@@ -25,7 +26,8 @@ _EXACT = (pl.col("_quantity") * 10**_FINE).round().cast(pl.Int64)
 _WORDS = known_sum(pl.col("words").filter("_paid")).round(2)
 
 
-def bill_tables(work: Work) -> list[Table]:
+def add_up(work: Work) -> tuple[list[Table], pl.DataFrame]:
+    """The bill's tables, and its rows with their amounts."""
     used = work.used
     terms_of = {agreement.vendor: agreement.terms for agreement in used.values()}
     bill_numbers = {vendor: number for number, vendor in enumerate(terms_of, 1)}
@@ -47,15 +49,15 @@ def bill_tables(work: Work) -> list[Table]:
         if group["segments"]:
             quantity = _quantity(group["quantity"], band)
             amount = _charge(quantity, band)
-            line = {key: group[key] for key in ("file", "segments", "words")}
-            lines.append(band | line | {"quantity": quantity, "work": amount, "amount": amount})
+            lines.append(band | group | {"quantity": quantity, "work": amount, "amount": amount})
             for key in ("segments", "quantity", "amount"):
                 band[key] += lines[-1][key]
     for band in bands.values():
         band["held"] = _charge(band["held_quantity"], band)
+    priced = _with_amounts(work.rows, lines)
 
     totals = []
-    lines_of, bands_of = _by_vendor(lines), _by_vendor(list(bands.values()))
+    lines_of, bands_of = grouped(lines, "vendor"), grouped(bands.values(), "vendor")
     for vendor, terms in terms_of.items():
         total = _total(lines_of[vendor], bands_of[vendor], terms.minimum)
         totals.append(total)
@@ -71,7 +73,7 @@ def bill_tables(work: Work) -> list[Table]:
     lines.sort(key=lambda line: (line["bill_no"], "file" not in line, line.get("file")))
     by_band = sorted(bands.values(), key=lambda band: band["bill_no"])
     decimals = max((decimals_of(terms.currency) for terms in terms_of.values()), default=2)
-    return [
+    tables = [
         tabulate(name, title, columns.fitted(shown, rows, decimals), rows, note, detail)
         for name, title, shown, rows, note, detail in (
             ("totals", "Totals", columns.TOTALS, totals, "", False),
@@ -81,17 +83,13 @@ def bill_tables(work: Work) -> list[Table]:
             ("unpaid", "Not paid", columns.UNPAID, _unpaid(work.rows), "", False),
         )
     ]
+    return tables, priced
 
 
 def _rate(agreement: Agreement) -> Row:
-    terms = agreement.terms
-    return {
-        "vendor": agreement.vendor,
-        "language_pair": None if agreement.pair == "? > ?" else agreement.pair,
-        "unit": terms.unit,
-        "rate": terms.rate,
-        "currency": terms.currency,
-    }
+    pair = None if agreement.pair == "? > ?" else agreement.pair
+    price = {key: getattr(agreement.terms, key) for key in ("unit", "rate", "currency")}
+    return {"vendor": agreement.vendor, "language_pair": pair, **price}
 
 
 def _groups(rows: pl.DataFrame) -> list[Row]:
@@ -119,10 +117,11 @@ def _charge(quantity: Decimal, band: Row) -> Decimal:
     return charge(quantity, band["rate"], band["percent"], decimals_of(band["currency"]))
 
 
-def _by_vendor(rows: Sequence[Row]) -> dict[str | None, list[Row]]:
+def grouped(rows: Iterable[Row], key: str) -> dict[Any, list[Row]]:
+    """A value that no row has gives an empty list."""
     found = defaultdict(list)
     for row in rows:
-        found[row["vendor"]].append(row)
+        found[row[key]].append(row)
     return found
 
 
@@ -154,27 +153,21 @@ def _unpaid(rows: pl.DataFrame) -> list[Row]:
     )
 
 
-def with_amounts(work: Work) -> pl.DataFrame:
+def _with_amounts(rows: pl.DataFrame, lines: Sequence[Row]) -> pl.DataFrame:
     """Shares each line's amount among its rows, in whole cents that add up to it."""
-    rates = {key: _rate(agreement) for key, agreement in work.used.items()}
-    lines = [group for group in _groups(work.rows) if group["segments"]]
-    for line in lines:
-        rate: Row = rates[line["_agreement"]] | {"percent": Decimal(line["_percent"])}
-        decimals = decimals_of(rate["currency"])
-        cents = int(_charge(_quantity(line["quantity"], rate), rate).scaleb(decimals))
-        line |= {"currency": rate["currency"], "_cents": cents, "_decimals": decimals}
-        line |= {"rate": float(rate["rate"]), "percent": float(rate["percent"]), "_paid": True}
     keys = [*_BAND, "file", "_paid"]
-    added = {"rate": pl.Float64, "percent": pl.Float64, "currency": pl.String}
-    added |= {"_cents": pl.Int64, "_decimals": pl.Int64}
-    schema = {key: work.rows.schema[key] for key in keys} | added
-    so_far = (_EXACT.cum_sum() / _EXACT.sum() * pl.col("_cents")).fill_nan(0).round()
-    cents_of_row = (so_far - so_far.shift(fill_value=0)).over(keys)
-    places = max((line["_decimals"] for line in lines), default=2)
-    amount = (cents_of_row / 10.0 ** pl.col("_decimals")).fill_null(0).round(places)
+    added: Row = {"rate": pl.Float64, "percent": pl.Float64, "amount": pl.Float64}
+    added |= {"currency": pl.String, "_decimals": pl.Int64}
+    charged = [line | {"_paid": True, "_decimals": decimals_of(line["currency"])} for line in lines]
+    places = max((line["_decimals"] for line in charged), default=2)
+    cents = 10.0 ** pl.col("_decimals")
+    so_far = (_EXACT.cum_sum() / _EXACT.sum() * (pl.col("amount") * cents).round()).round()
+    own = (so_far - so_far.shift(fill_value=0)).fill_nan(0).over(keys) / cents
+    schema = {key: rows.schema[key] for key in keys} | added
     priced = (
-        work.rows.select(*keys, "_quantity")
-        .join(pl.DataFrame(lines, schema), keys, "left", nulls_equal=True, maintain_order="left")
-        .select("rate", "percent", "currency", amount=amount.cast(pl.Decimal(38, places)))
+        rows.select(*keys, "_quantity")
+        .join(pl.DataFrame(charged, schema), keys, "left", nulls_equal=True, maintain_order="left")
+        .with_columns(amount=own.fill_null(0).round(places).cast(pl.Decimal(38, places)))
+        .select("rate", "percent", "currency", "amount")
     )
-    return work.rows.drop(*priced.columns, *_WORKING, strict=False).hstack(priced)
+    return rows.drop(*priced.columns, *_WORKING, strict=False).hstack(priced)

@@ -29,13 +29,11 @@ _BILL_NO, _RATE_NO, _BAND_NO = (
 )
 _DECIMALS = "SUMIF({totals.bill_no},{bill_no},{totals.decimals})"
 _RATE_FOUND = replace(_RATE, formula="SUMIF({rates.rate_no},{rate_no},{rates.rate})")
+_KIND_OF_WORK = [*columns_for("vendor"), _PAIR, *columns_for("band"), _STEP]
 
 RATES = [*columns_for("vendor"), _PAIR, _UNIT, _RATE, CURRENCY, _RATE_NO]
 BANDS = [
-    *columns_for("vendor"),
-    _PAIR,
-    *columns_for("band"),
-    _STEP,
+    *_KIND_OF_WORK,
     replace(COLUMNS["segments"], detail=True),
     replace(_QUANTITY, formula="SUMIF({lines.band_no},{band_no},{lines.quantity})"),
     _UNIT,
@@ -49,10 +47,8 @@ BANDS = [
     _BAND_NO,
 ]
 LINES = [
-    *columns_for("vendor", "file"),
-    _PAIR,
-    *columns_for("band"),
-    _STEP,
+    *columns_for("file"),
+    *_KIND_OF_WORK,
     *columns_for("segments", "words"),
     _QUANTITY,
     _UNIT,

@@ -3,6 +3,7 @@
 import polars as pl
 
 from xliffeval.errors import InputError
+from xliffeval.notices import File, Notice
 from xliffeval.settings import PAPER_OUTLIERS, outlier_limits
 
 CAPPED, ESTIMATED = "breaks cut", "untimed, estimated"
@@ -21,10 +22,11 @@ def with_hours(rows: pl.DataFrame, outliers: str) -> pl.DataFrame:
     """Sets `_quantity` and `step` in one vendor's rows. `_percent` comes in as the band's."""
     recorded = pl.when("_paid").then("seconds")
     if not rows.select(recorded.count()).item() and rows["_paid"].any():
-        raise InputError(
-            f"{rows['file'][0]}: the rate is per hour, but this work has no recorded time. "
-            "Give the times with --labels, or set per_word for it."
+        said = (
+            "{file}: the rate is per hour, but this work has no recorded time. Give the times with "
+            "--labels, or set per_word for it."
         )
+        raise InputError(Notice("no times", said, file=File(rows["file"][0])))
     seconds: pl.Expr = recorded
     if pace := longest_pace(outliers):
         limit = (pl.col("words") * pace).clip(lower_bound=ALWAYS_PAID_SECONDS)

@@ -75,6 +75,10 @@ class PriceOptions(DeliveryOptions, TagOptions, BandOptions, SpeedOptions):
     text: bool = True
     """False drops the text file by file, so that an archive fits in memory."""
 
+    @property
+    def has_work(self) -> bool:
+        return bool(self.inputs or self.source or self.target)
+
     def sign(self, result: Result) -> None:
         """A bill names no file or person, as those differ between the two sides' machines."""
         for each in (result, *result.bills.values()):

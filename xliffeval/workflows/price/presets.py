@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from xliffeval.errors import UsageError
 from xliffeval.workflows.price.rates import Rates
 from xliffeval.workflows.price.rates_file import parse_rates
 
@@ -26,6 +25,4 @@ PRESETS = {
 
 
 def preset_rates(name: str) -> Rates:
-    if name.lower() not in PRESETS:
-        raise UsageError(f"There is no preset {name!r}. There are: {', '.join(PRESETS)}.")
-    return parse_rates(PRESETS[name.lower()])
+    return parse_rates(PRESETS[name])

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 from xliffeval.bands import OTHER_BANDS, tm_bands
 from xliffeval.errors import InputError, UsageError
 from xliffeval.languages import pair_label, primary, same_language
+from xliffeval.notices import Label, Notice, Person
 from xliffeval.settings import BAND_EDGES
 from xliffeval.workflows.price.money import FULL, ZERO
 
@@ -102,10 +103,9 @@ class Rates:
                 if (alias == key if exact else fnmatchcase(key, alias.replace("[", "[[]")))
             ]
             if len(set(found)) > 1:
-                raise InputError(
-                    f"“{name}” fits the aliases of both “{found[0]}” and “{found[-1]}”. "
-                    "Make one of them more exact."
-                )
+                said = "{name:q} fits the aliases of both {all:q}. Make one of them more exact."
+                both = [Person(found[0]), Person(found[-1])]
+                raise InputError(Notice("two vendors", said, name=Person(name), all=both))
             if found:
                 return found[0]
         return None
@@ -114,6 +114,7 @@ class Rates:
         self, vendor: str | None, source: str | None, target: str | None, edges: Sequence[int]
     ) -> Terms:
         """From the general rates, the pair's, the vendor's and the vendor's pair's, in turn."""
+        pair = Label(pair_label(source, target))
         layers = [self, *_fitting(self.pairs, source, target)]
         if own := self.vendors.get(vendor or ""):
             if own.currency and self.currency and own.currency != self.currency:
@@ -121,11 +122,11 @@ class Rates:
             layers += [own, *_fitting(own.pairs, source, target)]
         priced = next((layer for layer in reversed(layers) if layer.rate is not None), None)
         if priced is None or priced.rate is None or priced.unit is None:
-            whose = f"“{vendor}” in " if vendor else ""
-            raise InputError(
-                f"There is no rate for {whose}{pair_label(source, target)}. Set per_word, "
+            said = (
+                f"There is no rate for {'{vendor:q} in ' if vendor else ''}{{pair}}. Set per_word, "
                 "per_character or per_hour in the rates file, or pass --per-word."
             )
+            raise InputError(Notice("no rate", said, vendor=Person(vendor), pair=pair))
         edges = band_edges(layers, edges)
         named = {band: percent for layer in layers for band, percent in layer.bands.items()}
         for step in (step for layer in layers for step in layer.matches):
@@ -159,10 +160,11 @@ def band_edges(layers: Iterable[Rates], asked: Sequence[int]) -> list[int]:
     if tuple(asked) == BAND_EDGES:
         return sorted(edges) or list(asked)
     if missing := sorted(needed - set(asked)):
-        raise UsageError(
-            f"--bands is {','.join(map(str, asked))}, but the rates have a band that starts at "
-            f"{missing[0]}. Leave --bands out, and the rates file defines the bands."
+        said = (
+            "--bands is {asked}, but the rates have a band that starts at {edge}. Leave --bands "
+            "out, and the rates file defines the bands."
         )
+        raise UsageError(Notice("usage", said, asked=",".join(map(str, asked)), edge=missing[0]))
     return list(asked)
 
 
@@ -192,19 +194,15 @@ def _fitting(pairs: Mapping[Pair, Rates], source: str | None, target: str | None
             c == ANY or same_language(c, x) for c, x in zip(pair, (source, target), strict=True)
         )
     ]
-    if possible and not (source and target):
-        raise InputError(
-            f"The rates depend on the language pair, but some work is "
-            f"{pair_label(source, target)}. Pass --source-lang and --target-lang."
-        )
     if any(ANY not in pair for pair in certain):
         possible = []
-    if len(possible) > 1:
-        raise InputError(
-            f"{pair_label(source, target)} could be "
-            f"{' or '.join(pair_label(*p) for p in possible)} "
-            "in the rates file. Give it its own pair there, or set the languages with --labels."
+    if len(possible) > 1 or (possible and not (source and target)):
+        said = (
+            "Work in {pair} could be {pairs} in the rates. Give it its own pair there, or set its "
+            "languages with --source-lang and --target-lang, or with --labels."
         )
+        own, *others = (Label(pair_label(*pair)) for pair in [(source, target), *possible])
+        raise InputError(Notice("pair unknown", said, pair=own, pairs=others))
     return [pairs[pair] for pair in sorted([*certain, *possible], key=exactness)]
 
 

@@ -9,10 +9,11 @@ from itertools import pairwise
 from typing import Any
 
 from xliffeval.bands import OTHER_BANDS
-from xliffeval.errors import InputError, errors_about
+from xliffeval.errors import InputError, UsageError, XliffevalError, errors_about
 from xliffeval.files import PathLike
 from xliffeval.intake.documents import read_toml
 from xliffeval.languages import language_tag, primary
+from xliffeval.notices import Excerpt, Label, Notice
 from xliffeval.workflows.price.money import decimals_of, rounded
 from xliffeval.workflows.price.rates import ANY, BEST_MATCH, METRICS, UNITS, Pair, Rates, Step
 
@@ -23,47 +24,55 @@ MAX_AMOUNT = 10**9
 _PRICES = [*(f"per_{unit}" for unit in UNITS), "bands", *(f"mt_by_{name}" for name in METRICS)]
 _OF_VENDOR = [*_PRICES, "currency", "minimum", "pairs", "aliases"]
 _OF_FILE = [*_PRICES, "currency", "minimum", "pairs", "vendors", "version"]
+_PLACES = {
+    "at the top of the file, above every [heading]": _OF_FILE,
+    "directly under a [vendors.NAME] heading": _OF_VENDOR,
+}
 _RANGE = re.compile(r"(\d{1,3})\s*%?\s*(?:[-–—]\s*(\d{1,3})\s*%?|(\+))?", re.ASCII)
 _LANGUAGE = r"(\*|[a-z]{2,3}(?:[-_][a-z0-9]{2,8})*)"
 _PAIR = re.compile(rf"{_LANGUAGE}\s*(?:-?>|→)\s*{_LANGUAGE}", re.IGNORECASE)
 # Countries' codes and other slips that are no language's code, so that no file would fit them.
 _MEANT = {"cn": "zh", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "sp": "es", "ua": "uk"}
 _MEANT |= {"gb": "en", "us": "en", "ge": "de", "il": "he", "mx": "es", "rs": "sr", "vn": "vi"}
+_TOML_HINT = (
+    "Write each key once, numbers with a decimal point and no % sign, and text in quotes: single "
+    "ones if it holds a backslash."
+)
 
 
 def read_rates(path: PathLike) -> Rates:
     try:
         content = read_toml(path, Decimal)
     except InputError as error:
-        if "not valid TOML" not in str(error):
+        if isinstance(error.__context__, OSError):
             raise
-        raise InputError(
-            f"{error} Write each key once, numbers with a decimal point and no % sign, and text in "
-            "quotes: single ones if it holds a backslash."
-        ) from error
+        raise InputError(Notice("rates", f"{{cause}} {_TOML_HINT}", cause=error.notice)) from error
     with errors_about(path):
         return parse_rates(content)
 
 
+def slip(key: str, template: str, value: Any = "", other: str = "") -> XliffevalError:
+    """About a key of the rates, or an option, whose name comes before the template."""
+    values = {"value": Excerpt(value), "other": Label(other)}
+    if key.startswith("--"):
+        return UsageError(Notice("usage", f"{key} {template}", **values))
+    return InputError(Notice("rates", f"{{key}} {template}", key=Label(key), **values))
+
+
 def parse_rates(content: Mapping[str, Any]) -> Rates:
-    if content.get("version", VERSION) != VERSION:
-        raise InputError(
-            f"version is {content['version']}, and this xliffeval reads rates of version {VERSION}."
-        )
+    if (version := content.get("version", VERSION)) != VERSION:
+        raise slip("version", f"is {{value}}, and this xliffeval reads version {VERSION}.", version)
     rates = _section(content, "", _OF_FILE)
     owners: dict[str, str] = {}
     for vendor, own in rates.vendors.items():
         for name in (vendor, *own.aliases):
             if (other := owners.setdefault(name.casefold(), vendor)) != vendor:
-                raise InputError(
-                    f"vendors.{vendor} and vendors.{other} both go by {name}. Keep it for one."
-                )
+                said = "and {other} both go by {value}. Keep it for one."
+                raise slip(f"vendors.{vendor}", said, name, f"vendors.{other}")
     for where, own in (("", rates), *((f"vendors.{v}.", own) for v, own in rates.vendors.items())):
         decimals = decimals_of(own.currency or rates.currency)
         if own.minimum and own.minimum != rounded(own.minimum, decimals):
-            raise InputError(
-                f"{where}minimum is {own.minimum}, which has more decimals than the currency."
-            )
+            raise slip(f"{where}minimum", "is {value}, finer than the currency.", own.minimum)
     return rates
 
 
@@ -71,36 +80,36 @@ def number(value: Any, key: str) -> Decimal:
     """A number of 0 or more, also from a quoted "0,10" or "70%"."""
     text = str(value).strip().removesuffix("%").strip()
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise InputError(f"{key} is {value}, which can be read two ways. Write it without a comma.")
+        raise slip(key, "is {value}, which can be read two ways. Write it without a comma.", value)
     try:
         found = Decimal(text.replace(",", "."))
     except ArithmeticError:
         found = Decimal("nan")
     if not found.is_finite():
-        raise InputError(f"{key} is not a number. Write one such as 70 or 0.10.")
+        raise slip(key, "is not a number. Write one such as 70 or 0.10.")
     if found < 0:
-        raise InputError(f"{key} is {value}, and cannot be negative.")
+        raise slip(key, "is {value}, and cannot be negative.", value)
     if found > MAX_AMOUNT:
-        raise InputError(f"{key} is {value}, above the limit of {MAX_AMOUNT:,}.")
+        raise slip(key, f"is {{value}}, above the limit of {MAX_AMOUNT:,}.", value)
     return abs(found)
 
 
 def unit_rate(value: Any, key: str) -> Decimal:
     if not (rate := number(value, key)):
-        raise InputError(f"{key} is 0, so nothing would be paid. Write the full rate.")
+        raise slip(key, "is 0, so nothing would be paid. Write the full rate.")
     return rate
 
 
 def _entries(table: Any, where: str) -> Iterator[tuple[str, str, Any]]:
     """Each key without its padding, its full name for messages, and its value."""
     if not isinstance(table, Mapping):
-        raise InputError(f"{where} must be a heading in square brackets: [{where}].")
+        raise slip(where, "must be a heading in square brackets: [{key}].")
     seen = set()
     for key, value in table.items():
         name = str(key).strip()
         path = f"{where}.{name}" if where else name
         if _spelling(name) in seen:
-            raise InputError(f"{path} is there twice. Keep one.")
+            raise slip(path, "is there twice. Keep one.")
         seen.add(_spelling(name))
         yield name, path, value
 
@@ -109,17 +118,12 @@ def _spelling(key: str) -> str:
     return re.sub(r"[\s_-]+", "_", key.casefold())
 
 
-def _unknown(name: str, path: str, known: Collection[str], others: str = "") -> InputError:
+def _unknown(name: str, path: str, known: Collection[str]) -> XliffevalError:
     key = _spelling(name)
-    if key in _OF_FILE or key in _OF_VENDOR:
-        places = ["at the top of the file, above every [heading]"] * (key in _OF_FILE)
-        places += ["directly under a [vendors.NAME] heading"] * (key in _OF_VENDOR)
-        return InputError(f"{path} is in the wrong place. Put {key} {', or '.join(places)}.")
+    if places := [place for place, keys in _PLACES.items() if key in keys]:
+        return slip(path, f"is in the wrong place. Put {key} {', or '.join(places)}.")
     guess = "".join(f" Did you mean {word}?" for word in get_close_matches(key, known, 1))
-    return InputError(
-        f"{path} is not a key of a rates file.{guess} Here it may be "
-        f"{', '.join(filter(None, [*known, others]))}."
-    )
+    return slip(path, f"is not a key of a rates file.{guess} Here it may be {', '.join(known)}.")
 
 
 def _section(table: Any, where: str, known: Collection[str]) -> Rates:
@@ -130,11 +134,11 @@ def _section(table: Any, where: str, known: Collection[str]) -> Rates:
             raise _unknown(name, path, known)
         if key.startswith("per_"):
             if "unit" in found:
-                raise InputError(f"{path} and per_{found['unit']} are both set. Keep one.")
+                raise slip(path, f"and per_{found['unit']} are both set. Keep one.")
             found |= {"unit": key.removeprefix("per_"), "rate": unit_rate(value, path)}
         elif key.startswith("mt_by_"):
             if "metric" in found:
-                raise InputError(f"{path} and mt_by_{found['metric']} are both set. Keep one.")
+                raise slip(path, f"and mt_by_{found['metric']} are both set. Keep one.")
             if steps := _grid(value, path, (), 100)[0]:
                 found |= {"metric": key.removeprefix("mt_by_"), "steps": steps}
         elif key == "bands":
@@ -155,16 +159,14 @@ def _section(table: Any, where: str, known: Collection[str]) -> Rates:
 def currency_code(value: Any, key: str) -> str:
     code = unicodedata.normalize("NFKC", value).strip().strip(".") if isinstance(value, str) else ""
     if not re.fullmatch(r"[^\d\s]{1,5}", code):
-        raise InputError(f'{key} is not a currency. Write a code such as "EUR".')
+        raise slip(key, 'is not a currency. Write a code such as "EUR".')
     return code.upper() if len(code) == 3 else code
 
 
 def _aliases(value: Any, path: str) -> list[str]:
     names = value if isinstance(value, list) else [value]
     if not all(isinstance(name, str) and name.strip() and name.isprintable() for name in names):
-        raise InputError(
-            f"{path} must be a list of names. Use single quotes around a backslash: ['PC\\name']."
-        )
+        raise slip(path, "must be a list of names, with single quotes around a backslash.")
     return [name.strip() for name in names]
 
 
@@ -172,14 +174,12 @@ def _pairs(table: Any, where: str) -> dict[Pair, Rates]:
     pairs = {}
     for name, path, own in _entries(table, where):
         if not (codes := _PAIR.fullmatch(name)):
-            raise InputError(
-                f'{path} is not a language pair. Write it as [{where}."en>de"], with {ANY} for any.'
-            )
+            raise slip(path, f'is not a language pair. Write it as "en>de", with {ANY} for any.')
         for code in codes.groups():
             if meant := _MEANT.get(primary(code)):
-                raise InputError(f"{path}: {code} is no language code. Did you mean {meant}?")
+                raise slip(path, f"has {{value}}, no language's code. Did you mean {meant}?", code)
         if (pair := (language_tag(codes[1]), language_tag(codes[2]))) in pairs:
-            raise InputError(f"{path} is there twice. Keep one.")
+            raise slip(path, "is there twice. Keep one.")
         pairs[pair] = _section(own, path, _PRICES)
     return pairs
 
@@ -192,24 +192,22 @@ def _grid(
     for name, path, value in _entries(table, where):
         ends = _RANGE.fullmatch(name)
         if not ends and name.lower() not in names:
-            raise _unknown(name, path, names, "a whole number, or a range such as 85-94")
+            raise _unknown(name, path, [*names, "a whole number, or a range such as 85-94"])
         percent = number(value, path)
         if 0 < percent < 1 or percent > MAX_PERCENT:
-            raise InputError(
-                f"{path} is {value}. Write the percent of the full rate that is paid, such as 70: "
-                f"0, or from 1 to {MAX_PERCENT}."
-            )
+            said = "is {value}. Write the percent that is paid, such as 70: 0, or from 1 to "
+            raise slip(path, f"{said}{MAX_PERCENT}.", value)
         if not ends:
             named[name.lower()] = percent
             continue
         low, high = int(ends[1]), best if ends[3] else int(ends[2] or ends[1])
         if not low <= high <= best:
-            raise InputError(f"{path} must run from low to high, between 0 and {best}.")
+            raise slip(path, f"must run from low to high, between 0 and {best}.")
         ranges.append((Step(low, high, percent), path))
     ranges.sort()
     for (lower, one), (upper, other) in pairwise(ranges):
         if lower.high >= upper.low:
-            raise InputError(f"{one} and {other} overlap at {upper.low}. Change one of them.")
+            raise slip(one, "and {other} overlap at {value}. Change one of them.", upper.low, other)
     steps = [step for step, _ in ranges]
     if steps and steps[-1].high == BEST_MATCH - 1:
         steps[-1] = steps[-1]._replace(high=BEST_MATCH)

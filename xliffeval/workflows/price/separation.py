@@ -6,16 +6,18 @@ import polars as pl
 
 from xliffeval.columns import SCHEMA
 from xliffeval.errors import InputError
+from xliffeval.notices import File, Notice
 from xliffeval.workflows.price.tariffs import Work
 
 
 def vendors_to_bill(work: Work) -> list[str]:
     vendors = work.rows["vendor"].drop_nulls().unique().sort().to_list()
     if not vendors:
-        raise InputError(
+        said = (
             "The files name no vendor to split by. Pass --vendor-from folder if each vendor has a "
             "folder, or --labels with a vendor column."
         )
+        raise InputError(Notice("no vendor", said))
     return vendors
 
 
@@ -28,8 +30,8 @@ def own_work(work: Work, vendor: str) -> Work:
     return Work(rows.drop(foreign), work.agreements)
 
 
-def own_warnings(warnings: Sequence[str], rows: pl.DataFrame, vendor: str) -> list[str]:
-    """Those about a file that is the vendor's alone. Any other may name another's files."""
+def own_warnings(warnings: Sequence[Notice], rows: pl.DataFrame, vendor: str) -> list[Notice]:
+    """Those about nothing but files that are the vendor's alone."""
     alone = rows.group_by("file").agg(own=pl.col("vendor").eq_missing(vendor).all()).filter("own")
-    starts = tuple(f"{file}: " for file in alone["file"])
-    return [warning for warning in warnings if warning.startswith(starts)]
+    own = set(alone["file"])
+    return [said for said in warnings if (files := said.concerns(File)) and own.issuperset(files)]

@@ -10,10 +10,10 @@ from typing import Any
 import polars as pl
 
 from xliffeval.bands import LABELLED, LOCKED, OTHER_BANDS, UNTOUCHED, UNTRANSLATED
-from xliffeval.notices import counted
+from xliffeval.notices import Label, Notice, Person, counted
 from xliffeval.result import Chart, Result, Row
 from xliffeval.settings import Settings
-from xliffeval.workflows.price.bill import bill_tables, with_amounts
+from xliffeval.workflows.price.bill import add_up, grouped
 from xliffeval.workflows.price.hourly import hourly_table
 from xliffeval.workflows.price.hours import ALWAYS_PAID_SECONDS, CAPPED, ESTIMATED, longest_pace
 from xliffeval.workflows.price.money import ZERO, plain, spelled
@@ -31,20 +31,21 @@ _METHOD = [
 
 
 def statement(work: Work, settings: Settings, quote: bool, share: float = 1) -> Result:
-    result = Result("Quote" if quote else "Bill", tables=bill_tables(work), method=list(_METHOD))
-    result.tables.append(hourly_table(work, settings.baseline_wph, share))
+    tables, rows = add_up(work)
+    tables.append(hourly_table(work, settings.baseline_wph, share))
+    result = Result("Quote" if quote else "Bill", tables=tables, method=list(_METHOD), working=rows)
+    totals = result["totals"]
     result.findings = [
-        *_owed(result["totals"], quote),
+        *_owed(totals, quote),
         *_not_paid(result),
         *_how_priced(work, result, settings, quote),
     ]
-    if len(result["totals"]) == 1 and result["lines"]:
-        result.title += "".join(f" for “{t['vendor']}”" for t in result["totals"] if t["vendor"])
-    if len({total["currency"] for total in result["totals"]}) == 1 < len(result["totals"]):
+    if len(totals) == 1 and result["lines"] and (vendor := totals[0]["vendor"]):
+        result.title = Notice("title", result.title + " for {vendor:q}", vendor=Person(vendor))
+    if len({total["currency"] for total in totals}) == 1 < len(totals):
         result.charts = [Chart("Amount by vendor", "bars", "totals", "vendor", ["amount"])]
     result.warnings = list(dict.fromkeys([*_missed_pairs(work), *_unnamed_bands(work)]))
     result.signature = _signature(work)
-    result.working = with_amounts(work)
     return result
 
 
@@ -63,95 +64,100 @@ def _volume(rows: Sequence[Row]) -> str:
     return segments if None in words else f"{counted(sum(words), 'word')} in {segments}"
 
 
-def _owed(totals: Sequence[Row], quote: bool) -> Iterator[str]:
+def _about(kind: str, template: str, lines: Sequence[Row], **values: Any) -> Iterator[Notice]:
+    """Nothing if there are no such lines."""
+    if lines:
+        yield Notice(kind, template, volume=_volume(lines), amount=amounts(lines), **values)
+
+
+def _owed(totals: Sequence[Row], quote: bool) -> Iterator[Notice]:
     paid = [total for total in totals if total["segments"]]
     if not paid:
-        yield "Nothing is to be paid." + " To price work not yet done, pass --quote." * (not quote)
+        hint = "" if quote else " To price work not yet done, pass --quote."
+        yield Notice("nothing owed", f"Nothing is to be paid.{hint}")
         return
-    whom = f"“{paid[0]['vendor']}”" if len(paid) == 1 else counted(len(paid), "vendor")
-    whom = f" to {whom}" if paid[0]["vendor"] else ""
-    yield f"{amounts(paid)} {'will be' if quote else 'is'} owed{whom}, for {_volume(paid)}."
+    vendors = [Person(total["vendor"]) for total in paid if total["vendor"]]
+    whom = {0: "", 1: " to {vendors:q}"}.get(len(vendors), " to {count:#vendor}")
+    said = f"{{amount}} {'will be' if quote else 'is'} owed{whom}, for {{volume}}."
+    yield from _about("owed", said, paid, vendors=vendors, count=len(vendors))
+    whose = " of {vendor:q}" if len(paid) > 1 else ""
+    said = f"The work{whose} comes to {{work}}, so the minimum charge of {{amount}} applies."
     for total in paid:
         if total["amount"] != total["work"]:
-            whose = f" of “{total['vendor']}”" if len(paid) > 1 else ""
-            yield (
-                f"The work{whose} comes to {amounts([total], 'work')}, so the minimum charge of "
-                f"{amounts([total])} applies."
-            )
+            work, vendor = amounts([total], "work"), Person(total["vendor"] or "")
+            yield from _about("minimum", said, [total], work=work, vendor=vendor)
 
 
-def _not_paid(result: Result) -> Iterator[str]:
-    by_reason = defaultdict(list)
-    for row in result["unpaid"]:
-        by_reason[row["reason"]].append(row)
+def _not_paid(result: Result) -> Iterator[Notice]:
+    by_reason = grouped(result["unpaid"], "reason")
     if held := by_reason[UNTOUCHED]:
-        worth = [total for total in result["totals"] if total["held"]]
-        value = f" Confirmed as they are, they would pay {amounts(worth, 'held')}." if worth else ""
-        yield (
-            f"Held: {_volume(held)} of pre-translation that nobody edited or confirmed.{value} "
+        worth = amounts([total for total in result["totals"] if total["held"]], "held")
+        value = " Confirmed as they are, they would pay {amount}." if worth else ""
+        said = (
+            f"Held: {{volume}} of pre-translation that nobody edited or confirmed.{value} "
             "If they were checked, confirm them in the CAT tool, or agree on --pay-held."
         )
+        yield Notice("held", said, volume=_volume(held), amount=worth)
     names = {LOCKED: "locked", UNTRANSLATED: "untranslated", LABELLED: "excluded by a label"}
     for reason, name in names.items():
-        if by_reason[reason]:
-            yield f"Not paid, as {name}: {_volume(by_reason[reason])}."
+        if rows := by_reason[reason]:
+            yield Notice("unpaid", f"Not paid, as {name}: {{volume}}.", volume=_volume(rows))
 
 
-def _how_priced(work: Work, result: Result, settings: Settings, quote: bool) -> Iterator[str]:
-    def lines(key: str, value: str) -> list[Row]:
-        return [line for line in result["lines"] if line[key] == value]
-
+def _how_priced(work: Work, result: Result, settings: Settings, quote: bool) -> Iterator[Notice]:
+    steps, bands = grouped(result["lines"], "step"), grouped(result["lines"], "band")
     remedy = (
         "The files in --before do not show it either."
         if settings.before
         else "To find out, pass the files as they were sent out, with --before."
     )
-    if found := lines("step", EDITS_UNKNOWN):
-        yield (
-            f"The edits to the MT are unknown for {_volume(found)}, which pay the flat mt rate: "
-            f"{amounts(found)}. {remedy}"
-        )
-    if quote and lines("band", "mt") and any(found.terms.metric for found in work.used.values()):
-        yield "MT is quoted at the flat mt rate. The bill will go by how much of it is edited."
-    if found := [line for line in lines("band", "unknown") if line["unit"] != "hour"]:
-        yield (
-            f"The files do not say what was on offer for {_volume(found)} (band unknown): "
-            f"{amounts(found)}. {remedy}"
-        )
-    if found := lines("step", CAPPED):
-        yield (
-            f"Not paid, as breaks: {work.rows['_cut'].sum():,.2f} hours in "
-            f"{counted(sum(line['segments'] for line in found), 'segment')} left open. A segment "
-            f"pays up to {longest_pace(settings.outliers):g} seconds a word or "
-            f"{ALWAYS_PAID_SECONDS // 60} minutes, whichever is more; --outliers changes that."
-        )
-    if found := lines("step", ESTIMATED):
-        yield (
-            f"No time was recorded for {_volume(found)}. They are paid at the pace of the timed "
-            f"work: {sum(line['quantity'] for line in found):,.2f} hours, {amounts(found)}."
-        )
+    said = "The edits to the MT are unknown for {volume}, which pay the flat mt rate: {amount}. "
+    yield from _about("edits unknown", said + remedy, steps[EDITS_UNKNOWN])
+    if quote and any(found.terms.metric for found in work.used.values()):
+        said = "MT is quoted at the flat mt rate. The bill will go by how much of it is edited."
+        yield from _about("flat quote", said, bands["mt"])
+    said = "The files do not say what was on offer for {volume} (band unknown): {amount}. "
+    unknown = [line for line in bands["unknown"] if line["unit"] != "hour"]
+    yield from _about("band unknown", said + remedy, unknown)
+    yield from _about(
+        "breaks cut",
+        "Not paid, as breaks: {hours:,.2f} hours in {segments:#segment} left open. A segment pays "
+        "up to {pace:g} seconds a word or {minutes} minutes, whichever is more; --outliers changes "
+        "that.",
+        steps[CAPPED],
+        hours=work.rows["_cut"].sum(),
+        segments=sum(line["segments"] for line in steps[CAPPED]),
+        pace=longest_pace(settings.outliers),
+        minutes=ALWAYS_PAID_SECONDS // 60,
+    )
+    yield from _about(
+        "untimed",
+        "No time was recorded for {volume}. They are paid at the pace of the timed work: "
+        "{hours:,.2f} hours, {amount}.",
+        steps[ESTIMATED],
+        hours=sum(line["quantity"] for line in steps[ESTIMATED]),
+    )
 
 
-def _missed_pairs(work: Work) -> Iterator[str]:
+def _missed_pairs(work: Work) -> Iterator[Notice]:
     if pairs := sorted({found.pair for found in work.used.values() if found.terms.pair_missed}):
-        yield (
-            f"A language pair in the rates resembles {', '.join(pairs)}, but has other codes and "
-            "was not applied. If it should be, write it with the plain languages, as in en>de."
+        said = (
+            "A language pair in the rates resembles {pairs}, but has other codes and was not "
+            "applied. If it should be, write it with the plain languages, as in en>de."
         )
+        yield Notice("pair missed", said, pairs=list(map(Label, pairs)))
 
 
-def _unnamed_bands(work: Work) -> Iterator[str]:
+def _unnamed_bands(work: Work) -> Iterator[Notice]:
     """A better match that pays in full, while a worse one does not, was probably forgotten."""
+    said = "The rates do not name the band {band}, so it pays 100%, although {worse} pays {pays}%."
     billed = set(work.rows.select(pl.col("_agreement", "band").filter("_paid")).unique().rows())
     for key, agreement in work.used.items():
         terms = agreement.terms
         matches = [band for band in terms.bands if band[0] not in OTHER_BANDS]
         for (better, full), (worse, percent) in pairwise(matches):
             if better in terms.unnamed and (key, better) in billed and percent < full:
-                yield (
-                    f"The rates do not name the band {better}, so it pays 100%, although {worse} "
-                    f"pays {plain(percent)}%."
-                )
+                yield Notice("band unnamed", said, band=better, worse=worse, pays=plain(percent))
 
 
 def _signature(work: Work) -> dict[str, Any]:

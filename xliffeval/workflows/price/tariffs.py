@@ -7,7 +7,7 @@ import polars as pl
 from xliffeval.bands import band
 from xliffeval.errors import InputError, UsageError
 from xliffeval.languages import pair_label
-from xliffeval.notices import counted
+from xliffeval.notices import Excerpt, File, Notice
 from xliffeval.settings import Settings
 from xliffeval.workflows.price.hours import longest_pace, with_hours
 from xliffeval.workflows.price.money import plain
@@ -123,9 +123,11 @@ def _refuse_unknown(rows: pl.DataFrame, column: str, what: str) -> None:
     unknown = rows.filter("_paid", pl.col(column).is_null())
     if unknown.height:
         file, identifier = unknown.select("file", "id").row(0)
-        first = f", first in segment {identifier}" if identifier else ""
-        remedy = "source" if what == "source" else "source or words"
-        raise InputError(
-            f"{file}: the {what} is missing from {counted(unknown.height, 'segment')} to be "
-            f"paid{first}. Fill in the {remedy} column, or leave them out with --labels."
+        first = ", first in segment {id}" if identifier else ""
+        said = (
+            f"{{file}}: the {what} is missing from {{rows:#segment}} to be paid{first}. Fill in "
+            f"the {'source' if what == 'source' else 'source or words'} column, or leave them out "
+            "with --labels."
         )
+        values = {"file": File(file), "id": Excerpt(identifier), "rows": unknown.height}
+        raise InputError(Notice("no count", said, **values))

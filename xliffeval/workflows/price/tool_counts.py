@@ -12,16 +12,16 @@ from xliffeval.columns import SCHEMA, Column, columns_for
 from xliffeval.errors import InputError, errors_about
 from xliffeval.formats.analyses import Count, read_analysis
 from xliffeval.languages import language_tag, same_language
-from xliffeval.notices import counted
+from xliffeval.notices import File, Notice, about
 from xliffeval.result import Result, Row, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.figures import known_sum
-from xliffeval.workflows.price.bill import bill_tables
+from xliffeval.workflows.price.bill import add_up
 from xliffeval.workflows.price.statement import amounts
 from xliffeval.workflows.price.tariffs import Work
 
 _FACTS = ("vendor", "source_lang", "target_lang")
-_KEPT = ("file", "document", "id", *_FACTS, "source", "target", "translator", "seconds", "words")
+_KEPT = ("file", "document", "id", *_FACTS, "translator", "seconds", "words")
 _ROWS = {
     **{name: SCHEMA[name] for name in _KEPT},
     **dict.fromkeys(("band", "excluded", "_origin"), pl.String()),
@@ -39,7 +39,7 @@ _COLUMNS = [
 ]
 
 
-def read_counts(paths: Sequence[str], settings: Settings, warnings: list[str]) -> pl.DataFrame:
+def read_counts(paths: Sequence[str], settings: Settings, warnings: list[Notice]) -> pl.DataFrame:
     """One row for each file and category, shaped like segments that are ready for pricing."""
     rows: list[Row] = []
     seen: dict[tuple[str, str | None], str] = {}
@@ -49,48 +49,40 @@ def read_counts(paths: Sequence[str], settings: Settings, warnings: list[str]) -
             counts = read_analysis(stream, notes)
         files = {(count.file, count.target_lang): path for count in counts}
         if again := next((file for file in files if file in seen), None):
-            raise InputError(
-                f"{seen[again]} and {path} both count {again[0]}, which would be paid twice. Pass "
-                "only the final analysis or, if both are owed, bill them separately."
-            )
+            said = "{analyses} both count {file}, which would be paid twice. Pass the final one."
+            both = [File(seen[again]), File(path)]
+            raise InputError(Notice("paid twice", said, analyses=both, file=File(again[0])))
         seen |= files
-        warnings += [f"{path}: {note}" for note in notes]
+        warnings += [about(path, note) for note in notes]
         # Trados gives the source language only in the report's name.
         in_name = _TRADOS_REPORT.search(Path(path).name)
-        source = settings.source_lang or (in_name[1] if in_name else None)
+        code = settings.source_lang or (in_name[1] if in_name else None)
+        source = code and language_tag(code)
         wanted = settings.target_lang and language_tag(settings.target_lang)
         for count in counts:
             target = language_tag(count.target_lang) if count.target_lang else wanted
             if same_language(target, wanted):
-                rows.append(_row(count, source and language_tag(source), target))
+                rows.append(_row(count) | {"source_lang": source, "target_lang": target})
     if not rows:
         raise InputError(f"{', '.join(paths)}: nothing here is in {settings.target_lang}.")
-    return pl.DataFrame(rows, _ROWS)
+    locked = pl.col("_origin") == "locked"
+    return pl.DataFrame(rows, _ROWS).with_columns(
+        excluded=pl.when(locked).then(pl.lit(LOCKED)), _paid=~locked, _repeated=False
+    )
 
 
-def _row(count: Count, source: str | None, target: str | None) -> Row:
+def _row(count: Count) -> Row:
     origin, low, high = count.category
-    return {
-        "file": count.file,
-        "source_lang": source,
-        "target_lang": target,
-        "words": count.words,
-        "excluded": LOCKED if origin == "locked" else None,
-        "_origin": origin,
-        "_match": low,
-        "_high": high,
-        "_segments": round(count.segments),
-        "_characters": count.characters,
-        "_paid": origin != "locked",
-        "_repeated": False,
-    }
+    figures = {"words": count.words, "_characters": count.characters}
+    figures |= {"_segments": round(count.segments), "_match": low, "_high": high}
+    return {"file": count.file, "_origin": origin, **figures}
 
 
 def paired(
-    counts: pl.DataFrame, ours: pl.DataFrame, warnings: list[str]
+    counts: pl.DataFrame, ours: pl.DataFrame, warnings: list[Notice]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The counts with their files' vendors and languages, and those files under the same names."""
-    keys = ["file", "document", *_FACTS]
+    keys, link = ["file", "document", *_FACTS], ["_file", "_target"]
     by_name = defaultdict(list)
     for found in ours.select(keys).unique(maintain_order=True).to_dicts():
         for name in {_parts(path)[-1] for path in (found["file"], found["document"]) if path}:
@@ -102,26 +94,18 @@ def paired(
         best = max((_likeness(file, found) for found in fits), default=0)
         fits = [found for found in fits if _likeness(file, found) == best]
         if len({tuple(found[key] for key in _FACTS) for found in fits}) > 1:
-            raise InputError(
-                f"The analysis counts {file} once, but the inputs hold it for several vendors or "
-                "languages. Pass only the files that the analysis is for."
-            )
+            said = "{file} is analysed once, but is here for several vendors or pairs. Pass one."
+            raise InputError(Notice("analysed once", said, file=File(file)))
         pairs += [found | {"_file": file, "_target": target} for found in fits]
-    links = pl.DataFrame(pairs, dict.fromkeys([*keys, "_file", "_target"], pl.String))
+    links = pl.DataFrame(pairs, dict.fromkeys([*keys, *link], pl.String))
     once = links.unique(keys, keep="first", maintain_order=True)
     missed = ours.join(once, on=keys, how="anti", nulls_equal=True)["file"].unique().sort()
-    warnings += [f"{file}: the analysis does not count it, so it is not billed." for file in missed]
-    facts = links.select(*_FACTS, "_file", "_target").unique(["_file", "_target"], keep="first")
-    counts = counts.join(
-        facts,
-        left_on=["file", "target_lang"],
-        right_on=["_file", "_target"],
-        how="left",
-        nulls_equal=True,
-        maintain_order="left",
-        suffix="_ours",
-    )
-    counts = counts.with_columns(pl.coalesce(f"{key}_ours", key).alias(key) for key in _FACTS)
+    said = "{file}: the analysis does not count it, so it is not billed."
+    warnings += [Notice("not analysed", said, file=File(file)) for file in missed]
+    facts = links.select(*_FACTS, *link).unique(link, keep="first")
+    counts = counts.with_columns(_file="file", _target="target_lang")
+    counts = counts.join(facts, link, "left", nulls_equal=True, maintain_order="left")
+    counts = counts.with_columns(pl.coalesce(f"{key}_right", key).alias(key) for key in _FACTS)
     ours = ours.join(once, on=keys, nulls_equal=True, maintain_order="left")
     return counts.select(*_ROWS), ours.with_columns(file="_file")
 
@@ -141,7 +125,7 @@ def _likeness(file: str, found: Row) -> int:
     )
 
 
-def refuse_straddling(work: Work) -> None:
+def _refuse_straddling(work: Work) -> None:
     """An analysis does not say where in a band its words lie."""
     ranges = work.rows.select("_agreement", "_match", "_high").drop_nulls().unique()
     for key, low, high in sorted(ranges.rows()):
@@ -157,10 +141,12 @@ def refuse_straddling(work: Work) -> None:
 
 
 def add_our_count(bill: Result, theirs: Work, ours: Work | None) -> None:
-    bill.findings.append(
+    _refuse_straddling(theirs)
+    said = (
         "The counts are the analysis's. It does not show what was translated, so all but locked "
-        "segments are billed." + " Pass the files too, to check it." * (ours is None)
+        f"segments are billed.{'' if ours else ' Pass the files too, to check it.'}"
     )
+    bill.findings.append(Notice("analysis", said))
     if ours is None:
         return
     keys = ["vendor", "file", "band"]
@@ -183,20 +169,19 @@ def add_our_count(bill: Result, theirs: Work, ours: Work | None) -> None:
     bill.findings += _differences(rows, ours)
 
 
-def _differences(rows: pl.DataFrame, ours: Work) -> Iterator[str]:
+def _differences(rows: pl.DataFrame, ours: Work) -> Iterator[Notice]:
     compared = rows.drop_nulls("words")
     if unchecked := rows.filter(pl.col("words").is_null())["file"].n_unique():
-        yield f"The inputs lack {counted(unchecked, 'file')} of the analysis, so we have no count."
+        said = "The inputs lack {files:#file} of the analysis, so we have no count."
+        yield Notice("not counted", said, files=unchecked)
     if compared.is_empty() or not ours.used:
         return
-    yield (
-        f"Where the analysis has {counted(compared['analysis_words'].sum(), 'word')}, we count "  # type: ignore[arg-type]
-        f"{compared['words'].sum():,.0f}, which would pay {amounts(bill_tables(ours)[0].rows)}."
-    )
-    undone = ours.rows.filter("_paid", ~pl.col("_delivered"))
-    if undone.height:
-        yield (
-            f"{counted(float(undone['words'].sum()), 'word')} in these files are untranslated or "
-            "untouched drafts, and are billed all the same. Leave out --analysis to pay only for "
-            "what was delivered."
+    said = "Where the analysis has {theirs:#word}, we count {ours:,.0f}, which would pay {amount}."
+    words = {"theirs": compared["analysis_words"].sum(), "ours": compared["words"].sum()}
+    yield Notice("our count", said, amount=amounts(add_up(ours)[0][0].rows), **words)
+    if undone := ours.rows.filter("_paid", ~pl.col("_delivered"))["words"].sum():
+        said = (
+            "{words:#word} in these files are untranslated or untouched drafts, and are billed all "
+            "the same. Leave out --analysis to pay only for what was delivered."
         )
+        yield Notice("not delivered", said, words=undone)

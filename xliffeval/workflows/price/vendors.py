@@ -1,13 +1,13 @@
 """Decides who is paid for each row."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from xliffeval.errors import InputError
-from xliffeval.notices import counted
+from xliffeval.notices import File, Notice, Person
 from xliffeval.workflows.price.rates import Rates
 
 SOURCES = ("folder", "assignee", "translator")
@@ -24,7 +24,7 @@ class Vendors:
     base: Path = Path()
     """What the names of files are relative to."""
 
-    def assign(self, table: pl.DataFrame, quote: bool, warnings: list[str]) -> pl.DataFrame:
+    def assign(self, table: pl.DataFrame, quote: bool, warnings: list[Notice]) -> pl.DataFrame:
         """Fills `vendor`, and refuses paid rows that could be anybody's. Needs `_paid`."""
         if self.name:
             return table.with_columns(vendor=pl.lit(self._known(self.name)))
@@ -105,36 +105,30 @@ class Vendors:
             unnamed = unnamed.filter(pl.col("file").is_in(apart))
         if unnamed.is_empty() or not (vendors or self.source):
             return
-        files = unnamed["file"].unique(maintain_order=True)
-        more = f" and {counted(len(files) - 3, 'more file')}" if len(files) > 3 else ""
-        others = f", while others belong to {_quoted(vendors)}" if vendors else ""
+        others = ", while others belong to {vendors:q}" if vendors else ""
         remedy = {
             None: "--vendor-from folder if each vendor has a folder",
             "folder": "the folder that holds the vendors' folders, with every file inside one",
         }.get(self.source, f"files that name their {self.source}")
-        raise InputError(
-            f"{', '.join(files[:3])}{more}: no vendor is known for "
-            f"{counted(unnamed.height, 'segment')} to be paid{others}. Pass --vendor NAME if all "
-            f"is one vendor's work, {remedy}, or --labels with a vendor column."
+        said = (
+            f"{{files}}: no vendor is known for {{rows:#segment}} to be paid{others}. Pass "
+            f"--vendor NAME if all is one vendor's, {remedy}, or --labels with a vendor column."
         )
+        files, people = list(map(File, unnamed["file"].unique().sort())), list(map(Person, vendors))
+        raise InputError(Notice("unnamed", said, files=files, rows=unnamed.height, vendors=people))
 
-    def _doubts(self, table: pl.DataFrame, vendors: Sequence[str]) -> list[str]:
-        found = []
+    def _doubts(self, table: pl.DataFrame, vendors: Sequence[str]) -> Iterator[Notice]:
         by_name = pl.col("_by_name") & pl.col("_paid") & pl.col("document").is_not_null()
         named = table.select(pl.col("file", "vendor").filter(by_name)).unique()
-        shared = named.filter(pl.col("vendor").n_unique().over("file") > 1)["file"].n_unique()
-        if shared:
-            found.append(
-                f"The pay for {counted(shared, 'file')} is split among the names in it. If some "
-                "are a reviewer's or a TM author's, pass --vendor or --vendor-from folder."
+        if shared := named.filter(pl.col("vendor").n_unique().over("file") > 1)["file"].n_unique():
+            said = (
+                "The pay for {files:#file} is split among the names in it. If some are a "
+                "reviewer's or a TM author's, pass --vendor or --vendor-from folder."
             )
+            yield Notice("split pay", said, files=shared)
         if self.rates.vendors and (rest := [v for v in vendors if v not in self.rates.vendors]):
-            found.append(
-                f"The rates file does not list {_quoted(rest)}, so the general rates apply. If "
-                "that is a listed vendor's login, add it to their aliases."
+            said = (
+                "The rates file does not list {vendors:q}, so the general rates apply. If that is "
+                "a listed vendor's login, add it to their aliases."
             )
-        return found
-
-
-def _quoted(names: Sequence[str]) -> str:
-    return ", ".join(f"“{name}”" for name in names[:5]) + ", …" * (len(names) > 5)
+            yield Notice("vendor unlisted", said, vendors=list(map(Person, rest)))
