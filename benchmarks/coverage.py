@@ -8,11 +8,11 @@ import polars as pl
 
 from xliffeval.intake.classify import timing
 from xliffeval.settings import PAPER_OUTLIERS
-from xliffeval.stats.gains import gains
+from xliffeval.stats.gains import Gain, faster, gains
 
 
-def simulate(gain: float, translators: int, rows: int, runs: int, seed: int = 0) -> pl.DataFrame:
-    """One row of `gains` for each simulated study, with `rows` a side for each translator."""
+def simulate(gain: float, translators: int, rows: int, runs: int, seed: int = 0) -> list[Gain]:
+    """The gain of each simulated study, with `rows` a side for each translator."""
     chance = np.random.default_rng(seed)
     shape = (runs, translators, 2, rows)
     run, person, is_mt, _ = np.indices(shape)
@@ -34,8 +34,8 @@ def simulate(gain: float, translators: int, rows: int, runs: int, seed: int = 0)
 def rates(translators: int, rows: int, runs: int) -> tuple[float, float]:
     """Percent of runs that cover a true gain of 25%, and that establish a true gain of 0."""
     real, none = (simulate(gain, translators, rows, runs, seed=gain) for gain in (25, 0))
-    covered = (real["gain_low"] <= 25) & (real["gain_high"] >= 25)
-    return covered.sum() / runs * 100, none["established"].sum() / runs * 100
+    covered = sum(low <= 25 <= high for _, low, high in (g.estimate(faster) for g in real))
+    return covered / runs * 100, sum(gain.established for gain in none) / runs * 100
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ def share_established(words, translators, gain):
         document=pl.lit("manual"),
         file=pl.lit("manual"),
     )
-    return gains(table, ["trial"])["established"].mean()
+    return np.mean([gain.established for gain in gains(table, ["trial"])])
 
 
 @pytest.mark.parametrize(("translators", "segments"), [(1, 40), (1, 130), (3, 130), (8, 50)])

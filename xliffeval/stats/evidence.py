@@ -1,12 +1,11 @@
-"""Says in plain words what a row of `gains` does and does not establish."""
+"""Says in plain words what a gain does and does not establish."""
 
 import math
+from collections.abc import Iterator
+from statistics import fmean, stdev
 
-import polars as pl
-
-from xliffeval.notices import counted
-from xliffeval.result import Row
-from xliffeval.stats.gains import MIN_SEGMENTS, MIN_WORDS, t_quantile
+from xliffeval.notices import Notice
+from xliffeval.stats.gains import MIN_SEGMENTS, MIN_WORDS, Gain, faster, t_value
 
 Z_FOR_POWER = 0.8416
 """The normal quantile for an 80% chance that a real gain shows."""
@@ -14,49 +13,52 @@ _MOST_TRANSLATORS = 200
 _MOST_SEGMENTS = 20_000
 
 
-def caveats(row: Row) -> list[str]:
+def pace(percent: float) -> str:
+    return f"{abs(percent):.0f}% {'faster' if percent >= 0 else 'slower'}"
+
+
+def caveats(gain: Gain) -> Iterator[Notice]:
     """What is wrong with the data behind a gain, whatever its interval."""
-    found = []
-    if not row["named"]:
-        found.append(
+    if not gain.named:
+        yield Notice(
+            "unnamed",
             "Some rows name no translator, so a fast person's MT may be set against a slow "
-            "person's scratch work. Name them with --labels."
+            "person's scratch work. Name them with --labels.",
         )
-    if not row["scratch_rows"]:
-        found.append("The scratch speed was given, not measured on the same documents.")
-    elif not row["measured"]:
-        found.append("For some translators the scratch speed was given, not measured.")
-    elif not row["same_documents"]:
-        found.append(
+    if not gain.scratch_segments:
+        yield Notice("given", "The scratch speed was given, not measured on the same documents.")
+    elif not gain.measured:
+        yield Notice("given", "For some translators the scratch speed was given, not measured.")
+    elif not gain.same_documents:
+        yield Notice(
+            "other_documents",
             "No document occurs both in this work and in the same people's work from scratch, so "
             "an easier text would look like a gain. `xliffeval prepare` splits each document "
-            "between the two."
+            "between the two.",
         )
-    if row["thin"]:
-        against = f" against {row['scratch_rows']:,} from scratch" if row["scratch_rows"] else ""
-        found.append(
+    if gain.thin:
+        yield Notice(
+            "thin",
             f"One side has under {MIN_SEGMENTS} segments or {MIN_WORDS} words "
-            f"({counted(row['band_rows'], 'segment')}{against}), so the figure is less sure than "
-            "it looks."
+            "({segments:#segment}{against}), so the figure is less sure than it looks.",
+            segments=gain.segments,
+            against=f" against {n:,} from scratch" if (n := gain.scratch_segments) else "",
         )
-    return found
 
 
-def data_needed(row: Row) -> str:
-    """About how much data would keep zero out of the interval, if the measured gain is true."""
-    if row["gain_low"] is None:
+def data_needed(gain: Gain, ratio: float = 1) -> str:
+    """About how much data would keep this speed ratio out of the interval, if the gain is true."""
+    if gain.estimate(faster).low is None:
         return f"An interval needs more data: time at least {MIN_SEGMENTS} segments a side."
-    if row["translators"] > 1:
-        spread = row["gain_error"] * math.sqrt(row["translators"])
-        sizes = pl.int_range(row["translators"] + 1, _MOST_TRANSLATORS, eager=True)
-        margins = (t_quantile(sizes - 1) + Z_FOR_POWER) * spread / sizes.sqrt()
-        for size in sizes.filter(margins < abs(row["gain"])).head(1):
-            return f"About {size} translators in all, timed like these, would settle it."
-    elif row["log_ratio"]:
-        factor = ((1.96 + Z_FOR_POWER) * row["log_error"] / row["log_ratio"]) ** 2
-        more = max(factor - 1, 0.25) * (row["band_rows"] + row["scratch_rows"])
+    mean = fmean(gain.ratios)
+    if len(gain.ratios) > 1:
+        spread = stdev(gain.ratios)
+        for size in range(len(gain.ratios) + 1, _MOST_TRANSLATORS):
+            if (t_value(size - 1) + Z_FOR_POWER) * spread / math.sqrt(size) < abs(mean - ratio):
+                return f"About {size} translators in all, timed like these, would settle it."
+    elif mean != ratio:
+        factor = (gain.variance or 0) * ((1.96 + Z_FOR_POWER) / math.log(mean / ratio)) ** 2
+        more = max(factor - 1, 0.25) * (gain.segments + gain.scratch_segments)
         if more < _MOST_SEGMENTS:
-            return (
-                f"About {counted(math.ceil(more / 10) * 10, 'more timed segment')} would settle it."
-            )
+            return f"About {math.ceil(more / 10) * 10:,} more timed segments would settle it."
     return "A difference this small would take more data to settle than a test can gather."

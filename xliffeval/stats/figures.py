@@ -8,9 +8,12 @@ from xliffeval.bands import band_order
 from xliffeval.columns import SCHEMA, find_columns
 from xliffeval.languages import pair_labels
 from xliffeval.metrics.scores import STATISTICS, pooled
+from xliffeval.result import Row
 from xliffeval.settings import Settings
-from xliffeval.stats.gains import gains, words_per_hour
+from xliffeval.stats.gains import Gain, faster, gains, words_per_hour
 
+_GAIN = dict.fromkeys(("gain", "gain_low", "gain_high"), pl.Float64)
+_VERDICT = dict.fromkeys(("established", "rough"), pl.Boolean)
 DERIVED = {
     "month": pl.col("modified").dt.strftime("%Y-%m"),
     "language_pair": pair_labels(),
@@ -43,21 +46,21 @@ def known_sum(value: pl.Expr) -> pl.Expr:
     return pl.when(value.count() > 0).then(value.sum())
 
 
+def mean_by_words(name: str) -> pl.Expr:
+    weight = pl.when(pl.col(name).is_not_null()).then("words")
+    weighted = (pl.col(name) * weight).sum() / weight.sum()
+    return weighted.fill_nan(None).fill_null(pl.col(name).mean()).alias(name)
+
+
 def edit_rates(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
     """Group scores from summed statistics; FMS and PEM are weighted by source words."""
     scored = pl.col("fms").is_not_null()
     present = rows.collect_schema().names()
-
-    def by_words(name: str) -> pl.Expr:
-        weight = pl.when(pl.col(name).is_not_null()).then("words")
-        weighted = (pl.col(name) * weight).sum() / weight.sum()
-        return weighted.fill_nan(None).fill_null(pl.col(name).mean()).alias(name)
-
     groups = (
         rows.group_by(keys)
         .agg(
             *(pl.col(name).sum() for name in STATISTICS),
-            *(by_words(name) for name in ("fms", "pem") if name in present),
+            *(mean_by_words(name) for name in ("fms", "pem") if name in present),
             *(
                 known_sum(pl.col(name)).alias(name)
                 for name in ("words", "edit_distance", "tag_edits")
@@ -87,11 +90,15 @@ def figures(table: pl.DataFrame, keys: Sequence[str], settings: Settings) -> pl.
     order = band_order(settings.edges)
     place = pl.col("band").replace_strict(order, range(len(order)), return_dtype=pl.Int32)
     places = [by for key in groups for by in ([place] if key == "band" else natural(key))]
-    return (
-        edit_rates(table.lazy().filter("_delivered"), groups)
-        .join(gains(table, keys, settings.baseline_wph), on=groups, how="left", nulls_equal=True)
-        .with_columns(rough=pl.col("thin") | (pl.col("gain_low") < -100).fill_null(False))
-        .sort(places, nulls_last=True)
-        .drop(*safe, strict=False)
-        .rename({alias: key for key, alias in safe.items()})
-    )
+    rows = edit_rates(table.lazy().filter("_delivered"), groups).sort(places, nulls_last=True)
+    found = {(*g.group, g.band): gain_cells(g) for g in gains(table, keys, settings.baseline_wph)}
+    cells = [found.get(key, {}) for key in zip(*(rows[k] for k in (*keys, "band")), strict=True)]
+    rows = rows.hstack(pl.DataFrame(cells, _GAIN | _VERDICT))
+    return rows.drop(*safe, strict=False).rename({alias: key for key, alias in safe.items()})
+
+
+def gain_cells(gain: Gain) -> Row:
+    """As tables show it."""
+    found = gain.estimate(faster)
+    rough = gain.thin or (found.low or 0) < -100
+    return dict(zip(_GAIN, found, strict=True)) | {"established": gain.established, "rough": rough}

@@ -1,7 +1,12 @@
 """Speed against translating from scratch: gains, break-even discounts and their intervals."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 MIN_SEGMENTS = 30
@@ -9,6 +14,68 @@ MIN_WORDS = 400
 
 DOCUMENT = pl.coalesce("document", "file").alias("_in")
 """A file with no `document` column is one document."""
+
+
+class Estimate(NamedTuple):
+    """A percentage, and its 95% interval where the data gives one."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Gain:
+    """One group's work in one band, against the same people's work from scratch."""
+
+    band: str
+    group: tuple[Any, ...]
+    """The values of the keys that the rows were grouped by."""
+    ratios: list[float]
+    """Each translator's speed over their own from scratch."""
+    variance: float | None
+    """Of the logarithm of a lone translator's ratio."""
+    segments: int
+    scratch_segments: int
+    named: bool
+    """Every row has a translator."""
+    measured: bool
+    """No scratch speed was merely given."""
+    same_documents: bool
+    thin: bool
+    """A side has under MIN_SEGMENTS or MIN_WORDS."""
+
+    @property
+    def comparable(self) -> bool:
+        """If not, the design of the data establishes nothing, whatever the interval says."""
+        return self.named and self.measured and self.same_documents
+
+    @property
+    def established(self) -> bool:
+        return self.comparable and (self.estimate(faster).low or 0) > 0
+
+    def estimate(self, measure: Callable[[float], float]) -> Estimate:
+        """The mean over translators of a measure of their ratios, such as `faster`."""
+        own = [measure(ratio) for ratio in self.ratios]
+        mean = fmean(own)
+        if len(own) > 1:
+            margin = t_value(len(own) - 1) * float(np.std(own, ddof=1)) / math.sqrt(len(own))
+            return Estimate(mean, mean - margin, mean + margin)
+        degrees = min(self.segments, self.scratch_segments or self.segments) - 1
+        if self.variance is None or degrees < 1:
+            return Estimate(mean, None, None)
+        factor = math.exp(t_value(degrees) * math.sqrt(self.variance))
+        return Estimate(mean, measure(self.ratios[0] / factor), measure(self.ratios[0] * factor))
+
+
+def faster(ratio: float) -> float:
+    """The gain: percent more words an hour."""
+    return (ratio - 1) * 100
+
+
+def break_even(ratio: float, share: float = 1) -> float:
+    """The discount that keeps hourly pay, where this `share` of the rate pays for editing."""
+    return (1 - 1 / ratio) * 100 * share
 
 
 def timed(table: pl.DataFrame | pl.LazyFrame) -> pl.LazyFrame:
@@ -22,16 +89,18 @@ def words_per_hour() -> pl.Expr:
     return (words / pl.col("_seconds").sum() * 3600).fill_nan(None)
 
 
-def t_quantile(degrees: pl.Series) -> pl.Series:
+def t_value(degrees: int) -> float:
     """Student's t for a two-sided 95% interval."""
-    if not (degrees > 0).any():
-        return pl.repeat(None, len(degrees), dtype=pl.Float64, eager=True)
     from scipy.special import stdtrit
 
-    return pl.Series(stdtrit(degrees.to_numpy().astype(float), 0.975), nan_to_null=True)
+    return float(stdtrit(degrees, 0.975))
 
 
-def paces(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.LazyFrame:
+def t_quantile(degrees: pl.Series) -> pl.Series:
+    return pl.Series([t_value(n) if n > 0 else None for n in degrees], dtype=pl.Float64)
+
+
+def _paces(rows: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     """Each group's speed, and the leave-one-segment-out jackknife variance of its logarithm."""
     words, seconds = pl.col("words"), pl.col("_seconds")
     without_one = ((words.sum().over(keys) - words) / (seconds.sum().over(keys) - seconds)).log()
@@ -60,89 +129,48 @@ def against_scratch(
     is_scratch = pl.col("band") == "scratch"
     scratch, rows = rows.filter(is_scratch), rows.filter(~is_scratch)
     dividing = [key for key in keys if key not in ("band", "translator") and scratch[key].count()]
-    own = paces(rows.lazy(), list(dict.fromkeys([*keys, "band", "translator"]))).collect(
-        engine="in-memory"
-    )
+    groups = list(dict.fromkeys([*keys, "band"]))
+    cell = list(dict.fromkeys([*groups, "translator"]))
+    own = _paces(rows, cell)
     found = []
     for on in dict.fromkeys([(*dividing, "translator"), ("translator",)]):
-        baselines = paces(scratch.lazy(), on).collect(engine="in-memory")
+        baselines = _paces(scratch, on)
         found.append(own.join(baselines, on=on, suffix="_scratch", nulls_equal=True))
         own = own.join(baselines, on=on, how="anti", nulls_equal=True)
     if baseline_wph:
         found.append(own.with_columns(wph_scratch=float(baseline_wph), variance_scratch=0.0))
     pairs = pl.concat(found, how="diagonal")
-    groups = list(dict.fromkeys([*keys, "band"]))
-    flags = _sharing_a_document(rows, scratch, pairs, groups).with_columns(same_documents=True)
-    return (
-        pairs.join(flags, on=groups, how="left", nulls_equal=True)
-        .with_columns(pl.col("same_documents").fill_null(False))
-        .sort(list(dict.fromkeys([*groups, "translator"])))
-    )
-
-
-def _sharing_a_document(
-    rows: pl.DataFrame, scratch: pl.DataFrame, pairs: pl.DataFrame, groups: list[str]
-) -> pl.DataFrame:
-    """The groups with a document that was also done from scratch, by people who are compared."""
-    cell = list(dict.fromkeys([*groups, "translator"]))
-    worked_on = (
-        rows.join(pairs, on=cell, how="semi", nulls_equal=True).select(*groups, "_in").unique()
-    )
+    # The documents that were also done from scratch, by people who are compared.
+    compared = pairs.select(cell)
+    worked_on = rows.join(compared, on=cell, nulls_equal=True).select(*groups, "_in").unique()
     on = ["_in", "translator"] if "translator" in groups else ["_in"]
     in_both = worked_on.join(scratch.select("_in", "translator").unique(), on=on, nulls_equal=True)
-    return in_both.join(pairs, on=cell, how="semi", nulls_equal=True).select(groups).unique()
+    flags = in_both.select(cell).unique().with_columns(same_documents=True)
+    return pairs.join(flags, on=cell, how="left", nulls_equal=True).sort(cell)
 
 
 def gains(
     table: pl.DataFrame, keys: Sequence[str] = (), baseline_wph: float | None = None
-) -> pl.DataFrame:
-    """One row for each group and band that somebody did beside scratch work.
-
-    `gain` and `break_even` each come with `_low` and `_high` (the 95% interval) and `_min` and
-    `_max` (over translators). `comparable` is false where the design of the data allows nothing to
-    be established, whatever the interval says; `thin` says that a side has little data.
-    """
-    ratio = pl.col("wph") / pl.col("wph_scratch")
-    measures = {"gain": (ratio - 1) * 100, "break_even": (1 - 1 / ratio) * 100}
+) -> list[Gain]:
+    """One for each group and band that somebody did beside scratch work."""
     groups = (
         against_scratch(table, keys, baseline_wph)
         .group_by(list(dict.fromkeys([*keys, "band"])), maintain_order=True)
         .agg(
-            *(
-                figure
-                for name, value in measures.items()
-                for figure in (
-                    value.mean().alias(name),
-                    value.min().alias(f"{name}_min"),
-                    value.max().alias(f"{name}_max"),
-                    (value.std() / pl.len().sqrt()).alias(f"{name}_error"),
-                )
-            ),
-            translators=pl.len().cast(pl.Int64),
+            ratios=pl.col("wph") / pl.col("wph_scratch"),
+            variance=(pl.col("variance") + pl.col("variance_scratch")).first(),
+            segments=pl.col("rows").sum(),
+            scratch_segments=pl.col("rows_scratch").sum(),
             named=pl.col("translator").is_not_null().all(),
             measured=pl.col("rows_scratch").is_not_null().all(),
-            same_documents=pl.col("same_documents").first(),
-            band_rows=pl.col("rows").sum(),
-            scratch_rows=pl.col("rows_scratch").sum(),
+            same_documents=pl.col("same_documents").any(),
             thin=pl.any_horizontal(
                 (pl.col(f"{name}{side}").sum() < least) & (pl.col(f"{name}{side}").count() > 0)
                 for name, least in (("rows", MIN_SEGMENTS), ("words", MIN_WORDS))
                 for side in ("", "_scratch")
             ),
-            log_ratio=ratio.log().first(),
-            log_error=(pl.col("variance") + pl.col("variance_scratch")).sqrt().first(),
-            fewer_rows=pl.min_horizontal("rows", "rows_scratch").first(),
         )
     )
-    alone = pl.col("translators") == 1
-    degrees = groups.select(pl.when(alone).then("fewer_rows").otherwise("translators") - 1)
-    t = t_quantile(degrees.to_series())
-    bounds = {}
-    for side, sign in (("low", -1), ("high", 1)):
-        end = (pl.col("log_ratio") + sign * t * pl.col("log_error")).exp()
-        for name, of_one in (("gain", (end - 1) * 100), ("break_even", (1 - 1 / end) * 100)):
-            of_several = pl.col(name) + sign * t * pl.col(f"{name}_error")
-            bounds[f"{name}_{side}"] = pl.when(alone).then(of_one).otherwise(of_several)
-    return groups.with_columns(
-        **bounds, comparable=pl.all_horizontal("named", "measured", "same_documents")
-    ).with_columns(established=(pl.col("comparable") & (pl.col("gain_low") > 0)).fill_null(False))
+    rows = groups.drop(set(keys) - {"band"}).to_dicts()
+    values = groups.select(keys).rows() if keys else [()] * len(rows)
+    return [Gain(group=group, **row) for group, row in zip(values, rows, strict=True)]

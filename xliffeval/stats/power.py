@@ -4,10 +4,9 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-import polars as pl
 
 from xliffeval.stats.evidence import Z_FOR_POWER
-from xliffeval.stats.gains import t_quantile
+from xliffeval.stats.gains import t_value
 
 POWER = 0.8
 LARGEST_GAIN = 200
@@ -32,7 +31,7 @@ def detectable_gain(
     degrees = translators - 1 or min(len(mt), len(scratch)) - 1
     if degrees < 1 or not sum(mt) or not sum(scratch):
         return None
-    t = t_quantile(pl.Series([degrees]))[0]
+    t = t_value(degrees)
     of_mt, of_scratch = (
         SEGMENT_SPREAD**2 * sum(words**2 for words in side) / sum(side) ** 2
         for side in (mt, scratch)

@@ -13,7 +13,7 @@ from sklearn.linear_model import PoissonRegressor
 
 import xliffeval
 from tests.memoq_files import unit, write
-from xliffeval.stats.gains import gains
+from xliffeval.stats.gains import break_even, faster, gains
 from xliffeval.workflows.analyze.thresholds import first_paying
 
 
@@ -262,7 +262,7 @@ def test_zouhar(shared):
     )
     assert [dict(steps.rows())[step] for step in (70, 75)] == approx([491, 653], abs=0.5)
     assert "no gain is established" in said(result)
-    assert "edited far more than its match rate implies" in said(
+    assert "edited far more than that match rate implies" in said(
         xliffeval.analyze(folder / "mxliff")
     )
 
@@ -274,9 +274,8 @@ def test_zouhar_without_an_outlier_rule(shared):
     assert (rows["excluded"] == "untimed").sum() == 15
     instant = rows.with_columns(pl.col("seconds").fill_null(1e-9))
     found = gains(instant.with_columns(_seconds=pl.when("_delivered").then("seconds")))
-    assert found.filter(band="mt").select("gain", "break_even").row(0) == approx(
-        (92.62, 24.89), abs=0.01
-    )
+    mt = next(gain for gain in found if gain.band == "mt")
+    assert [mt.estimate(m).value for m in (faster, break_even)] == approx((92.62, 24.89), abs=0.01)
 
 
 def steady(who, origin, seconds, document):

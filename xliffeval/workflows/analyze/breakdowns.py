@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from xliffeval.columns import Column, columns_for
+from xliffeval.columns import COLUMNS, Column, columns_for
 from xliffeval.errors import UsageError
-from xliffeval.notices import counted
+from xliffeval.notices import Label, Notice
 from xliffeval.result import Chart, Result, Row, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.adjustment import adjusted_gain, adjusted_rates, cells
@@ -16,6 +16,7 @@ from xliffeval.stats.gains import MIN_SEGMENTS, timed
 from xliffeval.workflows.analyze.columns import ADJUSTED, figure_columns
 
 _TRENDS = {"engine": "engines", "language_pair": "languages", "translator": "translators"}
+_OURS = {*COLUMNS, "month"}
 _IS_MT = (pl.col("band") == "mt") & pl.col("engine").is_not_null()
 _ADJUSTED_TER = Column(
     "ter_adjusted", "Adjusted TER", digits=1, help="TER, allowing for who did which document."
@@ -29,8 +30,10 @@ def add_groups(result: Result, table: pl.DataFrame, by: Sequence[str], settings:
         return
     columns = figure_columns(pem=settings.pem)
     if taken := {*keys} & {*(column.key for column in columns), "seconds"}:
-        raise UsageError(f"--by {taken.pop()} is a figure. Group by a label, such as engine.")
-    title = f"By {' and '.join(keys).replace('_', ' ')}"
+        said = "--by {key} is a figure. Group by a label, such as engine."
+        raise UsageError(Notice("usage", said, key=taken.pop()))
+    names = " and ".join(keys).replace("_", " ")
+    title = Notice("title", "By {keys}", keys=names if {*keys} <= _OURS else Label(names))
     rows = figures(table, keys, settings)
     # What was asked for takes the place of the translators' table in the summary.
     result.tables = [
@@ -46,9 +49,8 @@ def add_groups(result: Result, table: pl.DataFrame, by: Sequence[str], settings:
 def _add_trends(result: Result, table: pl.DataFrame, settings: Settings) -> None:
     undated = table.select((pl.col("_delivered") & pl.col("month").is_null()).sum()).item()
     if undated:
-        result.warnings.append(
-            f"There is no date, and so no month, for {counted(undated, 'segment')}."
-        )
+        said = "There is no date, and so no month, for {rows:#segment}."
+        result.warnings.append(Notice("undated", said, rows=undated))
     table, _ = with_keys(table, ["language_pair"])
     for key, plural in _TRENDS.items():
         rows = figures(table, [key, "month"], settings).filter(band="mt")
@@ -73,11 +75,12 @@ def _add_trends(result: Result, table: pl.DataFrame, settings: Settings) -> None
             ]
     months = figures(table, ["month"], settings).filter(band="mt").drop_nulls(["month", "ter"])
     if months.height > 1:
-        first, last = months.row(0, named=True), months.row(-1, named=True)
-        result.findings.append(
-            f"MT's TER went from {first['ter']:.1f} in {first['month']} to {last['ter']:.1f} in "
-            f"{last['month']}. Texts and people change too, so this alone does not rate an engine."
+        said = (
+            "MT's TER went from {first[ter]:.1f} in {first[month]} to {last[ter]:.1f} in "
+            "{last[month]}. Texts and people change too, so this alone does not rate an engine."
         )
+        first, *_, last = months.select("month", "ter").to_dicts()
+        result.findings.append(Notice("trend", said, first=first, last=last))
 
 
 def add_engines(result: Result, table: pl.DataFrame, settings: Settings) -> None:
@@ -92,16 +95,19 @@ def add_engines(result: Result, table: pl.DataFrame, settings: Settings) -> None
     if len({round(rate, 1) for rate in ter.values()}) > 1:
         best, worst = min(ter, key=ter.__getitem__), max(ter, key=ter.__getitem__)
         few = any(row["scored"] < MIN_SEGMENTS for row in rows if row["engine"] in (best, worst))
-        result.findings.append(
-            f"Allowing for who edited which document, the engine “{best}” needed the least editing "
-            f"(TER {ter[best]:.1f}) and “{worst}” the most ({ter[worst]:.1f})."
-            + (" This rests on little data." if few else "")
-        )
+        said = (
+            "Allowing for who edited which document, the engine {best:q} needed the least editing "
+            "(TER {least:.1f}) and {worst:q} the most ({most:.1f})."
+        ) + (" This rests on little data." if few else "")
+        values = {"least": ter[best], "most": ter[worst]}
+        notice = Notice("engines", said, best=Label(best), worst=Label(worst), **values)
+        result.findings.append(notice)
     elif not ter and sum(row["ter"] is not None for row in rows) > 1:
-        result.findings.append(
+        said = (
             "The engines cannot be ranked: they were not used on the same documents and by the "
             "same people, so a difference may be the texts' or the translators'."
         )
+        result.findings.append(Notice("engines", said))
 
 
 def _adjust(engines: Sequence[Row], work: pl.LazyFrame) -> None:

@@ -1,14 +1,16 @@
 """What edit rates alone do not show: TM against MT, the cost of tags, and under-editing."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import median
 
 import polars as pl
 
 from xliffeval.columns import Column, columns_for
-from xliffeval.notices import counted
+from xliffeval.notices import Notice, Person
 from xliffeval.result import Chart, Result, Row, tabulate
 from xliffeval.settings import PAPER_OUTLIERS, outlier_limits
+from xliffeval.stats.evidence import pace
 from xliffeval.stats.figures import edit_rates, natural
 from xliffeval.stats.gains import timed, words_per_hour
 from xliffeval.workflows.analyze.columns import UNEDITED
@@ -27,23 +29,15 @@ def add_equal_editing(result: Result, table: pl.DataFrame) -> None:
         .when(fms.is_between(75, 84), is_mt | (is_tm & pl.col("match").is_between(75, 84)))
         .then(pl.lit("FMS 75-84"))
     )
-    sides = (
-        timed(table)
-        .group_by(editing.alias("editing"), "translator", is_mt.alias("is_mt"))
-        .agg(wph=words_per_hour(), segments=pl.len())
-        .drop_nulls("editing")
-        .collect(engine="in-memory")
-    )
-    tm, mt = (
-        sides.filter(is_mt=name == "mt").rename(
-            {"wph": f"{name}_wph", "segments": f"{name}_segments"}
-        )
-        for name in ("tm", "mt")
-    )
+    keys = ["editing", "translator"]
+    work = timed(table).with_columns(editing=editing).drop_nulls("editing")
+    tm = work.filter(~is_mt).group_by(keys).agg(tm_wph=words_per_hour(), tm_segments=pl.len())
+    mt = work.filter(is_mt).group_by(keys).agg(mt_wph=words_per_hour(), mt_segments=pl.len())
     rows = (
-        tm.join(mt, on=["editing", "translator"], nulls_equal=True)
+        tm.join(mt, on=keys, nulls_equal=True)
         .with_columns(difference=(pl.col("mt_wph") / pl.col("tm_wph") - 1) * 100)
         .sort(pl.col("editing") != "unedited", *natural("translator"), nulls_last=True)
+        .collect(engine="in-memory")
     )
     columns = [
         *columns_for("editing", "translator"),
@@ -56,39 +50,23 @@ def add_equal_editing(result: Result, table: pl.DataFrame) -> None:
     note = "Unedited MT against unedited 100% matches; MT at FMS 75-84 against such 75-84% matches."
     title = "TM against MT at equal editing"
     result.tables.append(tabulate("equal_editing", title, columns, rows, note, detail=True))
+    speeds = ["tm_wph", "mt_wph"]
     for (name,), group in rows.group_by("editing", maintain_order=True):
-        where = {"editing": name}
-        result.charts.append(
-            Chart(
-                f"{title}: {name}",
-                "bars",
-                "equal_editing",
-                "translator",
-                ["tm_wph", "mt_wph"],
-                where=where,
-                y_title="Words per hour",
-            )
-        )
+        chart = Chart(f"{title}: {name}", "bars", "equal_editing", "translator", speeds)
+        result.charts.append(replace(chart, where={"editing": name}, y_title="Words per hour"))
         if min(group["tm_segments"].sum(), group["mt_segments"].sum()) >= _ENOUGH_FOR_A_FINDING:
             result.findings.append(_on_equal_editing(name, group["difference"].to_list()))
 
 
-def _on_equal_editing(editing: str, differences: list[float]) -> str:
+def _on_equal_editing(editing: str, differences: list[float]) -> Notice:
     # One person with two quick segments would sway a mean.
     typical = median(differences)
-    slower = typical < 0
-    alike = sum((difference < 0) == slower for difference in differences)
-    what = (
-        "Checking MT that needed no edit"
-        if editing == "unedited"
-        else f"At equal editing ({editing}), MT"
-    )
-    other = "checking 100% matches" if editing == "unedited" else "TM matches"
-    pace = "slower" if slower else "faster"
-    return (
-        f"{what} was {pace} than {other} for {alike:,} of "
-        f"{counted(len(differences), 'translator')}. The median was {abs(typical):.0f}% {pace}."
-    )
+    alike = sum((difference < 0) == (typical < 0) for difference in differences)
+    said = "At equal editing (FMS 75-84), MT was {pace} than TM matches"
+    if editing == "unedited":
+        said = "Checking MT that needed no edit was {pace} than checking 100% matches"
+    said += " at the median. It went that way for {alike:,} of {people:#translator}."
+    return Notice("equal_editing", said, pace=pace(typical), alike=alike, people=len(differences))
 
 
 def add_tag_cost(result: Result, table: pl.DataFrame) -> None:
@@ -96,8 +74,8 @@ def add_tag_cost(result: Result, table: pl.DataFrame) -> None:
     only_tags = pl.col("_tags_only")
     rows = timed(table).filter(only_tags | (pl.col("fms") == 100))
     seconds, words = pl.col("_seconds"), pl.col("words")
-    pace = (seconds.filter(~only_tags).sum() / words.filter(~only_tags).sum()).fill_nan(None)
-    extra = seconds - words * pace.over("translator", "band").fill_null(pace.over("translator"))
+    usual = (seconds.filter(~only_tags).sum() / words.filter(~only_tags).sum()).fill_nan(None)
+    extra = seconds - words * usual.over("translator", "band").fill_null(usual.over("translator"))
     cost = (
         rows.with_columns(extra=extra)
         .filter(only_tags)
@@ -111,11 +89,11 @@ def add_tag_cost(result: Result, table: pl.DataFrame) -> None:
     ]
     result.tables.append(tabulate("tag_cost", "Edits to tags alone", columns, cost, detail=True))
     for row in cost.drop_nulls().filter(pl.col("segments") >= 5).to_dicts():
-        more = "more" if row["extra_seconds"] >= 0 else "less"
-        result.findings.append(
-            f"In {counted(row['segments'], 'segment')} only tags were edited. On average that took "
-            f"{abs(row['extra_seconds']):.1f} seconds {more} than an unedited segment as long."
+        said = (
+            "In {segments:#segment} only tags were edited. On average that took "
+            "{extra_seconds:+.1f} seconds against an unedited segment as long."
         )
+        result.findings.append(Notice("tag_cost", said, **row))
 
 
 def add_under_editing(result: Result, table: pl.DataFrame) -> None:
@@ -126,12 +104,8 @@ def add_under_editing(result: Result, table: pl.DataFrame) -> None:
     rushed = mt.group_by(keys).agg(
         rushed=(unread & (pl.col("fms") == 100)).filter(unread.is_not_null()).mean() * 100
     )
-    people = (
-        edit_rates(mt, keys)
-        .join(rushed.collect(engine="in-memory"), on=keys, nulls_equal=True)
-        .sort("target_lang", *natural("translator"), nulls_last=True)
-    )
-    rows = people.to_dicts()
+    people = edit_rates(mt, keys).join(rushed.collect(), on=keys, nulls_equal=True)
+    rows = people.sort("target_lang", *natural("translator"), nulls_last=True).to_dicts()
     judged = [row for row in rows if row["segments"] >= _ENOUGH_FOR_SIGNS]
     for row in judged:
         others = [o for o in judged if o is not row and o["target_lang"] == row["target_lang"]]
@@ -146,12 +120,14 @@ def add_under_editing(result: Result, table: pl.DataFrame) -> None:
     result.tables.append(
         tabulate("under_editing", "Signs of under-editing", columns, rows, note, detail=True)
     )
-    flagged = [row for row in judged if row["signs"]]
-    for row in flagged[:3]:
-        who = f"“{row['translator']}”" if row["translator"] else "An unnamed translator"
-        result.findings.append(f"{who} may be under-editing MT: {row['signs']}. Read a sample.")
-    if len(flagged) > 3:
-        result.findings.append(f"{counted(len(flagged) - 3, 'more translator')} may be as well.")
+    flagged = [
+        Notice("signs", "{who:q} ({signs})", who=Person(row["translator"] or "?"), signs=signs)
+        for row in judged
+        if (signs := row["signs"])
+    ]
+    if flagged:
+        said = "MT may have been under-edited by {people}. Read a sample."
+        result.findings.append(Notice("under_editing", said, people=flagged))
 
 
 def _signs(row: Row, others: list[Row]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Puts the tables, charts and findings of `analyze` together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
@@ -10,7 +11,8 @@ from xliffeval.intake.classify import timing
 from xliffeval.result import Chart, Mark, Result, Row, Table, tabulate
 from xliffeval.settings import PAPER_OUTLIERS, Settings
 from xliffeval.stats.adjustment import adjusted_gain, cells
-from xliffeval.stats.figures import figures, known_sum
+from xliffeval.stats.disguised_mt import on_suspect_bands, suspect_bands
+from xliffeval.stats.figures import figures, gain_cells, known_sum
 from xliffeval.stats.gains import gains, timed
 from xliffeval.workflows.analyze import breakdowns, effort, findings
 from xliffeval.workflows.analyze.columns import ADJUSTED, INTERVAL, MEAN_WPH, figure_columns
@@ -45,7 +47,7 @@ def summarize(
     sensitivity = _sensitivity(table, settings)
     found = list(curves(table, settings.baseline_wph))
     has_times = table["seconds"].count() > 0
-    has_targets = table["_source"].count() + table["status"].count() > 0
+    by_band = {gain.band: gain for gain in gains(table, (), settings.baseline_wph)}
     band_columns = [
         *columns_for("band"),
         *figure_columns(ADJUSTED, MEAN_WPH, pem=settings.pem, breakdown=False),
@@ -53,22 +55,24 @@ def summarize(
     people_columns = [*columns_for("translator", "band"), *figure_columns(pem=settings.pem)]
     result = Result(
         "Post-editing analysis",
-        findings=[
-            *findings.on_mt_speed(bands),
-            *findings.on_disguised_mt(bands, settings.edges),
-            *findings.on_sensitivity(sensitivity.rows),
-            *findings.on_editing(bands),
-            *findings.on_threshold(found, bands),
-            *findings.on_other_gains(bands),
-            *findings.on_missing_times(bands, has_times, timing_help),
-            *findings.on_missing_suggestions(bands, has_targets),
-        ],
         tables=[
             tabulate("bands", "By match band", band_columns, list(bands.values())),
             tabulate("translators", "By translator", people_columns, people),
         ],
         method=list(METHOD),
     )
+    if mt := by_band.get("mt"):
+        result.findings += findings.on_mt_gain(mt, bands["mt"]["gain_adjusted"])
+    if suspect := suspect_bands(table, settings.edges):
+        result.findings.append(on_suspect_bands(suspect))
+    result.findings += [*findings.on_sensitivity(sensitivity.rows), *findings.on_editing(bands)]
+    if mt is None:
+        result.findings.append(findings.on_no_gain(bands, has_times, timing_help))
+    elif found:
+        result.findings.append(findings.on_threshold(found[0], mt))
+    result.findings += findings.on_other_gains([by_band[b] for b in bands if b in by_band])
+    if table["_source"].count() + table["status"].count():
+        result.findings += findings.on_missing_suggestions(bands)
     breakdowns.add_engines(result, table, settings)
     result.tables += [sensitivity, *_threshold_tables(found), _spread(table)]
     result.charts += _charts(result, found)
@@ -85,14 +89,10 @@ def summarize(
 def _bands(table: pl.DataFrame, people: pl.DataFrame, settings: Settings) -> dict[str, Row]:
     mean_wph = dict(people.group_by("band").agg(pl.mean("wph")).rows())
     times = cells(timed(table), pl.col("band"), "_seconds", "words")
-    return {
-        row["band"]: {
-            **row,
-            "mean_wph": mean_wph[row["band"]],
-            "gain_adjusted": adjusted_gain(times, row["band"]),
-        }
-        for row in figures(table, [], settings).to_dicts()
-    }
+    bands = {row["band"]: row for row in figures(table, [], settings).to_dicts()}
+    for band, row in bands.items():
+        row |= {"mean_wph": mean_wph[band], "gain_adjusted": adjusted_gain(times, band)}
+    return bands
 
 
 def _excluded(table: pl.DataFrame) -> Table:
@@ -116,11 +116,9 @@ def _sensitivity(table: pl.DataFrame, settings: Settings) -> Table:
     needed = ("band", "translator", "document", "file", "words", "seconds", "_delivered")
     rows = table.select(needed).filter(pl.col("band").is_in(["mt", "scratch"]))
     found = [
-        {"rule": rule, "segments": row["band_rows"] + row["scratch_rows"], **row}
+        {"rule": rule, "segments": gain.segments + gain.scratch_segments, **gain_cells(gain)}
         for rule in dict.fromkeys([*RULES, settings.outliers])
-        for row in gains(
-            rows.with_columns(_seconds=timing(rule)[0]), (), settings.baseline_wph
-        ).to_dicts()
+        for gain in gains(rows.with_columns(_seconds=timing(rule)[0]), (), settings.baseline_wph)
     ]
     columns = [*columns_for("rule", "segments", "gain"), *INTERVAL]
     note = f"LOW:HIGH keeps that many seconds per word; {PAPER_OUTLIERS} is the paper's rule."
@@ -139,24 +137,17 @@ def _threshold_tables(found: Sequence[Curve]) -> list[Table]:
     rows = [curve.threshold for curve in found]
     note = "MT saves time from the FMS and BLEU thresholds up, and below the TER threshold."
     none = all(curve.everywhere or curve.threshold["threshold"] is None for curve in found)
+    steps = [row for curve in found for row in curve.steps]
+    of_steps = [*columns_for("metric"), step, *columns_for("segments", "words", "wph", "gain")]
     return [
         tabulate("thresholds", "Where MT starts to pay", columns, rows, note, detail=none),
-        tabulate(
-            "steps",
-            "MT gain by score",
-            [*columns_for("metric"), step, *columns_for("segments", "words", "wph", "gain")],
-            [row for curve in found for row in curve.steps],
-            detail=True,
-        ),
+        tabulate("steps", "MT gain by score", of_steps, steps, detail=True),
     ]
 
 
 def _spread(table: pl.DataFrame) -> Table:
-    kind = (
-        pl.when(pl.col("band").is_in(["mt", "unknown", "repetition"]))
-        .then("band")
-        .otherwise("origin")
-    )
+    own_kind = pl.col("band").is_in(["mt", "unknown", "repetition"])
+    kind = pl.when(own_kind).then("band").otherwise("origin")
     rows = (
         table.lazy()
         .filter("_delivered", pl.col("fms").is_not_null())
@@ -164,30 +155,17 @@ def _spread(table: pl.DataFrame) -> Table:
         .agg(segments=pl.len())
         .sort("origin", "fms")
     )
-    columns = [
-        *columns_for("origin"),
-        Column("fms", "FMS", help=COLUMNS["fms"].help),
-        *columns_for("segments"),
-    ]
-    return tabulate(
-        "spread", "Spread of edit scores", columns, rows.collect(engine="in-memory"), detail=True
-    )
+    origin, fms, segments = columns_for("origin", "fms", "segments")
+    columns = [origin, replace(fms, digits=0), segments]
+    return tabulate("spread", "Spread of edit scores", columns, rows.collect(), detail=True)
 
 
 def _charts(result: Result, found: Sequence[Curve]) -> list[Chart]:
     scratch = Mark("y", 0, "scratch speed")
+    gain = Chart("Gain over scratch, with 95% intervals", "intervals", "bands", "band", ["gain"])
     charts = [
         Chart("Words per hour by band", "bars", "bands", "band", ["wph"]),
-        Chart(
-            "Gain over scratch, with 95% intervals",
-            "intervals",
-            "bands",
-            "band",
-            ["gain"],
-            low="gain_low",
-            high="gain_high",
-            marks=[scratch],
-        ),
+        replace(gain, low="gain_low", high="gain_high", marks=[scratch]),
         Chart("Words per hour by translator", "bars", "translators", "translator", ["wph"], "band"),
         Chart("Fuzzy match score by band", "bars", "bands", "band", ["fms"]),
         Chart("Spread of edit scores", "histogram", "spread", "fms", ["segments"], "origin"),
@@ -198,18 +176,7 @@ def _charts(result: Result, found: Sequence[Curve]) -> list[Chart]:
         marks = [scratch]
         if threshold is not None and not curve.everywhere:
             marks.append(Mark("x", threshold, f"threshold {threshold}"))
-        charts.append(
-            Chart(
-                f"MT gain by {title}",
-                "lines",
-                "steps",
-                "step",
-                ["gain"],
-                size="segments",
-                where={"metric": metric},
-                marks=marks,
-                x_title=title,
-                note=COLUMNS[metric].help,
-            )
-        )
+        chart = Chart(f"MT gain by {title}", "lines", "steps", "step", ["gain"], size="segments")
+        note, where = COLUMNS[metric].help, {"metric": metric}
+        charts.append(replace(chart, where=where, marks=marks, x_title=title, note=note))
     return [c for c in charts if any(row[c.y[0]] is not None for row in result[c.table])]

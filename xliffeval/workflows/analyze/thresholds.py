@@ -1,8 +1,7 @@
 """How much editing MT can need and still be faster than translating from scratch."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,8 +17,7 @@ _STEPS = 100 // STEP + 1
 _BLOCKS = 100
 
 
-@dataclass
-class Curve:
+class Curve(NamedTuple):
     threshold: Row
     steps: list[Row]
     everywhere: bool

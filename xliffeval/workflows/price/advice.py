@@ -6,6 +6,7 @@ from decimal import Decimal
 import polars as pl
 
 from xliffeval.intake.batch import Batch
+from xliffeval.notices import Notice
 from xliffeval.result import Result, Table
 from xliffeval.settings import Settings
 from xliffeval.workflows.price.fair import fair_discounts
@@ -46,7 +47,7 @@ def advise(
     if batch is None:
         return result
     if not batch.table["seconds"].count():
-        result.findings += batch.timing_help
+        result.findings += [Notice("timing_help", said) for said in batch.timing_help]
     return batch.complete(result)
 
 

@@ -1,18 +1,19 @@
 """The discounts that timings justify."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import ROUND_FLOOR, Decimal
+from functools import partial
 
 import polars as pl
 
 from xliffeval.bands import band_order, step, tm_bands
 from xliffeval.columns import Column, columns_for, interval_columns
-from xliffeval.notices import counted, interval
+from xliffeval.notices import Notice, interval
 from xliffeval.result import Chart, Mark, Result, Row, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.evidence import caveats, data_needed
-from xliffeval.stats.gains import gains
+from xliffeval.stats.gains import Gain, break_even, gains
 from xliffeval.workflows.price.money import FULL
 from xliffeval.workflows.price.rates import BEST_MATCH, Rates, Step, Terms
 from xliffeval.workflows.price.rates_writer import rates_text
@@ -24,16 +25,18 @@ NO_BASELINE = (
     "up), or give the speed from scratch with --baseline-wph."
 )
 
-_ENDS = ("low", "high", "min", "max")
+BREAK_EVEN = [
+    Column(
+        "break_even", "Break-even", "percent", 1, "The discount that keeps hourly pay the same."
+    ),
+    *interval_columns(kind="percent"),
+]
 _COLUMNS = [
     *columns_for("band"),
     Column("step", "FMS step", "label", detail=True),
     *columns_for("segments", "words"),
     Column("translators", "Translators"),
-    Column(
-        "break_even", "Break-even", "percent", 1, "The discount that keeps hourly pay the same."
-    ),
-    *interval_columns(kind="percent"),
+    *BREAK_EVEN,
     Column("min", "Least", "percent", 1, "The lowest of the translators' own break-evens."),
     Column("max", "Most", "percent", 1, "The highest of the translators' own break-evens."),
     Column("thin", "Little data", "label", help="A side has too few segments.", detail=True),
@@ -52,16 +55,20 @@ _METHOD = [
 ]
 
 
-def break_evens(
-    table: pl.DataFrame, baseline_wph: float | None, share: float, keys: Sequence[str] = ()
-) -> list[Row]:
-    """The rows of `gains`, with the discounts as shares of the whole rate."""
-    found = gains(table, keys, baseline_wph).with_columns(
-        pl.col("break_even") * share,
-        *((pl.col(f"break_even_{end}") * share).alias(end) for end in _ENDS),
-    )
-    supported = pl.when("comparable").then(pl.col("low").clip(lower_bound=0))
-    return found.with_columns(supported=supported.fill_nan(None)).to_dicts()
+def discount(gain: Gain, share: float) -> Row:
+    """The cells of a gain's discounts, as shares of the whole rate."""
+    value, low, high = gain.estimate(partial(break_even, share=share))
+    return {
+        "band": gain.band,
+        "translators": len(gain.ratios),
+        "break_even": value,
+        "low": low,
+        "high": high,
+        "min": break_even(min(gain.ratios), share),
+        "max": break_even(max(gain.ratios), share),
+        "thin": gain.thin,
+        "supported": max(low, 0) if gain.comparable and low is not None else None,
+    }
 
 
 def fair_discounts(table: pl.DataFrame, settings: Settings, share: float, rates: Rates) -> Result:
@@ -69,27 +76,19 @@ def fair_discounts(table: pl.DataFrame, settings: Settings, share: float, rates:
         step=pl.when(pl.col("band") == "mt").then(step(pl.col("fms"), FMS_EDGES))
     )
     delivered = delivered.with_columns(_agreed=_agreed(delivered, rates, settings))
-    measured = {row["band"]: row for row in break_evens(delivered, settings.baseline_wph, share)}
+    measured = {gain.band: gain for gain in gains(delivered, (), settings.baseline_wph)}
     volumes = _volumes(delivered, "band")
     rows = []
     for band in band_order(settings.edges):
         if band in measured:
-            rows.append(measured[band] | volumes[band] | {"step": None})
+            rows.append(discount(measured[band], share) | volumes[band] | {"step": None})
             if band == "mt":
-                rows += _mt_steps(delivered, measured[band], settings.baseline_wph, share)
-    chart = Chart(
-        "Break-even discount by band",
-        "intervals",
-        "discounts",
-        "band",
-        ["break_even"],
-        low="low",
-        high="high",
-        marks=[Mark("y", 0)],
-    )
+                rows += _mt_steps(delivered, rows[-1], settings.baseline_wph, share)
+    chart = Chart("Break-even discount by band", "intervals", "discounts", "band", ["break_even"])
+    chart = replace(chart, low="low", high="high", marks=[Mark("y", 0)])
     return Result(
         "Fair discounts",
-        list(_findings(rows, share, delivered["_seconds"].count() > 0)),
+        list(_findings(rows, measured, share, delivered["_seconds"].count() > 0)),
         [tabulate("discounts", "Discounts", _COLUMNS, rows)],
         [chart] if rows else [],
         method=list(_METHOD),
@@ -97,10 +96,8 @@ def fair_discounts(table: pl.DataFrame, settings: Settings, share: float, rates:
 
 
 def _volumes(rows: pl.DataFrame, key: str) -> dict[str, Row]:
-    words, discount = pl.col("words").sum(), pl.col("_agreed")
-    agreed = pl.when(discount.count() > 0, words > 0).then(
-        (discount * pl.col("words")).sum() / words
-    )
+    words, off = pl.col("words").sum(), pl.col("_agreed")
+    agreed = pl.when(off.count() > 0, words > 0).then((off * pl.col("words")).sum() / words)
     groups = rows.group_by(key).agg(segments=pl.len(), words=words, agreed=agreed.round(9))
     return {row[key]: row for row in groups.drop_nulls(key).to_dicts()}
 
@@ -119,17 +116,12 @@ def _agreed(rows: pl.DataFrame, rates: Rates, settings: Settings) -> pl.Series |
 
 def _mt_steps(rows: pl.DataFrame, mt: Row, baseline_wph: float | None, share: float) -> list[Row]:
     volumes = _volumes(rows, "step")
-    found = {row["step"]: row for row in break_evens(rows, baseline_wph, share, ["step"])}
-    steps: list[Row] = [
-        found[name] | volumes[name] | {"band": f"mt, FMS {name}"}
-        for name in tm_bands(FMS_EDGES)
-        if name in found
-    ]
+    found = {gain.group[0]: discount(gain, share) for gain in gains(rows, ["step"], baseline_wph)}
     # Steps that nobody timed are paid in full, and so are listed.
-    steps += [
-        volumes[name] | {"band": f"mt, FMS {name}", "supported": None}
+    steps = [
+        found.get(name, {"supported": None}) | volumes[name] | {"band": f"mt, FMS {name}"}
         for name in tm_bands(FMS_EDGES)
-        if name in volumes and name not in found
+        if name in volumes
     ]
     claimed = sum((row["supported"] or 0) * row["words"] for row in steps)
     allowed = (mt["supported"] or 0) * sum(volume["words"] for volume in volumes.values())
@@ -141,60 +133,60 @@ def _mt_steps(rows: pl.DataFrame, mt: Row, baseline_wph: float | None, share: fl
     return steps
 
 
-def _findings(rows: Sequence[Row], share: float, timed: bool) -> Iterator[str]:
+def _findings(
+    rows: Sequence[Row], measured: Mapping[str, Gain], share: float, timed: bool
+) -> Iterator[Notice]:
     bands = {row["band"]: row for row in rows if not row["step"]}
     if not bands:
-        yield (
-            f"No discount can be measured, as nobody has timed work both from scratch and in "
-            f"another band. {NO_BASELINE}"
-            if timed
-            else "No discount can be measured, as the files hold no editing times."
-        )
+        cause = f"nobody has timed work both from scratch and in another band. {NO_BASELINE}"
+        cause = cause if timed else "the files hold no editing times."
+        yield Notice("no_discount", f"No discount can be measured, as {cause}")
         return
     if mt := bands.pop("mt", None):
-        yield from _of_mt(mt)
+        yield from _of_mt(mt, measured["mt"])
     if others := [
-        f"{row['supported']:.1f}% for {band}{' (on little data)' * row['thin']}"
+        f"{row['supported']:.1f}% for {band}{' (on little data)' if row['thin'] else ''}"
         for band, row in bands.items()
         if row["supported"]
     ]:
-        yield f"In the other bands the timings support {', '.join(others)}."
+        yield Notice("discounts", f"In the other bands the timings support {', '.join(others)}.")
     if not mt:
-        yield from dict.fromkeys(text for row in bands.values() for text in caveats(row))
+        yield from dict.fromkeys(text for gain in measured.values() for text in caveats(gain))
     if over := [
         f"{row['band']} ({row['agreed']:.3g}% off, against {max(row['high'], 0):.3g}% at most)"
         for row in rows
         if row.get("agreed") and row["supported"] is not None and row["agreed"] > row["high"]
     ]:
-        yield f"The rates take more off than the time saved in {', '.join(over)}."
-    yield (
-        f"These figures take {share * 100:g}% of the rate to pay for editing."
-        if share < 1
-        else "These figures take the whole rate to pay for editing. If part of it pays for "
-        "research, checks or handling, which do not get faster, lower --editing-share."
-    )
+        said = "The rates take more off than the time saved in {bands}."
+        yield Notice("unfair_rates", said, bands=", ".join(over))
+    said = "These figures take {share:g}% of the rate to pay for editing."
+    if share == 1:
+        said += " If part of it pays for research, checks or handling, lower --editing-share."
+    yield Notice("editing_share", said, share=share * 100)
 
 
 def interval_of(row: Row) -> str:
     return interval(row["low"], row["high"], "z.1f", "%")
 
 
-def _of_mt(mt: Row) -> Iterator[str]:
+def _of_mt(mt: Row, gain: Gain) -> Iterator[Notice]:
+    said = "MT breaks even at a discount of {break_even:z.1f}%{span}. "
     if mt["supported"]:
-        verdict = f"The timings support {mt['supported']:.1f}% off."
-    elif mt["comparable"]:
-        settled = mt["high"] is not None and mt["high"] <= 0
-        verdict = f"The timings support no discount. {'' if settled else data_needed(mt)}".strip()
+        said += "The timings support {supported:.1f}% off."
+    elif not gain.comparable:
+        said += "This test cannot support a discount, whatever the interval."
+    elif mt["high"] is not None and mt["high"] <= 0:
+        said += "The timings support no discount."
     else:
-        verdict = "This test cannot support a discount, whatever the interval."
-    yield f"MT breaks even at a discount of {mt['break_even']:z.1f}%{interval_of(mt)}. {verdict}"
+        said += f"The timings support no discount. {data_needed(gain)}"
+    yield Notice("mt_discount", said, span=interval_of(mt), **mt)
     if mt["translators"] > 1:
-        yield (
-            f"The {counted(mt['translators'], 'translator')} break even at anywhere from "
-            f"{mt['min']:z.1f}% to {mt['max']:z.1f}%. A larger discount than their own lowers a "
-            "person's hourly pay."
+        said = (
+            "The {translators:,} translators break even at anywhere from {min:z.1f}% to "
+            "{max:z.1f}%. A larger discount than their own lowers a person's hourly pay."
         )
-    yield from caveats(mt)
+        yield Notice("discount_range", said, **mt)
+    yield from caveats(gain)
 
 
 def fair_rates(rows: Sequence[Row], base: Rates, settings: Settings) -> str:
@@ -211,7 +203,7 @@ def fair_rates(rows: Sequence[Row], base: Rates, settings: Settings) -> str:
                 "the test allows no conclusion"
                 if row["supported"] is None
                 else f"break-even {row['break_even']:z.1f}% off{interval_of(row)}"
-                + ", on little data" * row["thin"]
+                + (", on little data" if row["thin"] else "")
             )
     matches = [
         match._replace(percent=percents.pop(name))
@@ -251,5 +243,5 @@ def _ranges(edges: Sequence[int], best: int) -> dict[str, Step]:
 
 def _pays(row: Row) -> Decimal:
     """Rounded in the translator's favour, so that no discount exceeds what is supported."""
-    discount = Decimal(row["supported"] or 0).quantize(Decimal("0.1"), ROUND_FLOOR)
-    return max(FULL - discount, Decimal(1))
+    off = Decimal(row["supported"] or 0).quantize(Decimal("0.1"), ROUND_FLOOR)
+    return max(FULL - off, Decimal(1))
