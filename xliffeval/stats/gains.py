@@ -143,7 +143,7 @@ def against_scratch(
     # The documents that were also done from scratch, by people who are compared.
     compared = pairs.select(cell)
     worked_on = rows.join(compared, on=cell, nulls_equal=True).select(*groups, "_in").unique()
-    on = ["_in", "translator"] if "translator" in groups else ["_in"]
+    on = ("_in", "translator") if "translator" in groups else ("_in",)
     in_both = worked_on.join(scratch.select("_in", "translator").unique(), on=on, nulls_equal=True)
     flags = in_both.select(cell).unique().with_columns(same_documents=True)
     return pairs.join(flags, on=cell, how="left", nulls_equal=True).sort(cell)

@@ -120,14 +120,12 @@ def add_under_editing(result: Result, table: pl.DataFrame) -> None:
     result.tables.append(
         tabulate("under_editing", "Signs of under-editing", columns, rows, note, detail=True)
     )
-    flagged = [
-        Notice("signs", "{who:q} ({signs})", who=Person(row["translator"] or "?"), signs=signs)
-        for row in judged
-        if (signs := row["signs"])
-    ]
-    if flagged:
-        said = "MT may have been under-edited by {people}. Read a sample."
-        result.findings.append(Notice("under_editing", said, people=flagged))
+    if flagged := [row for row in judged if row["signs"]]:
+        who, *more = (Person(row["translator"] or "?") for row in flagged)
+        said = "{who:q} may be under-editing MT: {signs}. "
+        said += "So may {more:q}. Read a sample." if more else "Read a sample."
+        notice = Notice("under_editing", said, who=who, more=more, signs=flagged[0]["signs"])
+        result.findings.append(notice)
 
 
 def _signs(row: Row, others: list[Row]) -> Iterator[str]:

@@ -49,7 +49,7 @@ def on_other_gains(gains: Sequence[Gain]) -> Iterator[Notice]:
     parts = []
     for established, lead in ((True, "A gain is"), (False, "No gain is")):
         if these := [gain for gain in others if gain.established == established]:
-            listed = ", ".join(f"{g.band} ({g.estimate(faster).value:+z.0f}%)" for g in these)
+            listed = ", ".join(f"band {g.band} ({g.estimate(faster).value:+z.0f}%)" for g in these)
             parts.append(f"{lead} established for {listed}.")
     if thin := [gain.band for gain in others if gain.thin]:
         parts.append(f"There is little data for {', '.join(thin)}.")

@@ -118,7 +118,7 @@ def _mt_steps(rows: pl.DataFrame, mt: Row, baseline_wph: float | None, share: fl
     volumes = _volumes(rows, "step")
     found = {gain.group[0]: discount(gain, share) for gain in gains(rows, ["step"], baseline_wph)}
     # Steps that nobody timed are paid in full, and so are listed.
-    steps = [
+    steps: list[Row] = [
         found.get(name, {"supported": None}) | volumes[name] | {"band": f"mt, FMS {name}"}
         for name in tm_bands(FMS_EDGES)
         if name in volumes
