@@ -1,7 +1,6 @@
 """Reads the engines' outputs and the references of a comparison, and lines up their segments."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -25,7 +24,8 @@ from xliffeval.intake.translations import (
 )
 from xliffeval.languages import same_language
 from xliffeval.metrics.fuzzy import fms
-from xliffeval.notices import counted
+from xliffeval.notices import File, Label, Notice, counted
+from xliffeval.options import Inputs
 from xliffeval.settings import Settings
 from xliffeval.text import bare, decode, encode
 
@@ -43,7 +43,7 @@ class Lineup(NamedTuple):
     """Its table is the first version's, and describes the segments."""
 
 
-def line_up(candidates: Sequence[str], references: Sequence[str], settings: Settings) -> Lineup:
+def line_up(candidates: Inputs, references: Inputs, settings: Settings) -> Lineup:
     """Labels and a line-aligned source go with the first file. There need not be a reference."""
     if not candidates:
         raise UsageError("Name at least one engine's output.")
@@ -143,7 +143,7 @@ def _places(version: Translation, first: Translation) -> pl.Series:
 
 
 def _drop_incomplete(
-    engines: list[Translation], wanted: list[Translation], warnings: list[str]
+    engines: list[Translation], wanted: list[Translation], warnings: list[Notice]
 ) -> None:
     """Every engine is scored on the same segments."""
     table = (wanted or engines)[0].table
@@ -152,21 +152,23 @@ def _drop_incomplete(
         "excluded by a label": table["excluded"] == LABELLED,
         "locked": table["excluded"] == LOCKED,
         "without a confirmed reference": pl.Series(np.all(missing, axis=0) if missing else [False]),
-        **{f"not machine-translated in “{e.name}”": e.table["_text"].is_null() for e in engines},
     }
+    for engine in engines:
+        reason: str = Notice("not mt", "not machine-translated in {e:q}", e=Label(engine.name))
+        reasons[reason] = engine.table["_text"].is_null()
     kept = pl.repeat(True, table.height, eager=True)
     for reason, rows in reasons.items():
         if number := int((rows & kept).sum()):
-            warnings.append(f"Left out for all engines: {counted(number, 'segment')} {reason}.")
+            said = "Left out for all engines: {n:#segment} {reason}."
+            warnings.append(Notice("left out", said, n=number, reason=reason))
             kept &= ~rows.fill_null(False)
     if not kept.any():
         raise InputError(" ".join(["No segment is left to compare.", *warnings]))
     for version in (*wanted, *engines):
         version.table = version.table.filter(kept)
         if empty := int((version.table["_text"] == "").sum()):
-            warnings.append(
-                f"{version.path} has {counted(empty, 'empty segment')}, scored as such."
-            )
+            said = "{file} has {n:#empty segment}, scored as such."
+            warnings.append(Notice("empty segments", said, file=File(version.path), n=empty))
         lengths = version.table["_text"].str.len_chars()
         if len(too_long := (lengths > MAX_CHARACTERS).arg_true()):
             raise InputError(

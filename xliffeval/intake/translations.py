@@ -13,6 +13,8 @@ from xliffeval.intake.batch import Batch, collect
 from xliffeval.intake.documents import format_of
 from xliffeval.intake.paths import find
 from xliffeval.metrics.scores import Texts
+from xliffeval.notices import File, Notice, together
+from xliffeval.options import Inputs, path_list
 from xliffeval.settings import Settings
 
 _NOT_LINES = (".xml", ".sgm", ".sgml", ".json", ".html", ".htm", ".rtf", ".tbx")
@@ -40,10 +42,11 @@ def read_batch(path: str, settings: Settings) -> Batch:
         batch = collect((), replace(settings, target=path, mt_from=()), scored=False)
         return replace(batch, table=batch.table.with_columns(pl.col("target").str.strip_chars()))
     if settings.source:
-        raise UsageError(f"--source goes with a line-aligned reference, which {path} is not.")
+        said = "--source goes with a line-aligned reference, which {file} is not."
+        raise UsageError(Notice("usage", said, file=File(path)))
     batch = collect(path, settings, scored=False)
     if batch.failures:
-        raise InputError("\n".join(batch.failures))
+        raise InputError(together(batch.failures))
     return batch
 
 
@@ -62,10 +65,10 @@ def _is_lines(path: Path) -> bool:
     return not (b"\t" in header and b"\t" in row)
 
 
-def one_per_text_file(paths: Sequence[str]) -> list[str]:
+def one_per_text_file(paths: Inputs) -> list[str]:
     """Windows leaves `engines/*.txt` to us. A pattern for CAT files stays one version."""
     listed = []
-    for path in paths:
+    for path in path_list(paths):
         files = [] if Path(path).exists() else find([path], [])
         is_text = files and all(_is_lines(file.path) for file in files)
         listed += [file.name for file in files] if is_text else [path]
@@ -91,13 +94,9 @@ def translations_in(name: str, path: str, batch: Batch) -> Iterator[Translation]
     is_table = all(
         (entry := format_named(each)) and entry.role == "table" for each in batch.formats
     )
-    engines = table["engine"].drop_nulls().n_unique()
-    if not is_table or engines < 2:
+    several = is_table and table["engine"].drop_nulls().n_unique() > 1
+    if not several or table.n_unique(["document", "id", "source"]) == table.height:
         yield Translation(name, path, table, batch.formats == ("lines",))
-        return
-    keys = table.select("document", "id", "source")
-    if keys.n_unique() == table.height:
-        yield Translation(name, path, table, False)
         return
     for (engine,), rows in table.partition_by("engine", as_dict=True).items():
         yield Translation(engine or name, f"{path} (engine “{engine}”)", rows, False)
@@ -105,10 +104,8 @@ def translations_in(name: str, path: str, batch: Batch) -> Iterator[Translation]
 
 def take_reference(version: Translation) -> None:
     if not version.table["target"].count():
-        raise InputError(
-            f"{version.path} holds no target text. For a table, name it with "
-            "--column target=HEADER."
-        )
+        said = "{file} holds no target text. For a table, name it with --column target=HEADER."
+        raise InputError(Notice("no target", said, file=File(version.path)))
     # In a text file an empty line is a reference like any other, as it is to sacrebleu.
     delivered = (
         pl.col("status").ne_missing("untranslated") & ~pl.col("_untouched")
@@ -121,7 +118,7 @@ def take_reference(version: Translation) -> None:
     )
 
 
-def take_output(version: Translation, is_reference: bool, warnings: list[str]) -> None:
+def take_output(version: Translation, is_reference: bool, warnings: list[Notice]) -> None:
     """A post-edited file keeps the engine's output as its suggestions, any other as its targets."""
     table, origin = version.table, pl.col("origin")
     by_engine = origin == "mt" if (table["origin"] == "mt").any() else pl.lit(True)
@@ -132,20 +129,22 @@ def take_output(version: Translation, is_reference: bool, warnings: list[str]) -
         edited = offered & (pl.col("suggestion") != pl.col("target"))
         version.is_post_edited = table.select(edited.any()).item()
     elif is_reference and not version.is_lines:
-        raise InputError(
-            f"{version.path} is the reference, and keeps no MT suggestions to compare with it. "
-            "Pass the file as the engine filled it, or --mt-from if the MT came through a TM."
+        said = (
+            "{file} is the reference, and keeps no MT suggestions to compare with it. Pass the "
+            "file as the engine filled it, or --mt-from if the MT came through a TM."
         )
+        raise InputError(Notice("no mt", said, file=File(version.path)))
     elif table["target"].count():
         if table.select((by_engine & (pl.col("suggestion") != pl.col("target"))).any()).item():
-            warnings.append(
-                f"{version.path} has edited TM matches but no MT suggestions, so its targets are "
-                "scored. If the MT came through a TM, pass --mt-from."
+            said = (
+                "{file} has edited TM matches but no MT suggestions, so its targets are scored. "
+                "If the MT came through a TM, pass --mt-from."
             )
+            warnings.append(Notice("no mt", said, file=File(version.path)))
         text = pl.when(by_engine | pl.col("target").is_null()).then(pl.col("target").fill_null(""))
     else:
-        raise InputError(
-            f"{version.path} holds no translations. For a table, name them with --column "
-            "suggestion=HEADER."
+        said = (
+            "{file} holds no translations. For a table, name them with --column suggestion=HEADER."
         )
+        raise InputError(Notice("no mt", said, file=File(version.path)))
     version.table = table.with_columns(_text=text)

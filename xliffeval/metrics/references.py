@@ -1,6 +1,6 @@
 """The statistics of candidates against one reference or several, by sacrebleu's rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from xliffeval.metrics import counts, formulas, fuzzy, ter
 from xliffeval.metrics.counts import choose
+from xliffeval.metrics.numbering import number_words
 from xliffeval.metrics.scores import Texts, batches, pooled
 from xliffeval.metrics.symbols import Integers, distances, lengths
-from xliffeval.metrics.tokens import Tokenized
+from xliffeval.metrics.tokens import Tokenized, Tokens
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
@@ -22,6 +23,7 @@ def measure_against(
     *,
     chrf_beta: float = 2,
     bare_words: bool = False,
+    bleu_tokenizer: Callable[[str], str] | None = None,
 ) -> tuple[Columns, Integers]:
     """Each candidate's statistics, all of which add up, and which reference needs the fewest edits.
 
@@ -30,7 +32,9 @@ def measure_against(
     """
     columns = [candidates.words, *(reference.words for reference in references)]
     parts = [
-        _statistics([column[rows] for column in columns], present[:, rows], chrf_beta, bare_words)
+        _statistics(
+            [c[rows] for c in columns], present[:, rows], chrf_beta, bare_words, bleu_tokenizer
+        )
         for rows in batches(columns)
     ]
     statistics = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
@@ -54,11 +58,16 @@ def scores_of(
 
 
 def _statistics(
-    columns: list[Sequence[str]], present: NDArray[np.bool_], chrf_beta: float, bare_words: bool
+    columns: list[Sequence[str]],
+    present: NDArray[np.bool_],
+    chrf_beta: float,
+    bare_words: bool,
+    bleu_tokenizer: Callable[[str], str] | None,
 ) -> Columns:
     texts = Tokenized(columns)
     ours, *theirs = lower = texts.bare() if bare_words else texts.lower()
-    cased, split, letters = lower if bare_words else texts.words(), texts.bleu(), texts.letters()
+    cased, letters = lower if bare_words else texts.words(), texts.letters()
+    split = _split_by(bleu_tokenizer, columns) if bleu_tokenizer else texts.bleu()
     sizes = np.array([lengths(reference) for reference in theirs])
 
     operations = np.array([ter.operations(ours, reference) for reference in theirs])
@@ -79,6 +88,13 @@ def _statistics(
         **_best(chrf, [formulas.chrf(each, chrf_beta) for each in chrf], present),
         **_best(words, overlap, present),
     }
+
+
+def _split_by(tokenizer: Callable[[str], str], columns: list[Sequence[str]]) -> list[list[str]]:
+    texts = list({text for column in columns for text in column})
+    lines = "".join(" ".join(tokenizer(text.rstrip()).split()) + "\n" for text in texts)
+    spelled = dict(zip(texts, Tokens(*number_words(lines)).spelled(), strict=True))
+    return [[spelled[text] for text in column] for column in columns]
 
 
 def _best(

@@ -143,7 +143,7 @@ def test_identical_engines_do_not_differ(compare):
     result = compare({"a": text, "b": text}, list(sentences(0, 30, 0)))
     assert {(row["p"], row["verdict"]) for row in result["significance"]} == {(1, "unclear")}
     assert result["differences"] == []
-    assert "“a” and “b” have the same chrF." in result.findings
+    assert "Level on chrF: “a”, “b”." in result.findings
 
 
 def test_a_few_segments_get_no_intervals(compare):
@@ -249,3 +249,45 @@ def test_no_text_leaves_no_words(cli, samples, tmp_path):
 def test_wrong_options(compare, options):
     with pytest.raises(xliffeval.UsageError):
         compare(CHAPTER, CHAPTER["B"], **options)
+
+
+MIXED = [
+    "“泵”的3.5倍，",
+    "«Öl»",
+    "¿qué?",
+    "1,000",
+    "ポンプ。",
+    "a—b",
+    "€5",
+    "läuft.",
+    "&amp;",
+    "请",
+]
+
+
+def mixed(seed):
+    rng = random.Random(seed)
+    return [
+        "".join(rng.choice(MIXED) + rng.choice(["", " "]) for _ in range(12)) for _ in range(25)
+    ]
+
+
+@pytest.mark.parametrize("tokenize", ["intl", "zh", "char"])
+def test_sacrebleus_tokenisers_give_its_bleu_and_its_signature(compare, tokenize):
+    output, *references = map(mixed, range(3))
+    result = compare({"a": output}, *references, tokenize=tokenize)
+    metric = BLEU(tokenize=tokenize)
+    theirs = metric.corpus_score(output, references, n_bootstrap=1000)
+    assert result["engines"][0]["bleu"] == theirs.score > 0
+    assert result.signature["sacrebleu_bleu"] == f"BLEU|{metric.get_signature()}"
+
+
+def test_only_scores_that_equal_sacrebleus_are_signed_as_such(compare):
+    output, reference = (list(sentences(seed, 5, 0.3)) for seed in (1, 2))
+    signature = compare({"a": output}, reference).signature
+    for key, metric in {"bleu": BLEU(), "chrf": CHRF(), "ter": TER()}.items():
+        name = metric.corpus_score(output, [reference]).name
+        assert signature[f"sacrebleu_{key}"] == f"{name}|{metric.get_signature()}"
+    assert "sacrebleu_ter" not in compare({"a": output}, reference, tokenize="words").signature
+    chinese = compare({"a": mixed(1)}, mixed(2)).signature
+    assert [key for key in chinese if "sacrebleu" in key] == ["sacrebleu_chrf"]

@@ -70,6 +70,13 @@ def test_packages_and_equal_names_keep_their_places(tmp_path, scores):
         assert xliffeval.read(tmp_path / "gated" / name)["locked"].to_list() == LOCKED
 
 
+def test_files_named_from_a_base_are_locked(tmp_path, scores):
+    path, out = job(tmp_path / "job/de/text.mqxliff"), tmp_path / "gated"
+    result = xliffeval.gate(path, labels=scores, threshold=0.8, lock=out, base=tmp_path / "job")
+    assert [row["file"] for row in result["copies"]] == ["de/text.mqxliff"]
+    assert xliffeval.read(out / "text.mqxliff")["locked"].to_list() == LOCKED
+
+
 def test_the_job_is_never_overwritten(tmp_path, scores):
     path = job(tmp_path / "job.mqxliff")
     with pytest.raises(xliffeval.UsageError, match="Choose another"):

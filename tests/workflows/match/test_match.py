@@ -121,7 +121,7 @@ def test_a_reversed_table_serves_as_tm(tmp_path):
 
 
 def test_a_tm_that_cannot_serve_is_an_error(matched, tmp_path):
-    with pytest.raises(InputError, match=r"en > de.*tm\.tmx holds en > fr"):
+    with pytest.raises(InputError, match=r"(?s)en > de.*tm\.tmx holds en > fr"):
         matched(["Hat"], {"en": "Hat", "fr": "Chapeau"})
     (tmp_path / "cut.tmx").write_text('<tmx version="1.4"><body><tu>')
     for name in ("cut.tmx", "absent.tmx"):

@@ -149,7 +149,7 @@ def test_ratings_meet_their_post_edits(table):
         (LONG, {"by": "score"}, UsageError, "name of a figure"),
         (LONG, {"raters": "z"}, UsageError, "There are: x, y"),
         (LONG, {"by": "genre"}, UsageError, "no column genre"),
-        (LONG, {"columns": {"judge": "rater"}}, UsageError, "knows no 'judge'"),
+        (LONG, {"columns": {"judge": "rater"}}, UsageError, "knows no “judge”"),
         (LONG.replace("2,B,x", "2,,x"), {}, InputError, "engine is empty in 1 row of 8"),
         ("id,Ann,Bo\n1,2,3\n", {}, InputError, "--wide rater="),
         ("engine,score\nA,1\n", {}, InputError, "which segment"),

@@ -112,9 +112,7 @@ def test_sorted_and_partly_filled_sheets_read_back(make):
         "southpaw": (14, pytest.approx(3 / 14)),
     }
     assert result["agreement"][0]["items"] == 1
-    assert result.warnings == [
-        "“y” has not filled in 24 of 25 rows. Those are left out of every figure."
-    ]
+    assert result.warnings == ["“y” has not filled in 24 of 25 rows. No figure counts those."]
 
 
 def test_ranks_read_back(make):

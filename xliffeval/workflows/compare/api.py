@@ -2,7 +2,8 @@
 
 from xliffeval.errors import UsageError
 from xliffeval.intake.lineup import line_up
-from xliffeval.options import command, name_list, path_list
+from xliffeval.notices import Notice
+from xliffeval.options import command
 from xliffeval.result import Result
 from xliffeval.settings import Settings
 from xliffeval.workflows.compare.options import CompareOptions
@@ -15,9 +16,7 @@ def compare(options: CompareOptions) -> Result:
 
     Each candidate and reference is a text file with a segment a line, or anything `read` takes.
     """
-    if not (references := path_list(options.reference)):
-        raise UsageError("Name a human translation or post-edit with --reference.")
-    lineup = line_up(path_list(options.candidates), references, Settings.of(options))
-    result = lineup.batch.complete(summarize(lineup, options, name_list(options.by)))
-    result.signature["tags"] = lineup.batch.settings.tags
-    return result
+    if not options.reference:
+        raise UsageError(Notice("usage", "Name a human translation or post-edit with --reference."))
+    lineup = line_up(options.candidates, options.reference, Settings.of(options))
+    return lineup.batch.complete(summarize(lineup, options))

@@ -19,6 +19,7 @@ OPERATIONS = [
     Column("substitutions", "Substitutions", help="Words that an editor has to replace."),
     Column("shifts", "Shifts", help="Runs of words that an editor has to move."),
 ]
+EDITS = [*columns_for("engine"), *OPERATIONS]
 VARIETY = [
     Column("ttr", "TTR", "percent", 1, "Distinct words per 100. It falls as a text grows."),
     Column("sttr", "STTR", "percent", 1, "The mean TTR of blocks of 1,000 words."),

@@ -1,12 +1,12 @@
 """What a comparison shows, and how it was made, in plain words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from xliffeval.columns import COLUMNS
 from xliffeval.intake.lineup import Lineup
-from xliffeval.notices import counted
+from xliffeval.notices import Label, Notice
 from xliffeval.result import Row
 from xliffeval.workflows.compare.bootstrap import MIN_SEGMENTS
 from xliffeval.workflows.compare.options import RANKED, CompareOptions
@@ -15,36 +15,44 @@ from xliffeval.workflows.compare.scoring import merit
 
 def findings(
     engines: list[Row], tests: list[Row], glossary: list[Row], metric: str
-) -> Iterator[str]:
+) -> Iterator[Notice]:
     """`engines` has the best first."""
-    best, title = engines[0], COLUMNS[metric].title
-    scores = _listed([f"{COLUMNS[name].title} {best[name]:.1f}" for name in RANKED])
-    level = [engine["engine"] for engine in engines if engine[metric] == best[metric]]
-    verb = f"leads on {title}, with" if len(level) == 1 < len(engines) else "scores"
-    yield f"“{best['engine']}” {verb} {scores} over {counted(best['segments'], 'segment')}."
+    best, title, name = engines[0], COLUMNS[metric].title, Label(engines[0]["engine"])
+    level = [Label(engine["engine"]) for engine in engines if engine[metric] == best[metric]]
+    said = (
+        "{best:q} leads on {title}, with" if len(level) == 1 < len(engines) else "{best:q} scores"
+    )
+    said += " chrF {chrf:.1f}, BLEU {bleu:.1f} and TER {ter:.1f} over {segments:#segment}."
+    scores = {key: best[key] for key in (*RANKED, "segments")}
+    yield Notice("best", said, best=name, title=title, **scores)
     if len(level) > 1:
-        yield f"{_named(level)} have the same {title}."
+        yield Notice("tie", "Level on {title}: {engines:q}.", engines=level, title=title)
     if best["segments"] < MIN_SEGMENTS:
-        yield f"Under {MIN_SEGMENTS} segments are too few to tell how much of this is chance."
+        said = "Under {n} segments are too few to tell how much of this is chance."
+        yield Notice("too few", said, n=MIN_SEGMENTS)
     own = [test for test in tests if test["metric"] == metric and test["engine"] not in level]
-    if behind := [test["engine"] for test in own if test["verdict"] == "worse"]:
-        yield f"Its lead over {_named(behind)} is unlikely to be chance."
-    if close := [test["engine"] for test in own if test["verdict"] != "worse"]:
-        yield f"Its lead over {_named(close)} may be chance. Test more segments, or rate them."
-    rivals: dict[str, list[str]] = {}
-    for name in RANKED:
-        leader = engines[np.argmax(merit(name, np.array([row[name] for row in engines])))]
+    if behind := [Label(test["engine"]) for test in own if test["verdict"] == "worse"]:
+        yield Notice("lead", "Its lead over {engines:q} is unlikely to be chance.", engines=behind)
+    if close := [Label(test["engine"]) for test in own if test["verdict"] != "worse"]:
+        said = "Its lead over {engines:q} may be chance. Test more segments, or rate them."
+        yield Notice("lead", said, engines=close)
+    titles_led: dict[Label, list[str]] = {}
+    for key in RANKED:
+        leader = engines[np.argmax(merit(key, np.array([row[key] for row in engines])))]
         if leader is not best:
-            rivals.setdefault(leader["engine"], []).append(COLUMNS[name].title)
-    for rival, titles in rivals.items():
-        yield f"The scores disagree: “{rival}” leads on {_listed(titles)}."
-    if any(row["engine"] == best["engine"] for row in glossary):
-        yield f"Some words of “{best['engine']}” keep being corrected: a glossary may help."
+            titles_led.setdefault(Label(leader["engine"]), []).append(COLUMNS[key].title)
+    for other, titles in titles_led.items():
+        said = "The scores disagree: {engine:q} leads on {titles}."
+        yield Notice("scores disagree", said, engine=other, titles=" and ".join(titles))
+    if any(row["engine"] == name for row in glossary):
+        said = "Some words of {engine:q} keep being corrected: a glossary may help."
+        yield Notice("glossary", said, engine=name)
 
 
-def from_post_edits(lineup: Lineup) -> Iterator[str]:
-    if names := [engine.name for engine in lineup.engines if engine.is_post_edited]:
-        yield f"For {_named(names)}, the MT suggestions are scored, not the edited targets."
+def from_post_edits(lineup: Lineup) -> Iterator[Notice]:
+    if names := [Label(engine.name) for engine in lineup.engines if engine.is_post_edited]:
+        said = "For {engines:q}, the MT suggestions are scored, not the edited targets."
+        yield Notice("suggestions scored", said, engines=names)
 
 
 def explanation(method: CompareOptions, references: int) -> Iterator[str]:
@@ -63,12 +71,3 @@ def explanation(method: CompareOptions, references: int) -> Iterator[str]:
         "These scores measure likeness to the references, not quality. A post-edit favours the "
         "engine that it started from."
     )
-
-
-def _named(engines: Sequence[str]) -> str:
-    return _listed([f"“{name}”" for name in engines])
-
-
-def _listed(items: Sequence[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last

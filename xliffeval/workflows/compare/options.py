@@ -5,13 +5,11 @@ from typing import Annotated
 
 from xliffeval.files import PathLike
 from xliffeval.options import Inputs, Option
-from xliffeval.settings import (
-    By,
-    LabelOptions,
-    TagOptions,
-)
+from xliffeval.settings import By, LabelOptions, TagOptions
 
 RANKED = ("chrf", "bleu", "ter")
+"""The scores that can rank the engines, and that get intervals and tests."""
+BLEU_TOKENIZERS = ("intl", "zh", "char")
 
 
 @dataclass
@@ -44,9 +42,9 @@ class CompareOptions(LabelOptions, TagOptions):
     tokenize: Annotated[
         str,
         Option(
-            "For TER, WER, precision, recall and F: split at spaces as sacrebleu does, or also at "
-            "hyphens and apostrophes, without case or punctuation.",
-            choices=("spaces", "words"),
+            "How texts are split into words. spaces is sacrebleu's default; intl, zh and char are "
+            "its other ways for BLEU; words drops case and punctuation from TER, WER and F.",
+            choices=("spaces", "words", *BLEU_TOKENIZERS),
         ),
     ] = "spaces"
     chrf_beta: Annotated[

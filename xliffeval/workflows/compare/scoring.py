@@ -10,8 +10,7 @@ from xliffeval.metrics.scores import Texts
 from xliffeval.metrics.symbols import Floats, Integers
 from xliffeval.metrics.ter import Operations
 from xliffeval.workflows.compare.options import CompareOptions
-
-"""The scores that can rank the engines, and that get intervals and tests."""
+from xliffeval.workflows.compare.sacre import bleu_tokenizer
 
 
 def merit(metric: str, scores: Floats) -> Floats:
@@ -40,6 +39,7 @@ class Scored:
             present.repeat(len(self.names), axis=1),
             chrf_beta=method.chrf_beta,
             bare_words=method.tokenize == "words",
+            bleu_tokenizer=bleu_tokenizer(method),
         )
         shape = self.size, len(self.names)
         self.nearest: Integers = nearest.reshape(shape).T

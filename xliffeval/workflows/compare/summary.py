@@ -1,6 +1,6 @@
 """The result of `compare`: its tables and charts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -9,11 +9,13 @@ from xliffeval.columns import COLUMNS, columns_for
 from xliffeval.errors import UsageError
 from xliffeval.intake.lineup import Lineup
 from xliffeval.metrics.symbols import Floats
+from xliffeval.notices import Notice
 from xliffeval.result import Chart, Result, Row, tabulate
 from xliffeval.stats.figures import with_keys
 from xliffeval.workflows.compare import bootstrap, columns
 from xliffeval.workflows.compare.findings import explanation, findings, from_post_edits
 from xliffeval.workflows.compare.options import RANKED, CompareOptions
+from xliffeval.workflows.compare.sacre import signatures
 from xliffeval.workflows.compare.scoring import Scored, chosen_texts, merit
 from xliffeval.workflows.compare.segments import most_different, segment_rows
 from xliffeval.workflows.compare.vocabulary import Vocabulary, terms_among
@@ -22,10 +24,11 @@ _CORRECTIONS_SHOWN = 20
 _GLOSSARY_SHOWN = 10
 
 
-def summarize(lineup: Lineup, method: CompareOptions, by: Sequence[str]) -> Result:
-    table, keys = with_keys(lineup.batch.table, by)
+def summarize(lineup: Lineup, method: CompareOptions) -> Result:
+    table, keys = with_keys(lineup.batch.table, method.by)
     if taken := {*keys} & {column.key for column in columns.ENGINES}:
-        raise UsageError(f"--by {taken.pop()} is in every row already. Try domain or document.")
+        said = "--by {name} is in every row already. Try domain or document."
+        raise UsageError(Notice("usage", said, name=min(taken)))
     scored = Scored(lineup, method)
     totals = {name: line[:, 0] for name, line in scored.pooled(np.zeros(scored.size, int)).items()}
     ranking = np.argsort(-merit(method.rank_by, totals[method.rank_by]), kind="stable").tolist()
@@ -45,20 +48,14 @@ def summarize(lineup: Lineup, method: CompareOptions, by: Sequence[str]) -> Resu
 
     tests = list(_tests(scored, ranking, totals, samples))
     rows = segment_rows(lineup, scored, ranking)
+    cited = signatures(lineup, method, bool(samples))
     result = Result(
         "Engines compared",
         findings=[*findings(engines, tests, glossary, method.rank_by), *from_post_edits(lineup)],
         tables=[
             tabulate("engines", "Engines, best first", columns.ENGINES, engines),
-            tabulate(
-                "significance", f"Against “{engines[0]['engine']}”", columns.SIGNIFICANCE, tests
-            ),
-            tabulate(
-                "edits",
-                "TER's edits by kind",
-                [*columns_for("engine"), *columns.OPERATIONS],
-                engines,
-            ),
+            tabulate("significance", "Against the best engine", columns.SIGNIFICANCE, tests),
+            tabulate("edits", "TER's edits by kind", columns.EDITS, engines),
             tabulate(
                 "glossary",
                 "Candidates for the glossary",
@@ -83,7 +80,9 @@ def summarize(lineup: Lineup, method: CompareOptions, by: Sequence[str]) -> Resu
         ],
         charts=list(_charts(method.rank_by, with_intervals=bool(samples))),
         method=list(explanation(method, len(lineup.references))),
-        signature={"references": len(lineup.references)},
+        signature={"references": len(lineup.references), "tags": lineup.batch.settings.tags}
+        | cited,
+        columns=[*columns.SCORES, *columns.OPERATIONS],
         working=rows,
     )
     if keys:
@@ -101,6 +100,7 @@ def _tests(
             differences = lines[number] - lines[best]
             low, high = bootstrap.interval(differences)
             better = merit(metric, np.array([low, high]))
+            verdict = "worse" if max(better) < 0 else "better" if min(better) > 0 else "unclear"
             yield {
                 "engine": scored.names[number],
                 "metric": metric,
@@ -108,11 +108,7 @@ def _tests(
                 "low": low,
                 "high": high,
                 "p": bootstrap.p_value(difference, differences),
-                "verdict": "worse"
-                if max(better) < 0
-                else "better"
-                if min(better) > 0
-                else "unclear",
+                "verdict": verdict,
             }
 
 
@@ -142,15 +138,7 @@ def _charts(first: str, with_intervals: bool) -> Iterator[Chart]:
         column = COLUMNS[metric]
         low, high = (f"{metric}_low", f"{metric}_high") if with_intervals else ("", "")
         note = column.help + (" Lines are 95% intervals." if with_intervals else "")
-        yield Chart(
-            f"{column.title} by engine",
-            "bars",
-            "engines",
-            "engine",
-            [metric],
-            low=low,
-            high=high,
-            note=note,
-        )
+        title = f"{column.title} by engine"
+        yield Chart(title, "bars", "engines", "engine", [metric], low=low, high=high, note=note)
     kinds = [column.key for column in columns.OPERATIONS]
     yield Chart("What an editor has to do", "bars", "edits", "engine", kinds, y_title="Edits")

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from xliffeval.columns import Column, columns_for, without_text
-from xliffeval.intake.batch import collect
 from xliffeval.intake.paths import find
-from xliffeval.options import command, name_list
+from xliffeval.notices import Notice
+from xliffeval.options import command
 from xliffeval.result import Result, tabulate
 from xliffeval.settings import Settings
 from xliffeval.workflows.gate.decision import decide
@@ -28,24 +28,19 @@ def gate(options: GateOptions) -> Result:
     With a `threshold`, which segments of a new job pass it. The folder `lock` then gets a copy of
     the job in which those are locked. Scores are the `model`'s, or else those in `qe`.
     """
-    inputs, settings = options.inputs, Settings.of(options)
-    model, threshold, lock = options.model, options.threshold, options.lock
-    batch = collect_scored(inputs, settings, model) if model else collect(inputs, settings)
-    if threshold is None:
-        result = summarize(
-            batch.table, name_list(options.by), options.quality, options.acceptable_ter
-        )
-    else:
-        result = decide(batch.table, threshold)
-    if lock is not None and result.working is not None:
-        files = find(inputs, [], options.base)
-        copies = lock_passed(result.working, files, lock, batch.inputs, result.failures)
+    settings, threshold = Settings.of(options), options.threshold
+    batch = collect_scored(options.inputs, settings, options.model)
+    result = (
+        summarize(batch.table, options) if threshold is None else decide(batch.table, threshold)
+    )
+    if options.lock is not None and result.working is not None:
+        files = find(options.inputs, [], options.base)
+        copies = lock_passed(result.working, files, options.lock, batch.inputs, result.failures)
         result.tables.append(tabulate("copies", "Copies for the CAT tool", _COPIES, copies))
         result.inputs = frozenset(Path(row["copy"]).resolve() for row in copies)
     elif threshold is not None:
-        result.findings.append(
-            "No file was changed. --lock FOLDER writes a copy with these locked."
-        )
+        said = "No file was changed. --lock FOLDER writes a copy with these locked."
+        result.findings.append(Notice("not locked", said))
     result = batch.complete(result)
     if not options.text and result.working is not None:
         result.working = without_text(result.working)

@@ -104,4 +104,4 @@ def _numbers(text: str, language: str | None) -> Iterator[str]:
             continue
         if (grouped := _GROUPED.fullmatch(digits)) and grouped["group"] != decimal:
             digits = digits.replace(grouped["group"], "")
-        yield "-" * bool(found["minus"]) + digits.replace(",", ".").lstrip("0")
+        yield ("-" if found["minus"] else "") + digits.replace(",", ".").lstrip("0")

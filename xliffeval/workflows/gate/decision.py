@@ -7,22 +7,28 @@ import polars as pl
 from xliffeval.bands import LABELLED
 from xliffeval.columns import Column, columns_for
 from xliffeval.errors import InputError
-from xliffeval.notices import counted
+from xliffeval.notices import Notice
 from xliffeval.result import Result, tabulate
 from xliffeval.workflows.gate.checks import faults
 from xliffeval.workflows.gate.tradeoff import is_below
-from xliffeval.workflows.qe.rows import IS_MT, MT_TEXT, origin_warnings
+from xliffeval.workflows.qe.rows import IS_MT, MT_TEXT, TRAINED_ON, origin_warnings
 
 PASSED = "passed"
+_DECISIONS = (Column("decision", "Decision", "label"), *columns_for("segments", "words"))
+_PASSED = (
+    *columns_for("file"),
+    *(replace(column, detail=True) for column in columns_for("document", "source")),
+    *columns_for("id", "qe", "words", "suggestion"),
+)
 
 
 def decide(table: pl.DataFrame, threshold: float) -> Result:
     """The result's segments have `gate`: `passed`, or the first reason why not."""
     if table.select(pl.col("qe").filter(IS_MT).count()).item() == 0:
-        raise InputError(
-            "No MT in these files has a score in `qe`. Score it with --model, or bring scores in "
-            "with --labels."
+        said = (
+            "No MT here has a score in `qe`. Score it with --model, or bring scores with --labels."
         )
+        raise InputError(Notice("no scores", said))
     target, mt = pl.col("target").str.strip_chars(), MT_TEXT.str.strip_chars()
     status = pl.col("status")
     # A table with only source and MT has neither a target nor a status.
@@ -54,31 +60,19 @@ def decide(table: pl.DataFrame, threshold: float) -> Result:
     )
     passed = table.filter(pl.col("gate") == PASSED)
     listed = passed.with_columns(suggestion=MT_TEXT)
+    said = (
+        "At the threshold {at:g}, {passed[0]:,} of {all[0]:#segment} can skip post-editing: "
+        "{passed[1]:,.0f} of {all[1]:#word}."
+    )
+    part, whole = ((rows.height, rows["words"].sum()) for rows in (passed, table))
     return Result(
         "Quality gate",
-        findings=[
-            f"At the threshold {threshold:g}, {passed.height:,} of "
-            f"{counted(table.height, 'segment')} can skip post-editing: "
-            f"{passed['words'].sum():,.0f} of {counted(float(table['words'].sum()), 'word')}."
-        ],
+        findings=[Notice("passed", said, at=threshold, passed=part, all=whole)],
         tables=[
-            tabulate(
-                "decisions",
-                "Decisions",
-                [Column("decision", "Decision", "label"), *columns_for("segments", "words")],
-                decisions,
-            ),
-            tabulate(
-                "passed",
-                "Passed segments",
-                [
-                    *columns_for("file"),
-                    *(replace(column, detail=True) for column in columns_for("document", "source")),
-                    *columns_for("id", "qe", "words", "suggestion"),
-                ],
-                listed,
-            ),
+            tabulate("decisions", "Decisions", _DECISIONS, decisions),
+            tabulate("passed", "Passed segments", _PASSED, listed, link=("file", "id")),
         ],
+        columns=[replace(_DECISIONS[0], key="gate"), TRAINED_ON],
         warnings=origin_warnings(table),
         method=[
             "MT passes if it scores at least the threshold, stands unedited in the target, is no "

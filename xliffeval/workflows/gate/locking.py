@@ -1,7 +1,6 @@
 """Writes the copies of a job in which the segments that passed the gate are locked."""
 
 from collections.abc import Collection, Sequence
-from itertools import takewhile
 from pathlib import Path
 
 import polars as pl
@@ -9,8 +8,9 @@ import polars as pl
 from xliffeval.errors import InputError, OutputError, UsageError
 from xliffeval.files import PathLike
 from xliffeval.formats.interface import Change
-from xliffeval.intake.patching import holders, patch_copy
+from xliffeval.intake.patching import holders, patch_copy, short_paths
 from xliffeval.intake.paths import Found
+from xliffeval.notices import File, Notice
 from xliffeval.result import Row
 from xliffeval.workflows.gate.decision import PASSED
 
@@ -20,7 +20,7 @@ def lock_passed(
     files: Sequence[Found],
     folder: PathLike,
     inputs: Collection[Path],
-    failures: list[str],
+    failures: list[Notice],
 ) -> list[Row]:
     """Copies every file of the job, with its name and subfolder, and returns a row for each."""
     changes: dict[str, dict[tuple[str | None, str], Change]] = {}
@@ -29,30 +29,26 @@ def lock_passed(
         changes.setdefault(name, {})[document, id] = Change(locked=True)
     held = holders(files, table["file"].unique(maintain_order=True))
     if foreign := changes.keys() - {name for names in held.values() for name in names}:
-        raise UsageError(
-            f"The rows of {min(foreign)} come from a table, which cannot be locked. Pass the CAT "
-            "file itself, with --model or with its scores in --labels."
+        said = (
+            "The rows of {file} come from a table, which cannot be locked. Pass the CAT file "
+            "itself, with --model or with its scores in --labels."
         )
+        raise UsageError(Notice("usage", said, file=File(min(foreign))))
     for file in held:
         if file.path.is_relative_to(Path(folder).resolve()):
-            raise UsageError(f"{folder} holds the input {file.name}. Choose another for --lock.")
+            said = "{folder} holds the input {file}. Choose another for --lock."
+            raise UsageError(Notice("usage", said, folder=File(folder), file=File(file.name)))
     copies = []
-    for file, place in _places(held).items():
+    for file, place in zip(held, short_paths(file.path for file in held), strict=True):
         own = {name: changes[name] for name in held[file] if name in changes}
         copy = Path(folder, place)
         try:
             patch_copy(file, own, copy, inputs)
         except (InputError, OutputError) as error:
-            failures.append(f"No locked copy was written: {error}")
+            failures.append(
+                Notice("no copy", "No locked copy was written: {why}", why=error.notice)
+            )
             continue
         locked = sum(map(len, own.values()))
         copies.append({"file": file.name, "copy": copy.as_posix(), "locked": locked})
     return copies
-
-
-def _places(files: Collection[Found]) -> dict[Found, Path]:
-    """Each file's path from the folder that holds them all, so that equal names stay apart."""
-    folders = {file: (file.path.drive.strip(":\\"), *file.path.parent.parts[1:]) for file in files}
-    levels = zip(*folders.values(), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
-    return {file: Path(*parts[shared:], file.path.name) for file, parts in folders.items()}

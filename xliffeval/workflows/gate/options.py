@@ -5,13 +5,9 @@ from typing import Annotated
 
 from xliffeval.errors import UsageError
 from xliffeval.files import PathLike
-from xliffeval.options import Names, Option
-from xliffeval.settings import (
-    DeliveryOptions,
-    InputFiles,
-    OutlierOptions,
-    TagOptions,
-)
+from xliffeval.notices import Notice
+from xliffeval.options import Names, Option, declarations
+from xliffeval.settings import DeliveryOptions, InputFiles, OutlierOptions, TagOptions
 from xliffeval.workflows.gate.outcomes import ACCEPTABLE_TER
 from xliffeval.workflows.gate.tradeoff import ALLOWED_LOSS
 
@@ -80,8 +76,9 @@ class GateOptions(DeliveryOptions, TagOptions, OutlierOptions):
         super().__post_init__()
         # 0.95 would be a target that any MT meets.
         if self.quality is not None and not 1 < self.quality <= 100:
-            raise UsageError(
-                f"--quality is {self.quality:g}. Give a percentage up to 100, such as 95."
+            raise declarations(GateOptions)["quality"].refusal(
+                self.quality, "Give a percentage up to 100, such as 95."
             )
         if self.lock is not None and self.threshold is None:
-            raise UsageError("--lock needs --threshold. `gate` on past deliveries recommends one.")
+            said = "--lock needs --threshold. `gate` on past deliveries recommends one."
+            raise UsageError(Notice("usage", said))

@@ -1,12 +1,12 @@
 """What each MT segment costs if it is edited, and whether it is acceptable either way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
 from xliffeval.columns import header_key
 from xliffeval.errors import InputError
-from xliffeval.notices import counted
+from xliffeval.notices import Notice
 
 ACCEPTABLE_TER = 15
 """Agrees best with MLQE-PE's raters on Romanian and Estonian: on 78% of segments."""
@@ -40,9 +40,8 @@ def verdicts(table: pl.DataFrame, name: str) -> pl.Series:
         cells.str.replace(",", ".").cast(pl.Float64, strict=False).fill_nan(None)
     )
     wrong = (~cells.is_in(_BLANKS) & ~values.is_between(0, 1).fill_null(False)).fill_null(False)
-    for file, id, value in (
-        table.select("file", "id", cells.alias("_")).filter(wrong).head(1).rows()
-    ):
+    if wrong.any():
+        file, id, value = table.select("file", "id", cells.alias("_")).filter(wrong).row(0)
         place = f"{file}, segment {id}" if id else file
         raise InputError(
             f"{place}: {name} is “{value[:40]}”. Write yes or no, 1 or 0, or leave it empty."
@@ -52,54 +51,55 @@ def verdicts(table: pl.DataFrame, name: str) -> pl.Series:
 
 def with_outcomes(
     rows: pl.DataFrame, keys: Sequence[str], acceptable_ter: float
-) -> tuple[pl.DataFrame, list[str]]:
+) -> tuple[pl.DataFrame, list[Notice]]:
     """Adds `_time`, `_mt_ok` and `_pe_ok`, and says what they rest on."""
-    rows = rows.with_columns(_mt_ok=verdicts(rows, "mt_ok"), _pe_ok=verdicts(rows, "pe_ok"))
+    mt_ok, pe_ok = verdicts(rows, "mt_ok"), verdicts(rows, "pe_ok")
     time, about_time = _time(rows)
-    mt_ok, pe_ok, about_quality = _quality(rows, keys, acceptable_ter)
-    rows = rows.with_columns(_time=time, _mt_ok=mt_ok, _pe_ok=pe_ok)
-    return rows, [*about_time, *about_quality]
-
-
-def _time(rows: pl.DataFrame) -> tuple[pl.Expr, list[str]]:
-    # Without words there is no pace by which to call a time an outlier.
-    seconds = pl.when(pl.col("words").is_null()).then("seconds").otherwise("_seconds")
-    timed = rows.select(seconds.count()).item()
-    if timed == rows.height:
-        return seconds, []
-    if timed * 2 >= rows.height:
-        return seconds, [f"Time is that of the {timed:,} segments that are timed and not outliers."]
-    lead = f"Only {timed:,} of these segments are timed" if timed else "There are no editing times"
-    if rows["words"].count() == 0:
-        return pl.lit(1.0), [f"{lead}, so the number of segments stands in for time."]
-    if rows["_ter_edits"].count() * 2 < rows.height:
-        return pl.col("words"), [f"{lead}, so source words stand in for time."]
-    return pl.col("words") + WORDS_PER_EDIT * pl.col("_ter_edits").cast(pl.Int64), [
-        f"{lead}, so time is a stand-in: source words, plus {WORDS_PER_EDIT} for each word edit."
-    ]
-
-
-def _quality(
-    rows: pl.DataFrame, keys: Sequence[str], acceptable_ter: float
-) -> tuple[pl.Expr, pl.Expr, list[str]]:
-    mt_ok, pe_ok, notes = rows["_mt_ok"], rows["_pe_ok"], []
-    mt = pl.col("_mt_ok")
-    if mt_ok.count() == 0:
-        mt = (pl.col("ter").round(9) <= acceptable_ter).cast(pl.Float64)
-        notes.append(
-            "There are no ratings in `mt_ok`, so quality is a stand-in: MT counts as acceptable if "
-            f"its post-edit has a TER of {acceptable_ter:g} or less."
-            if rows["ter"].count()
-            else "Quality is unknown: there are neither ratings in `mt_ok` nor post-edits."
-        )
-    elif mt_ok.null_count():
-        notes.append(f"Quality is that of the {counted(mt_ok.count(), 'segment')} with `mt_ok`.")
-    if pe_ok.count() == 0:
-        notes.append("There are no ratings in `pe_ok`, so every post-edit counts as acceptable.")
-    elif missing := rows.filter(pe_ok.is_null(), mt.is_not_null()).height:
-        notes.append(
-            f"For {counted(missing, 'post-edit')} without `pe_ok`, the rated ones' mean stands in."
-        )
-    rated = pl.col("_pe_ok")
+    by_edits = (rows["ter"].round(9) <= acceptable_ter).cast(pl.Float64)
+    rated, mt = pl.col("_pe_ok"), mt_ok if mt_ok.count() else by_edits
     pe = pl.coalesce(rated, *([rated.mean().over(keys)] if keys else []), rated.mean(), 1.0)
-    return mt, pl.when(mt.is_not_null()).then(pe), notes
+    rows = rows.with_columns(_time=time, _mt_ok=mt, _pe_ok=pe_ok)
+    rows = rows.with_columns(_pe_ok=pl.when(mt.is_not_null()).then(pe))
+    return rows, [*about_time, *_about_quality(mt, mt_ok, pe_ok, acceptable_ter)]
+
+
+def _time(rows: pl.DataFrame) -> tuple[pl.Expr, list[Notice]]:
+    # Without words there is no pace by which to call a time an outlier.
+    time = pl.when(pl.col("words").is_null()).then("seconds").otherwise("_seconds")
+    timed = rows.select(time.count()).item()
+    if timed == rows.height:
+        return time, []
+    lead = "Only {n:,} of these segments are timed" if timed else "There are no editing times"
+    if timed * 2 >= rows.height:
+        said = "Time is that of the {n:,} segments that are timed and not outliers."
+    elif rows["words"].count() == 0:
+        time, said = pl.lit(1.0), lead + ", so the number of segments stands in for time."
+    elif rows["_ter_edits"].count() * 2 < rows.height:
+        time, said = pl.col("words"), lead + ", so source words stand in for time."
+    else:
+        time = pl.col("words") + WORDS_PER_EDIT * pl.col("_ter_edits").cast(pl.Int64)
+        said = lead + ", so time is a stand-in: source words, plus {words} for each word edit."
+    return time, [Notice("time basis", said, n=timed, words=WORDS_PER_EDIT)]
+
+
+def _about_quality(
+    used: pl.Series, mt_ok: pl.Series, pe_ok: pl.Series, acceptable_ter: float
+) -> Iterator[Notice]:
+    if used.count() == 0:
+        said = "Quality is unknown: there are neither ratings in `mt_ok` nor post-edits."
+        yield Notice("quality basis", said)
+    elif mt_ok.count() == 0:
+        said = (
+            "There are no ratings in `mt_ok`, so quality is a stand-in: MT counts as acceptable if "
+            "its post-edit has a TER of {ter:g} or less."
+        )
+        yield Notice("quality basis", said, ter=acceptable_ter)
+    elif mt_ok.null_count():
+        said = "Quality is that of the {n:#segment} with `mt_ok`."
+        yield Notice("quality basis", said, n=mt_ok.count())
+    if pe_ok.count() == 0:
+        said = "There are no ratings in `pe_ok`, so every post-edit counts as acceptable."
+        yield Notice("quality basis", said)
+    elif missing := (pe_ok.is_null() & used.is_not_null()).sum():
+        said = "For {n:#post-edit} without `pe_ok`, the rated ones' mean stands in."
+        yield Notice("quality basis", said, n=missing)

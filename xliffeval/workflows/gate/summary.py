@@ -8,14 +8,15 @@ import polars as pl
 
 from xliffeval.columns import Column, columns_for, interval_columns
 from xliffeval.errors import InputError, UsageError
-from xliffeval.notices import counted
+from xliffeval.notices import Label, Notice
 from xliffeval.result import Chart, Mark, Result, Row, Table, tabulate
 from xliffeval.stats.figures import with_keys
 from xliffeval.workflows.gate.checks import faults
+from xliffeval.workflows.gate.options import GateOptions
 from xliffeval.workflows.gate.outcomes import own_column, verdicts, with_outcomes
 from xliffeval.workflows.gate.tradeoff import ALLOWED_LOSS, MIN_JUDGED, curve, recommend, workflow
 from xliffeval.workflows.qe import accuracy
-from xliffeval.workflows.qe.rows import IS_MT, ORACLE, origin_warnings
+from xliffeval.workflows.qe.rows import IS_MT, ORACLE, TRAINED_ON, origin_warnings
 
 MAX_GROUPS = 200
 _MAX_DESCRIBED = 12
@@ -31,6 +32,8 @@ _FIGURES = (
     Column("time", "Time", "percent", 1, "Of the time to post-edit everything. Lower is faster."),
     Column("quality", "Quality", "percent", 1, "Segments that end acceptable. Higher is better."),
 )
+_WORKFLOW = (Column("workflow", "Workflow", "label"), *columns_for("segments"), *_FIGURES)
+_CURVE = (Column("scores", "Scores", "label"), THRESHOLD, *_FIGURES)
 _RECOMMENDATION = (
     THRESHOLD,
     Column("segments", "Held out", help="The segments on which these figures were measured."),
@@ -56,8 +59,9 @@ class _Group(NamedTuple):
     rows: pl.DataFrame
 
     @property
-    def name(self) -> str:
-        return ", ".join(f"“{value or 'none'}”" for value in self.values.values()) or "all MT"
+    def name(self) -> Notice:
+        values = [Label(value or "none") for value in self.values.values()]
+        return Notice("group", "{values:q}" if values else "all MT", values=values)
 
     def curves(self) -> Iterator[Row]:
         """The oracle knows only the rows that have a post-edit."""
@@ -73,41 +77,30 @@ class _Group(NamedTuple):
         ]
 
 
-def summarize(
-    table: pl.DataFrame, by: Sequence[str], target: float | None, acceptable_ter: float
-) -> Result:
+def summarize(table: pl.DataFrame, options: GateOptions) -> Result:
     rows, left_out = _judged(table)
-    rows, keys = _with_groups(rows, by)
-    rows, bases = with_outcomes(rows, keys, acceptable_ter)
+    rows, keys = _with_groups(rows, options.by)
+    rows, bases = with_outcomes(rows, keys, options.acceptable_ter)
     rows = rows.with_columns(faults(rows), _oracle=ORACLE)
     whole, groups = _Group({}, rows), _split(rows, keys)
     overall = list(whole.curves())
     advised = [group for group in groups or [whole] if group.rows["qe"].count()]
-    advice = [group.values | recommend(group.rows, target) for group in advised]
+    advice = [recommend(group.rows, options.quality) for group in advised]
     measured = accuracy.measure(rows)
+    labels, in_groups = columns_for(*keys), [row for group in groups for row in group.curves()]
+    extremes = [row for group in (whole, *groups) for row in group.extremes()]
+    note = "The first two rows are for all groups together." if groups else ""
     tables = [
         _curve_table("thresholds", "The gate at each threshold", overall, "predicted"),
         _curve_table("oracle", "The gate with perfect scores", overall, "oracle"),
-        tabulate(
-            "workflows",
-            "Without a gate",
-            [*columns_for(*keys, "workflow", "segments"), *_FIGURES],
-            [row for group in (whole, *groups) for row in group.extremes()],
-            note="The first two rows are for all groups together." if groups else "",
-        ),
+        tabulate("workflows", "Without a gate", [*labels, *_WORKFLOW], extremes, note),
         tabulate(
             "recommendations",
             "Recommended thresholds, on held-out segments",
-            [*columns_for(*keys), *_RECOMMENDATION],
-            advice,
+            [*labels, *_RECOMMENDATION],
+            [group.values | row for group, row in zip(advised, advice, strict=True)],
         ),
-        tabulate(
-            "groups",
-            "The gate in each group",
-            [*columns_for(*keys, "scores"), THRESHOLD, *_FIGURES],
-            [row for group in groups for row in group.curves()],
-            detail=True,
-        ),
+        tabulate("groups", "The gate in each group", [*labels, *_CURVE], in_groups, detail=True),
         replace(measured, rows=[row for row in measured.rows if row["segments"]], detail=True),
     ]
     findings = [_advice(*pair) for pair in zip(advised[:_MAX_DESCRIBED], advice, strict=False)]
@@ -118,33 +111,30 @@ def summarize(
         charts=[chart for group in (whole, *groups[:_MAX_DESCRIBED]) for chart in _charts(group)],
         warnings=origin_warnings(table),
         method=_METHOD,
-        signature={"quality": f"within {ALLOWED_LOSS}" if target is None else target},
+        columns=[TRAINED_ON],
+        signature={"quality": options.quality or f"within {ALLOWED_LOSS}"},
     )
 
 
-def _judged(table: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+def _judged(table: pl.DataFrame) -> tuple[pl.DataFrame, list[Notice]]:
     """The MT that was post-edited, or is there to be judged, and what was left out of it."""
     mt = table.filter(IS_MT)
     rows = mt.filter("_delivered")
     notes = []
     if undone := mt.height - rows.height:
-        notes.append(
-            f"Left out as locked, excluded or unfinished: {counted(undone, 'MT segment')}."
-        )
+        said = "Left out as locked, excluded or unfinished: {n:#MT segment}."
+        notes.append(Notice("left out", said, n=undone))
     known = verdicts(rows, "qe_trained_on").eq_missing(1)
     if known.any():
         rows = rows.filter(~known)
-        notes.append(f"Left out because the model was trained on them: {known.sum():,} segments.")
+        said = "Left out because the model was trained on them: {n:#segment}."
+        notes.append(Notice("left out", said, n=known.sum()))
     if rows["qe"].count() + rows["ter"].count() == 0:
-        raise InputError(
-            " ".join(
-                [
-                    "These files hold no delivered MT with a score in `qe` or a post-edit.",
-                    *notes,
-                    "To gate a new job, give --threshold. If MT came as TM matches, use --mt-from.",
-                ]
-            )
+        said = (
+            "These files hold no delivered MT with a score in `qe` or a post-edit. To gate a new "
+            "job, give --threshold. If MT came as TM matches, use --mt-from.\n{notes:lines}"
         )
+        raise InputError(Notice("no scores", said, notes=notes))
     return rows, notes
 
 
@@ -152,10 +142,8 @@ def _with_groups(rows: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, l
     rows = rows.with_columns(own_column(rows, "use_case").str.to_lowercase())
     if by:
         rows, keys = with_keys(rows, by)
-        for key in {"scores", "workflow", *(column.key for column in _RECOMMENDATION)} & {*keys}:
-            raise UsageError(
-                f"The gate has a column {key} of its own. Rename yours to group by it."
-            )
+        if taken := {"scores", "workflow", *(column.key for column in _RECOMMENDATION)} & {*keys}:
+            raise UsageError(f"The gate has a column {min(taken)} of its own. Rename yours.")
         return rows, keys
     return rows, [key for key in (*accuracy.LANGUAGES, "use_case") if rows[key].n_unique() > 1]
 
@@ -164,7 +152,8 @@ def _split(rows: pl.DataFrame, keys: list[str]) -> list[_Group]:
     if not keys:
         return []
     if (count := rows.n_unique(keys)) > MAX_GROUPS:
-        raise UsageError(f"That makes {count:,} groups; the limit is {MAX_GROUPS}. Change --by.")
+        said = "That makes {n:,} groups; the limit is {limit}. Change --by."
+        raise UsageError(Notice("usage", said, n=count, limit=MAX_GROUPS))
     parts = rows.sort(keys, nulls_last=True, maintain_order=True).partition_by(keys)
     return [_Group(part.select(keys).row(0, named=True), part) for part in parts]
 
@@ -176,45 +165,46 @@ def _curve_table(name: str, title: str, curves: list[Row], scores: str) -> Table
     return tabulate(name, title, [THRESHOLD, *_FIGURES], rows, detail=detail)
 
 
-def _advice(group: _Group, row: Row) -> str:
+def _advice(group: _Group, row: Row) -> Notice:
     if "target" not in row:
-        return (
-            f"For {group.name}, no threshold can be recommended: that takes {MIN_JUDGED} segments "
-            f"of known quality to choose on, and {MIN_JUDGED} more to judge on."
+        said = (
+            "For {group}, no threshold can be recommended: that takes {least} segments of known "
+            "quality to choose on, and {least} more to judge on."
         )
-    if "threshold" not in row:
-        return (
-            f"For {group.name}, post-edit everything: no threshold saves work and surely keeps "
-            f"quality at {row['target']:.1f}%. More segments, better scores or a lower "
-            "--quality may give one."
+    elif "threshold" not in row:
+        said = (
+            "For {group}, post-edit everything: no threshold saves work and surely keeps quality "
+            "at {target:.1f}%. More segments, better scores or a lower --quality may give one."
         )
-    time = "" if row["time"] is None else f", in {row['time']:.1f}% of the time"
-    said = (
-        f"For {group.name}, use the threshold {row['threshold']:.2f}. On "
-        f"{counted(row['segments'], 'held-out segment')}, it has {row['cost']:.1f}% post-edited"
-        f"{time}, and {row['quality']:.1f}% end acceptable ({row['quality_low']:.1f} to "
-        f"{row['quality_high']:.1f}) against a target of {row['target']:.1f}%."
-    )
+    else:
+        said = (
+            "For {group}, use the threshold {threshold:.2f}. On {segments:#held-out segment}, it "
+            "has {cost:.1f}% post-edited"
+            + ("" if row["time"] is None else ", in {time:.1f}% of the time")
+            + ", and {quality:.1f}% end acceptable ({quality_low:.1f} to {quality_high:.1f}) "
+            "against a target of {target:.1f}%."
+        )
     if row["verdict"] == "raised":
         said += " A cheaper one was chosen first and failed on them, so check again on a new job."
-    return said
+    return Notice("threshold", said, group=group.name, least=MIN_JUDGED, **row)
 
 
-def _about_scores(rows: pl.DataFrame, measured: Table) -> Iterator[str]:
+def _about_scores(rows: pl.DataFrame, measured: Table) -> Iterator[Notice]:
     if rows["qe"].count() == 0:
-        yield (
+        said = (
             "There are no scores in `qe`, so only the oracle is shown: the most that a gate could "
             "save. Train a model with `xliffeval qe train`, and pass it with --model."
         )
+        yield Notice("no scores", said)
     elif unscored := rows["qe"].null_count():
-        yield f"Post-edited at any threshold for lack of a score: {counted(unscored, 'segment')}."
+        said = "Post-edited at any threshold for lack of a score: {n:#segment}."
+        yield Notice("no scores", said, n=unscored)
     for row in measured.rows:
         if row["weak"] and row["pearson_low"] is not None:
-            pair = accuracy.language_pair(row["source_lang"], row["target_lang"])
-            yield (
-                f"For {pair}, the scores follow the post-edits only weakly: Pearson "
-                f"{row['pearson']:.2f} ({row['pearson_low']:.2f} to {row['pearson_high']:.2f})."
+            said = (
+                f"For {{pair}}, the scores follow the post-edits only weakly: {accuracy.PEARSON}."
             )
+            yield accuracy.notice(said, row)
 
 
 def _charts(group: _Group) -> Iterator[Chart]:
@@ -225,7 +215,7 @@ def _charts(group: _Group) -> Iterator[Chart]:
     ]
     for scores, table in (("predicted", "thresholds"), ("oracle", "oracle")):
         yield Chart(
-            f"Cost, time and quality with {scores} scores: {group.name}",
+            Notice("title", f"Cost, time and quality with {scores} scores: {{of}}", of=group.name),
             "lines",
             "groups" if group.values else table,
             "threshold",

@@ -2,7 +2,7 @@
 
 from xliffeval.errors import UsageError
 from xliffeval.intake.batch import collect
-from xliffeval.notices import File, counted
+from xliffeval.notices import File, Notice
 from xliffeval.options import command
 from xliffeval.result import Result
 from xliffeval.settings import Settings
@@ -24,7 +24,8 @@ def match(options: MatchOptions) -> Result:
     minimum = options.min_match or min(choices.edges[0], 100)
     files = find_all(options.tm, "--tm", choices)
     if options.rebuild and not files:
-        raise UsageError("--rebuild needs the TM that the job was translated with. Give --tm.")
+        said = "--rebuild needs the TM that the job was translated with. Give --tm."
+        raise UsageError(Notice("usage", said))
     batch = collect(options.inputs, choices, scored=False, aside=[file.path for file in files])
     require_sources(batch.table)
     memories = read_memories(files, pairs_of(batch.table))
@@ -34,10 +35,11 @@ def match(options: MatchOptions) -> Result:
         rows = leverage(batch.table, memories, choices, minimum, options.internal)
         result = volumes(rows, memories.size, choices, minimum)
         if own := rebuilder.unexplained(batch.table, memories):
-            result.warnings.append(
-                f"The TM holds the input's own translation of {counted(own, 'segment')}. If it was "
-                "updated after the job, their 100% matches did not exist when the job was sent."
+            said = (
+                "The TM holds the input's own translation of {n:#segment}. If it was updated "
+                "after the job, their 100% matches did not exist when the job was sent."
             )
+            result.warnings.append(Notice("updated tm", said, n=own))
     result.signature = {"min_match": minimum, "tm": [File(file.path.name) for file in files]}
     result.warnings[:0] = memories.warnings
     return batch.complete(result)

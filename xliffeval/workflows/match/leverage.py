@@ -8,6 +8,7 @@ from xliffeval.columns import SCHEMA, SCORES
 from xliffeval.errors import InputError
 from xliffeval.intake.classify import classify
 from xliffeval.intake.labels import is_excluded
+from xliffeval.notices import File, Notice
 from xliffeval.segment import TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import decode, encode
@@ -30,10 +31,8 @@ def is_open(table: pl.DataFrame) -> pl.Expr:
 
 def require_sources(table: pl.DataFrame) -> None:
     if not table["source"].count():
-        raise InputError(
-            f"{table['file'][0]} holds no source text. For a table, name it with --column "
-            "source=HEADER."
-        )
+        said = "{file} holds no source text. For a table, name it with --column source=HEADER."
+        raise InputError(Notice("no source", said, file=File(table["file"][0])))
 
 
 def with_tm_matches(

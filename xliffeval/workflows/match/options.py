@@ -4,12 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, TypeAlias
 
 from xliffeval.options import Inputs, Option
-from xliffeval.settings import (
-    BandOptions,
-    DeliveryOptions,
-    InputFiles,
-    TagOptions,
-)
+from xliffeval.settings import BandOptions, DeliveryOptions, InputFiles, TagOptions
 
 Memories: TypeAlias = Annotated[
     Inputs, Option("A translation memory, or a folder of them. Repeatable; the first wins a tie.")

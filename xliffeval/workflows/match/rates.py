@@ -106,7 +106,8 @@ def _rows_by_words(sources: Sources) -> dict[str, list[int]]:
 
 
 def _refuse_long(segments: pl.DataFrame) -> None:
-    for row in segments.filter(pl.col("source").str.len_chars() > MAX_CHARACTERS).to_dicts():
+    if (long := segments["source"].str.len_chars() > MAX_CHARACTERS).any():
+        row = segments.filter(long).row(0, named=True)
         raise InputError(
             f"{row['file']}: segment {row['id'] or 'without an id'} has over {MAX_CHARACTERS:,} "
             "characters, too many to match. Split it into sentences or paragraphs."

@@ -1,10 +1,12 @@
 """The results of `match`."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from xliffeval.bands import band_order
 from xliffeval.columns import Column, columns_for
-from xliffeval.notices import counted
+from xliffeval.notices import Notice
 from xliffeval.result import Chart, Result, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.figures import figures
@@ -21,6 +23,10 @@ _VOLUME = [
         help="Of the band's words, those whose best match is an earlier segment of the job.",
     ),
 ]
+_TM_MATCH = Column("tm_match", "Rate in the TM", help="Of the closest TM entry, by our formula.")
+_INTERNAL = Column(
+    "internal", "Matches the job", "label", help="Its best match is an earlier segment."
+)
 _REBUILT = Column("rebuilt", "Rebuilt", help="Segments whose suggestion was rebuilt from the TM.")
 
 
@@ -28,21 +34,26 @@ def volumes(table: pl.DataFrame, entries: int, settings: Settings, minimum: int)
     rows = table.filter(is_open(table))
     bands, files = _by_band(rows, [], settings), _by_band(rows, ["file"], settings)
     words, band = pl.col("words"), pl.col("band")
-    total, new, repeated, internal = rows.select(
+    sums = rows.select(
         total=words.sum(),
+        matched=words.filter(~band.is_in(["scratch", "repetition"]) & ~pl.col("internal")).sum(),
         new=words.filter(band == "scratch").sum(),
         repeated=words.filter(band == "repetition").sum(),
         internal=words.filter("internal").sum(),
-    ).row(0)
-    matched = total - new - repeated - internal
-    against = f"against {counted(entries, 'TM entry', 'TM entries')}" if entries else "with no TM"
+    ).row(0, named=True)
+    size = "{total:#word} in {n:#segment}, "
+    size += "against {entries:#TM entry/TM entries}." if entries else "with no TM."
+    said = (
+        "Words with a TM match: {matched:,.0f}. Internal fuzzies: {internal:,.0f}. Repetitions: "
+        "{repeated:,.0f}. No match of {minimum}% or more (scratch): {new:,.0f}."
+    )
     findings = [
-        f"{counted(total, 'word')} in {counted(rows.height, 'segment')}, {against}.",
-        f"Words with a TM match: {matched:,.0f}. Internal fuzzies: {internal:,.0f}. Repetitions: "
-        f"{repeated:,.0f}. No match of {minimum}% or more (scratch): {new:,.0f}.",
+        Notice("volume", size, total=sums["total"], n=rows.height, entries=entries),
+        Notice("leverage", said, minimum=minimum, **sums),
     ]
     if closed := table.height - rows.height:
-        findings.append(f"Not counted: {counted(closed, 'segment')} locked, excluded or empty.")
+        said = "Not counted: {n:#segment} locked, excluded or empty."
+        findings.append(Notice("left out", said, n=closed))
     return Result(
         "TM analysis",
         findings,
@@ -52,6 +63,7 @@ def volumes(table: pl.DataFrame, entries: int, settings: Settings, minimum: int)
         ],
         [Chart("Words by match band", "bars", "bands", "band", ["words"])],
         method=[FORMULA],
+        columns=[_TM_MATCH, _INTERNAL],
         working=table,
     )
 
@@ -69,31 +81,28 @@ def _by_band(rows: pl.DataFrame, keys: list[str], settings: Settings) -> pl.Data
 def rebuilding(done: Rebuilt, settings: Settings) -> Result:
     counts = done.table.group_by("band").agg(pl.col("rebuilt").sum())
     bands = figures(done.table, [], settings).join(counts, on="band", maintain_order="left")
-    findings = [
-        f"Rebuilt {counted(done.table.filter('rebuilt').height, 'suggestion')} from the TM. "
-        "They are what the tool most likely offered, and the rows mark them as `rebuilt`.",
-        *(
-            f"Not rebuilt, as {reason}: {counted(number, 'segment')}."
-            for reason, number in done.not_rebuilt.items()
-        ),
-    ]
-    warnings = []
-    if done.later_entries:
-        warnings.append(
-            f"Left out {counted(done.later_entries, 'TM entry', 'TM entries')} that the delivery "
-            "itself may have added. For a sure result, pass the TM as it was before the job."
+    said = (
+        "Rebuilt {n:#suggestion} from the TM. They are what the tool most likely offered, and the "
+        "rows mark them as `rebuilt`."
+    )
+    findings = [Notice("rebuilt", said, n=done.table["rebuilt"].sum())]
+    for reason, n in done.not_rebuilt.items():
+        findings.append(
+            Notice("not rebuilt", "Not rebuilt, as {why}: {n:#segment}.", why=reason, n=n)
         )
-    if done.own_text:
-        warnings.append(
-            f"For {counted(done.own_text, 'exact match', 'exact matches')}, the TM holds the "
-            "delivered text. That means unedited only if the TM was not updated after the job."
-        )
+    doubts = {
+        "Left out {n:#TM entry/TM entries} that the delivery itself may have added. For a sure "
+        "result, pass the TM as it was before the job.": done.later_entries,
+        "For {n:#exact match/exact matches}, the TM holds the delivered text. That means unedited "
+        "only if the TM was not updated after the job.": done.own_text,
+    }
     columns = [*columns_for("band", "segments", "words"), _REBUILT, *columns_for("fms", "ter")]
     return Result(
         "Rebuilt suggestions",
         findings,
         [tabulate("bands", "By match band", columns, bands)],
-        warnings=warnings,
+        warnings=[Notice("updated tm", said, n=n) for said, n in doubts.items() if n],
         method=[FORMULA],
+        columns=[_TM_MATCH, replace(_REBUILT, kind="label")],
         working=done.table,
     )

@@ -1,18 +1,20 @@
 """How well QE scores agree with the post-edits, and whether that is enough to gate on."""
 
 import math
+from collections.abc import Iterator
 
 import polars as pl
 
 from xliffeval.columns import Column, columns_for, interval_columns
 from xliffeval.languages import pair_label
-from xliffeval.notices import counted
+from xliffeval.notices import Label, Notice
 from xliffeval.result import Row, Table, tabulate
 
 LANGUAGES = ("source_lang", "target_lang")
 MIN_PEARSON = 0.4
 """Below this, scores explain under a sixth of the differences between segments."""
 MIN_PEARSON_LOW = 0.3
+PEARSON = "Pearson {pearson:.2f} ({pearson_low:.2f} to {pearson_high:.2f})"
 
 _COLUMNS = (
     *columns_for(*LANGUAGES),
@@ -56,28 +58,29 @@ def _judge(row: Row, by_error: bool) -> Row:
 
 
 def language_pair(source: str | None, target: str | None) -> str:
-    return pair_label(source, target) if source or target else "unnamed languages"
+    return Label(pair_label(source, target)) if source or target else "unnamed languages"
 
 
-def findings(measured: Table, rows: str = "held-out segment") -> list[str]:
-    found = []
+def findings(measured: Table, rows: str = "held-out segment") -> Iterator[Notice]:
     for row in measured.rows:
-        pair = language_pair(row["source_lang"], row["target_lang"])
-        lead = f"For {pair}, on" if row["source_lang"] or row["target_lang"] else "On"
-        said = f"{lead} {counted(row['segments'], rows)}"
+        said = "For {pair}, on " if row["source_lang"] or row["target_lang"] else "On "
+        said += f"{{segments:#{rows}}}"
         if row["pearson_low"] is None:
-            found.append(f"{said}, no correlation can be measured. That is too weak to gate on.")
-            continue
-        said += (
-            f": Pearson {row['pearson']:.2f} ({row['pearson_low']:.2f} to "
-            f"{row['pearson_high']:.2f}), MAE {row['mae']:.3f} against {row['mae_constant']:.3f} "
-            "for a constant guess."
-        )
-        if row["weak"]:
+            said += ", no correlation can be measured. That is too weak to gate on."
+        else:
             said += (
-                f" That is too weak to gate on, which takes a Pearson of {MIN_PEARSON}, surely "
-                f"above {MIN_PEARSON_LOW}, and less error than the guess. Train on more "
-                "deliveries, or with the neural back-end."
+                f": {PEARSON}, MAE {{mae:.3f}} against {{mae_constant:.3f}} for a constant guess."
             )
-        found.append(said)
-    return found
+            if row["weak"]:
+                said += (
+                    f" That is too weak to gate on, which takes a Pearson of {MIN_PEARSON}, surely "
+                    f"above {MIN_PEARSON_LOW}, and less error than the guess. Train on more "
+                    "deliveries, or with the neural back-end."
+                )
+        yield notice(said, row)
+
+
+def notice(said: str, row: Row) -> Notice:
+    """With the figures of a row of `measure`, and its `pair`."""
+    pair = language_pair(row["source_lang"], row["target_lang"])
+    return Notice("accuracy", said, pair=pair, **{k: row[k] for k in row.keys() - {*LANGUAGES}})

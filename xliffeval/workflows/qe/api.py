@@ -36,8 +36,10 @@ def qe_predict(options: PredictOptions) -> Result:
     return batch.complete(describe(batch.table))
 
 
-def collect_scored(inputs: Inputs, settings: Settings, model: PathLike) -> Batch:
-    """The inputs, with the model's scores."""
+def collect_scored(inputs: Inputs, settings: Settings, model: PathLike | None) -> Batch:
+    """The inputs, with the model's scores if there is one."""
+    if not model:
+        return collect(inputs, settings)
     loaded = model_file.read(model)
     batch = collect(inputs, settings)
     table, warnings = predict(batch.table, loaded, model, settings.progress or _quiet)

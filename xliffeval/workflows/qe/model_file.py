@@ -21,6 +21,7 @@ MAX_UNPACKED = 4 * 2**30
 
 _TOO_SLOW_TO_PACK = 2**26
 _CARD, _TRAINED_ON, _PARTS = "xliffeval-qe.json", "trained-on.bin", "model/"
+_DAMAGED = "the model is damaged, or its back-end is broken ({}). Copy or train it again."
 _RECORD = np.dtype([("fingerprint", "<u8"), ("score", "<f8")])
 
 
@@ -69,7 +70,7 @@ def read(path: PathLike) -> Model:
             raise InputError("it is not a model. Make one with `xliffeval qe train`.")
         if sum(info.file_size for info in archive.infolist()) > MAX_UNPACKED:
             raise InputError(f"it would unpack to over {MAX_UNPACKED >> 30} GB, unlike any model.")
-        with blaming_the_model():
+        with blaming_the_back_end():
             return _unpack(archive)
 
 
@@ -97,14 +98,11 @@ def _languages(source: object, target: object, weak: object, **later: object) ->
 
 
 @contextmanager
-def blaming_the_model() -> Iterator[None]:
+def blaming_the_back_end(said: str = _DAMAGED) -> Iterator[None]:
     """Whatever goes wrong with a stranger's data, or in a plugin, becomes a message."""
     try:
         yield
     except (XliffevalError, MemoryError):
         raise
     except Exception as error:
-        raise InputError(
-            f"the model is damaged, or its back-end is broken ({type(error).__name__}: {error}). "
-            "Copy or train it again."
-        ) from error
+        raise InputError(said.format(f"{type(error).__name__}: {error}")) from error

@@ -5,11 +5,7 @@ from typing import Annotated
 
 from xliffeval.files import PathLike
 from xliffeval.options import Option, Pairs
-from xliffeval.settings import (
-    DeliveryOptions,
-    InputFiles,
-    TagOptions,
-)
+from xliffeval.settings import DeliveryOptions, InputFiles, TagOptions
 from xliffeval.workflows.qe.backends import DEFAULT
 
 

@@ -2,36 +2,31 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
 
 import polars as pl
 
 from xliffeval.errors import InputError, errors_about
 from xliffeval.files import PathLike
-from xliffeval.languages import same_language
-from xliffeval.notices import counted
+from xliffeval.languages import primary, same_language
+from xliffeval.notices import Notice
 from xliffeval.workflows.qe.accuracy import LANGUAGES, language_pair
 from xliffeval.workflows.qe.interface import Pairs
-from xliffeval.workflows.qe.model_file import Languages, Model, blaming_the_model
+from xliffeval.workflows.qe.model_file import Languages, Model, blaming_the_back_end
 from xliffeval.workflows.qe.pairs import HAS_PAIR, estimate, fingerprints, pairs_of, with_texts
 from xliffeval.workflows.qe.rows import IS_MT, origin_warnings
 
 
-class Predicted(NamedTuple):
-    table: pl.DataFrame
-    """With `qe`, and `qe_trained_on` where a score flatters because the model knows the answer."""
-    warnings: list[str]
-
-
 def predict(
     table: pl.DataFrame, model: Model, path: PathLike, progress: Callable[[float, str], None]
-) -> Predicted:
+) -> tuple[pl.DataFrame, list[Notice]]:
+    """With `qe`, and `qe_trained_on` where a score flatters because the model knows the answer."""
     rows = with_texts(table).with_row_index("_row").filter(IS_MT & HAS_PAIR)
     if rows.is_empty():
-        raise InputError(
+        said = (
             "These files hold no MT with its source. Pre-translate them first, or say which rows "
             "are MT with --mt-from or with `origin` in --labels."
         )
+        raise InputError(Notice("no mt", said))
     warnings = origin_warnings(table)
     rows = _in_known_languages(rows, model, warnings)
     keys = fingerprints(pairs_of(rows))
@@ -39,40 +34,38 @@ def predict(
     scores = {key: model.trained_on.get(key, math.nan) for key in pairs}
     if fresh := [key for key, score in scores.items() if math.isnan(score)]:
         texts = Pairs([pairs[key][0] for key in fresh], [pairs[key][1] for key in fresh])
-        with errors_about(path), blaming_the_model():
+        with errors_about(path), blaming_the_back_end():
             found = estimate(model.backend, model.parts, texts, lambda done: progress(done, "QE"))
         scores.update(zip(fresh, found.tolist(), strict=True))
     flattered = [math.isnan(model.trained_on.get(key, 0)) for key in keys]
     values = pl.Series([scores[key] for key in keys], dtype=pl.Float64).fill_nan(None).clip(0, 1)
     if lost := values.null_count():
-        warnings.append(f"No score for {counted(lost, 'segment')} too long for the model.")
+        said = "No score for {n:#segment} too long for the model."
+        warnings.append(Notice("no scores", said, n=lost))
     if earlier := table["qe"].count():
-        warnings.append(f"The model's scores replace the {earlier:,} that the files held.")
-
-    def column(cells: pl.Series) -> pl.Series:
-        return cells.clear(table.height).scatter(rows["_row"], cells)
-
-    scored = table.with_columns(
-        qe=column(values), qe_trained_on=column(pl.Series(flattered, dtype=pl.Boolean))
-    )
-    return Predicted(scored, warnings)
+        said = "The model's scores replace the {n:,} that the files held."
+        warnings.append(Notice("scores replaced", said, n=earlier))
+    added = {"qe": values, "qe_trained_on": pl.Series(flattered, dtype=pl.Boolean)}
+    return table.with_columns(
+        cells.clear(table.height).scatter(rows["_row"], cells).alias(name)
+        for name, cells in added.items()
+    ), warnings
 
 
-def _in_known_languages(rows: pl.DataFrame, model: Model, warnings: list[str]) -> pl.DataFrame:
+def _in_known_languages(rows: pl.DataFrame, model: Model, warnings: list[Notice]) -> pl.DataFrame:
     """A score for languages that the model never saw would be a confident guess."""
     kept = []
     for (source, target), group in rows.group_by(LANGUAGES, maintain_order=True):
         known = [pair for pair in model.languages if _covers(pair, source, target)]
         name = language_pair(source, target)
         if not known:
-            learnt = ", ".join(language_pair(pair.source, pair.target) for pair in model.languages)
-            warnings.append(
-                f"No score for {counted(group.height, 'segment')} in {name}: the model learnt "
-                f"{learnt}."
-            )
+            learnt = [language_pair(pair.source, pair.target) for pair in model.languages]
+            said = "No score for {n:#segment} in {pair}: the model learnt {learnt}."
+            warnings.append(Notice("no scores", said, n=group.height, pair=name, learnt=learnt))
             continue
         if all(pair.weak for pair in known):
-            warnings.append(f"In training, the model proved too weak to gate on for {name}.")
+            said = "In training, the model proved too weak to gate on for {pair}."
+            warnings.append(Notice("weak scores", said, pair=name))
         kept.append(group)
     if not kept:
         raise InputError(f"{warnings[-1]} Train a model on deliveries in these languages.")
@@ -82,4 +75,4 @@ def _in_known_languages(rows: pl.DataFrame, model: Model, warnings: list[str]) -
 def _covers(pair: Languages, source: str | None, target: str | None) -> bool:
     """A model for en-US > de-DE serves en-GB > de-AT."""
     sides = zip((pair.source, pair.target), (source, target), strict=True)
-    return all(same_language(learnt and learnt.split("-")[0], given) for learnt, given in sides)
+    return all(same_language(learnt and primary(learnt), given) for learnt, given in sides)

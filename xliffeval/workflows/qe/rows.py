@@ -4,8 +4,10 @@ import zlib
 
 import polars as pl
 
-from xliffeval.notices import counted
+from xliffeval.columns import Column
+from xliffeval.notices import Notice
 
+TRAINED_ON = Column("qe_trained_on", "Trained on", "label", help="The model knows its post-edit.")
 _ENOUGH_DOCUMENTS = 10
 _LARGEST_DOCUMENT = 0.2
 
@@ -29,14 +31,13 @@ MT_TEXT = pl.coalesce(
 ORACLE = (1 - pl.col("ter").clip(upper_bound=100) / 100).round(9)
 
 
-def origin_warnings(table: pl.DataFrame) -> list[str]:
+def origin_warnings(table: pl.DataFrame) -> list[Notice]:
     guessed = table.select((_TAKEN_FOR_MT & pl.col("qe").is_null()).sum()).item()
-    if not guessed:
-        return []
-    return [
-        f"Taken for MT: {counted(guessed, 'suggestion')} of unknown origin. If some came from a "
-        "TM, give their `origin` with --labels."
-    ]
+    said = (
+        "Taken for MT: {n:#suggestion} of unknown origin. If some came from a TM, give their "
+        "`origin` with --labels."
+    )
+    return [Notice("taken for mt", said, n=guessed)] if guessed else []
 
 
 def folds(table: pl.DataFrame, count: int) -> tuple[pl.Series, str]:

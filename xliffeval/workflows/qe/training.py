@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from xliffeval.errors import InputError, XliffevalError
-from xliffeval.notices import counted
+from xliffeval.errors import InputError
+from xliffeval.notices import Notice
 from xliffeval.result import Result
 from xliffeval.workflows.qe import accuracy
 from xliffeval.workflows.qe.interface import Backend, Examples, Parts, Progress
-from xliffeval.workflows.qe.model_file import Languages, Model
+from xliffeval.workflows.qe.model_file import Languages, Model, blaming_the_back_end
 from xliffeval.workflows.qe.pairs import HAS_PAIR, estimate, fingerprints, pairs_of, with_texts
 from xliffeval.workflows.qe.rows import IS_MT, ORACLE, folds, origin_warnings
 
@@ -37,17 +37,12 @@ def train(
 ) -> tuple[Model, Result]:
     rows, warnings = _post_edits(table), origin_warnings(table)
     if rows.height > MAX_SEGMENTS:
-        warnings.append(f"Only the latest {MAX_SEGMENTS:,} of {rows.height:,} post-edits are used.")
+        said = "Only the latest {most:,} of {n:,} post-edits are used."
+        warnings.append(Notice("left out", said, most=MAX_SEGMENTS, n=rows.height))
         rows = rows.sort("modified", maintain_order=True).tail(MAX_SEGMENTS)
     fold, unit = folds(rows, _FOLDS if backend.quick else _SLOW_FOLDS)
-    try:
+    with blaming_the_back_end(f"The {backend.name} back-end failed ({{}})."):
         parts, rows = _learn(rows.with_columns(fold), backend, options, progress)
-    except (XliffevalError, MemoryError):
-        raise
-    except Exception as error:
-        raise XliffevalError(
-            f"The {backend.name} back-end failed ({type(error).__name__}: {error})."
-        ) from error
     measured = accuracy.measure(rows)
     languages = [
         Languages(row["source_lang"], row["target_lang"], row["weak"]) for row in measured.rows
@@ -55,12 +50,10 @@ def train(
     held_out = rows["qe"].fill_null(math.nan)
     trained_on = dict(zip(fingerprints(pairs_of(rows)), held_out, strict=True))
     learnt = rows.height if backend.quick else rows.filter(fold != 0).height
+    said = "The {name} model learnt from {n:#post-edited MT segment}."
     result = Result(
         "Quality estimation: training",
-        findings=[
-            f"The {backend.name} model learnt from {counted(learnt, 'post-edited MT segment')}.",
-            *accuracy.findings(measured),
-        ],
+        [Notice("trained", said, name=backend.name, n=learnt), *accuracy.findings(measured)],
         tables=[measured],
         warnings=warnings,
         method=[
@@ -80,12 +73,12 @@ def _post_edits(table: pl.DataFrame) -> pl.DataFrame:
     edited = pl.col("_delivered") & pl.col("ter").is_not_null() & pl.col("suggestion").is_not_null()
     rows = with_texts(table).filter(IS_MT & edited & HAS_PAIR)
     if (sentences := rows["_qe_source"].n_unique()) < MIN_SENTENCES:
-        raise InputError(
-            f"Training needs at least {MIN_SENTENCES} different sentences with source, MT and "
-            f"post-edit, and thousands for a useful model. These files hold {sentences}. If the MT "
-            "was not kept, pass the files as sent out with --before; if it came as TM matches, use "
-            "--mt-from."
+        said = (
+            "Training needs at least {least} different sentences with source, MT and post-edit, "
+            "and thousands for a useful model. These files hold {n}. If the MT was not kept, pass "
+            "the files as sent out with --before; if it came as TM matches, use --mt-from."
         )
+        raise InputError(Notice("too few", said, least=MIN_SENTENCES, n=sentences))
     return rows.with_columns(_oracle=ORACLE)
 
 

@@ -4,13 +4,15 @@ They take rows of `unit` (what was judged), `rater`, `value` and `grade`, which 
 scale coarse enough for two people to choose the same one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
 from xliffeval.columns import Column, columns_for
+from xliffeval.notices import Label, Notice
 from xliffeval.result import Table, tabulate
 from xliffeval.workflows.review.groups import refuse_too_many_pairs
+from xliffeval.workflows.review.judgements import CRITERION
 
 METHOD = (
     "Kappa is Cohen's, for each pair of raters on the items that both judged, averaged over pairs "
@@ -24,7 +26,6 @@ _DISTANCES = {
     "kappa_quadratic": _GAP**2,
 }
 _SCALE = "1 is full agreement, 0 is chance."
-_CRITERION = Column("criterion", "Criterion", "label")
 _KAPPAS = [
     Column("items", "Items", help="Things that two or more raters judged."),
     Column("exact", "Same", "percent", 1, "How often two raters gave the same grade."),
@@ -37,7 +38,13 @@ _ALPHAS = [
     Column("alpha_ordinal", "Ordinal alpha", digits=3, help="Alpha on the order of the values."),
     Column("alpha_nominal", "Nominal alpha", digits=3, help="Alpha on same or not.", detail=True),
 ]
-_LEVELS = ((0.8, "almost perfect"), (0.6, "substantial"), (0.4, "moderate"), (0.2, "fair"))
+_LEVELS = (
+    (0.8, "almost perfect"),
+    (0.6, "substantial"),
+    (0.4, "moderate"),
+    (0.2, "fair"),
+    (0, "slight"),
+)
 
 
 def pair_kappas(rows: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
@@ -138,31 +145,32 @@ def agreement_tables(rows: pl.DataFrame, note: str = "", by_document: bool = Fal
     pairs = pair_kappas(rows, ["criterion"])
     figures = [*_KAPPAS, *_ALPHAS]
     overall = _summary(rows, pairs, ["criterion"])
-    people = [*columns_for("rater"), Column("rater_other", "With", "person")]
+    people = [CRITERION, *columns_for("rater"), Column("rater_other", "With", "person")]
     tables = [
-        tabulate("agreement", "Agreement between raters", [_CRITERION, *figures], overall, note),
-        tabulate(
-            "rater_pairs", "Agreement by pair", [_CRITERION, *people, *_KAPPAS], pairs, "", True
-        ),
+        tabulate("agreement", "Agreement between raters", [CRITERION, *figures], overall, note),
+        tabulate("rater_pairs", "Agreement by pair", [*people, *_KAPPAS], pairs, detail=True),
     ]
     if by_document:
         keys, known = ["criterion", "document"], rows.drop_nulls("document")
         documents = _summary(known, pair_kappas(known, keys), keys).sort(keys)
-        columns = [_CRITERION, *columns_for("document"), *figures]
+        columns = [CRITERION, *columns_for("document"), *figures]
         tables.append(
             tabulate("document_agreement", "Agreement by document", columns, documents, detail=True)
         )
     return tables
 
 
-def describe(agreement: Table, criteria: Sequence[str]) -> list[str]:
+def describe(agreement: Table, criteria: Sequence[str]) -> Iterator[Notice]:
     """Findings, in Landis and Koch's words for kappa."""
     if not agreement.rows:
-        return ["Nothing was judged by two raters, so their agreement is unknown."]
+        yield Notice(
+            "agreement", "Nothing was judged by two raters, so their agreement is unknown."
+        )
     parts = []
     for row in agreement.rows:
         if row["criterion"] in criteria and (kappa := row["kappa"]) is not None:
-            level = next((word for edge, word in _LEVELS if kappa > edge), "slight")
-            level = level if kappa > 0 else "no better than chance"
-            parts.append(f"{level} on {row['criterion']} (kappa {kappa:z.2f})")
-    return [f"Agreement between raters is {', '.join(parts)}."] if parts else []
+            level = next((word for edge, word in _LEVELS if kappa > edge), "no better than chance")
+            said = level + " on {criterion} (kappa {kappa:z.2f})"
+            parts.append(Notice("kappa", said, criterion=Label(row["criterion"]), kappa=kappa))
+    if parts:
+        yield Notice("agreement", "Agreement between raters is {parts}.", parts=parts)

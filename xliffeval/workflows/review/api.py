@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from xliffeval.errors import UsageError
-from xliffeval.options import command, name_list, path_list, people_list
+from xliffeval.notices import Notice
+from xliffeval.options import command, people_list
 from xliffeval.result import Result
 from xliffeval.settings import Settings
 from xliffeval.workflows.review.errors import summary as errors
@@ -36,18 +37,20 @@ def review_sheets(options: SheetsOptions) -> Result:
 
     task, scale, typology = options.task, options.scale, options.typology
     if ((options.criteria or scale) and task != "ratings") or (typology and task != "errors"):
-        raise UsageError("--criterion and --scale go with ratings, --typology with --task errors.")
+        said = "--criterion and --scale go with ratings, --typology with --task errors."
+        raise UsageError(Notice("usage", said))
     people = people_list(options.raters or 1, "rater", _MAX_RATERS)
-    lineup = line_up(path_list(options.candidates), [], Settings.of(options))
+    lineup = line_up(options.candidates, [], Settings.of(options))
     if task == "ratings":
-        criteria = name_list(options.criteria) or tasks.CRITERIA
-        asked = tasks.rating_task(criteria, Scale.parse(scale or tasks.SCALE))
+        asked = tasks.rating_task(
+            options.criteria or tasks.CRITERIA, Scale.parse(scale or tasks.SCALE)
+        )
     elif task == "ranking":
         asked = tasks.ranking_task(len(lineup.engines))
     else:
         asked = tasks.error_task(choose(typology or "mqm"))
     outputs = campaign.outputs_of(lineup)
-    rows = campaign.deal(outputs, asked, people, options.seed, options.sample, options.overlap)
+    rows = campaign.deal(outputs, asked, people, options)
     key = Path(options.key) if options.key else None
     result = campaign.hand_out(rows, asked, Path(options.output), key)
     result.warnings[:0] = lineup.batch.warnings
@@ -61,14 +64,13 @@ def review_ratings(options: RatingsOptions) -> Result:
     judgements = Judgements(options.columns, options.file_names)
     scale = Scale.parse(options.scale) if options.scale else None
     read_ratings(options.inputs, judgements, options.key, options.wide, scale)
-    judgements.keep_raters(name_list(options.raters))
+    judgements.keep_raters(options.raters)
     if options.edits:
         from xliffeval.intake.batch import collect
         from xliffeval.workflows.review.ratings.effort import add_effort
 
         add_effort(judgements, collect(options.edits, Settings.of(options, columns={}), text=False))
-    by, lower = name_list(options.by), name_list(options.lower_is_better)
-    return judgements.complete(ratings.summarize(judgements.table, by, options.bins, lower))
+    return judgements.complete(ratings.summarize(judgements.table, options))
 
 
 @command(ErrorsOptions)
@@ -78,8 +80,9 @@ def review_errors(options: ErrorsOptions) -> Result:
     read = files_of(options.typology, options.weights)
     judgements = Judgements(options.columns, options.file_names, inputs=read)
     read_errors(options.inputs, judgements, options.key)
-    by = name_list(options.by)
-    return judgements.complete(errors.summarize(judgements.table, scheme, by, options.words))
+    return judgements.complete(
+        errors.summarize(judgements.table, scheme, options.by, options.words)
+    )
 
 
 @command(SpansOptions)

@@ -6,6 +6,7 @@ import polars as pl
 
 from xliffeval.columns import find_columns
 from xliffeval.errors import InputError, UsageError
+from xliffeval.notices import Notice
 from xliffeval.workflows.review.judgements import NAMES
 
 MAX_PAIRS = 50_000_000
@@ -23,7 +24,8 @@ def breakdown_keys(table: pl.DataFrame, by: Sequence[str]) -> list[tuple[str, st
     keys = [name for name in _TABLES if table[name].n_unique() > 1]
     for name in find_columns(by, (column.name for column in table if column.count()), "--by"):
         if name in _FIGURES:
-            raise UsageError(f"--by cannot use {name!r}, the name of a figure. Rename the column.")
+            said = "--by cannot use {name!r}, the name of a figure. Rename the column."
+            raise UsageError(Notice("usage", said, name=name))
         keys.append(name)
     return [
         (_TABLES.get(name, f"by_{name}"), name)

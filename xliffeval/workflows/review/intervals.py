@@ -1,10 +1,13 @@
 """95% intervals that take the segment, not the single judgement, as what was sampled."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
-from xliffeval.notices import interval
+from xliffeval.columns import Column, interval_columns
+from xliffeval.notices import Label, Notice, interval
+from xliffeval.result import Chart
 from xliffeval.stats.gains import t_quantile
 from xliffeval.workflows.review.groups import refuse_too_many_pairs
 
@@ -55,13 +58,27 @@ def differences(outputs: pl.DataFrame, keys: Sequence[str], value: str) -> pl.Da
     return ratios(pairs, [*keys, "engine", "other"], gap, pl.lit(1), "difference")
 
 
-def lead(pairs: pl.DataFrame, best: str, second: str, higher_is_better: bool) -> str:
+def lead(pairs: pl.DataFrame, best: str, second: str, higher_is_better: bool) -> Notice:
     """Whether the best engine's lead is more than chance, as a sentence."""
     ahead, behind = (best, second) if higher_is_better else (second, best)
-    for pair in pairs.filter(engine=ahead, other=behind).drop_nulls("low").to_dicts():
-        verdict = "is clear" if pair["low"] > 0 else "may be chance"
-        return (
-            f" Its lead over “{second}” {verdict}: {pair['difference']:z.2f}"
-            f"{interval(pair['low'], pair['high'])}."
-        )
-    return f" It shares too few segments with “{second}” to test its lead."
+    tested = pairs.filter(engine=ahead, other=behind).drop_nulls("low")
+    if tested.is_empty():
+        said = "It shares too few segments with {second:q} to test its lead."
+        return Notice("lead", said, second=Label(second))
+    gap, low, high = tested.select("difference", "low", "high").row(0)
+    said = "Its lead over {second:q} " + ("is clear" if low > 0 else "may be chance")
+    return Notice("lead", said + f": {gap:z.2f}{interval(low, high)}.", second=Label(second))
+
+
+def chart(name: str, figure: str, higher_is_better: bool) -> Chart:
+    """A column of the `engines` table, with its intervals."""
+    note = f"{'Higher' if higher_is_better else 'Lower'} is better."
+    title = Notice("title", "{name} by engine", name=name)
+    drawn = Chart(title, "intervals", "engines", "engine", [figure], note=note)
+    return replace(drawn, low="low", high="high", y_title=name)
+
+
+def bounds(prefix: str, title: str) -> list[Column]:
+    """The interval of a table's second figure."""
+    ends = interval_columns(prefix, digits=2)
+    return [replace(end, title=f"{title} {end.title.lower()}", detail=True) for end in ends]

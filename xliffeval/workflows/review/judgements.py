@@ -7,12 +7,12 @@ from pathlib import Path, PurePosixPath
 
 import polars as pl
 
-from xliffeval.columns import header_key
+from xliffeval.columns import Column, header_key
 from xliffeval.errors import InputError, UsageError, WrongKindError
 from xliffeval.files import PathLike
 from xliffeval.intake.documents import read_table
 from xliffeval.intake.paths import find
-from xliffeval.notices import counted
+from xliffeval.notices import Excerpt, File, Label, Notice, together
 from xliffeval.options import Inputs, path_list
 from xliffeval.result import Result
 from xliffeval.segment import Schema
@@ -26,6 +26,9 @@ COMMON: Schema = {
     **dict.fromkeys(("source", "suggestion", "comments"), pl.String()),
     "words": pl.Float64(),
 }
+CRITERIA = ("adequacy", "fluency", "comprehensibility", "accuracy", "rank", "ranking")
+_OWN_CRITERIA = (*CRITERIA, "score", "any error", "number of errors", "worst severity")
+CRITERION = Column("criterion", "Criterion", "name", harmless="|".join(_OWN_CRITERIA))
 
 _OTHER_NAMES = {
     "id": ("seg_id", "segment_id", "sent_id", "sentence_id", "global_seg_id"),
@@ -52,18 +55,16 @@ class Judgements:
     file_names: str | None = None
     """`engine` or `rater`, if that is what each file's name stands for."""
     table: pl.DataFrame = field(default_factory=pl.DataFrame)
-    warnings: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+    failures: list[Notice] = field(default_factory=list)
     inputs: set[Path] = field(default_factory=set)
-
-    def __post_init__(self) -> None:
-        if self.file_names not in (None, "engine", "rater"):
-            raise UsageError(f"--file-names is {self.file_names!r}. Use engine or rater.")
 
     def read(self, path: PathLike, schema: Schema, *, quiet: bool = False) -> pl.DataFrame:
         """One table, with the usual other names of its columns, such as `system`, made ours."""
-        for name in self.columns.keys() - schema.keys():
-            raise UsageError(f"--column knows no {name!r} here. Use one of {', '.join(schema)}.")
+        if unknown := self.columns.keys() - schema.keys():
+            said = "--column knows no {name:q} here. Use one of {known}."
+            ours = Label(", ".join(schema))
+            raise UsageError(Notice("usage", said, name=Label(min(unknown)), known=ours))
         others = {
             other: (name, schema[name])
             for name in schema
@@ -82,7 +83,7 @@ class Judgements:
         if not path_list(inputs):
             raise UsageError("Name the files or folders to read.")
         tables: dict[str, pl.DataFrame] = {}
-        passed_over = []
+        passed_over: list[Notice] = []
         for file in find(inputs, self.failures):
             if file.path in self.inputs:
                 continue
@@ -90,20 +91,20 @@ class Judgements:
             try:
                 table = read(file.name)
             except InputError as error:
-                if isinstance(error, WrongKindError) and not file.explicit:
-                    passed_over.append(str(error))
-                else:
-                    self.failures.append(str(error))
+                is_foreign = isinstance(error, WrongKindError) and not file.explicit
+                (passed_over if is_foreign else self.failures).append(error.notice)
                 continue
             same = (name for name, other in tables.items() if other.equals(table))
             if table.height and not self.file_names and (copy := next(same, None)):
-                self.warnings.append(f"{file.name} holds the same as {copy}, and counts once.")
+                said = "{file} holds the same as {copy}, and counts once."
+                self.warnings.append(Notice("copy", said, file=File(file.name), copy=File(copy)))
             elif table.height:
                 tables[file.name] = table
         if not tables:
-            nothing = f"{', '.join(path_list(inputs))}: nothing here is filled in."
-            raise InputError("\n".join(self.failures or [nothing, *passed_over[:5]]))
-        self.warnings += [f"Passed over {reason}" for reason in passed_over]
+            said = "{files}: nothing here is filled in."
+            nothing = Notice("empty", said, files=[*map(File, path_list(inputs))])
+            raise InputError(together(self.failures or [nothing, *passed_over[:5]]))
+        self.warnings += [Notice("passed over", "Passed over {why}", why=n) for n in passed_over]
         self.table = _identified(self._joined(tables))
 
     def _joined(self, tables: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
@@ -125,18 +126,21 @@ class Judgements:
             .agg(pl.col("id").first(), pl.col("file").unique(maintain_order=True))
             .filter(pl.col("file").list.len() > 1)
         )
-        for clash in clashes.head(1).to_dicts():
-            raise InputError(
-                f"{clash['file'][0]} and {clash['file'][1]} both judge segment {clash['id']} for "
-                "the same engine and rater. If one is an older version, leave it out. If they are "
-                "different people's or engines', name each file after its own and add "
-                "--file-names rater or --file-names engine."
+        if clashes.height:
+            said = (
+                "{files[0]} and {files[1]} both judge segment {id} for the same engine and rater. "
+                "If one is an older version, leave it out. If they are different people's or "
+                "engines', name each file after its own and add --file-names rater or engine."
             )
+            files, id = [*map(File, clashes["file"][0])], Excerpt(clashes["id"][0])
+            raise InputError(Notice("judged twice", said, files=files, id=id))
 
     def keep_raters(self, raters: Sequence[str]) -> None:
         known = {name.lower(): name for name in self.table["rater"].drop_nulls().unique().sort()}
-        for name in (name for name in raters if name.lower() not in known):
-            raise UsageError(f"There is no rater {name!r}. There are: {', '.join(known.values())}.")
+        if unknown := [name for name in raters if name.lower() not in known]:
+            raise UsageError(
+                f"There is no rater {unknown[0]!r}. There are: {', '.join(known.values())}."
+            )
         if raters:
             kept = [known[name.lower()] for name in raters]
             self.table = self.table.filter(pl.col("rater").is_in(kept))
@@ -151,29 +155,30 @@ class Judgements:
         )
 
 
-def refuse_gaps(table: pl.DataFrame, path: str, names: Sequence[str]) -> None:
+def refuse_gaps(table: pl.DataFrame, names: Sequence[str]) -> None:
     """A name given on some rows only was merged or meant as a ditto. Either is a guess."""
     for name in names:
         if name in table and 0 < table[name].null_count() < table.height:
+            said = (
+                "the column {name} is empty in {n:#row} of {rows:,}. Fill it in on every row, and "
+                "unmerge any merged cells."
+            )
             raise InputError(
-                f"{path}: the column {name} is empty in {counted(table[name].null_count(), 'row')} "
-                f"of {table.height:,}. Fill it in on every row, and unmerge any merged cells."
+                Notice("gaps", said, name=name, n=table[name].null_count(), rows=table.height)
             )
 
 
-def with_ids(table: pl.DataFrame, path: str) -> pl.DataFrame:
+def with_ids(table: pl.DataFrame) -> pl.DataFrame:
     """A table without ids can still tell its segments apart by their source."""
     for name in ("id", "item", "source"):
         if name in table and table[name].count():
-            refuse_gaps(table, path, [name, "engine", "rater", *SEGMENT])
+            refuse_gaps(table, [name, "engine", "rater", *SEGMENT])
             text = pl.col(name).str.replace_all(rf"{_SPAN_MARKS}|\s", "").str.normalize("NFC")
             digest = _UNNUMBERED + text.hash().cast(pl.String)
             return table.with_columns(id=digest if name == "source" else name)
     if table.height:
-        raise InputError(
-            f"{path}: no column says which segment a row is about. Add a column id, or say which "
-            "it is with --column id=HEADER."
-        )
+        said = "no column says which segment a row is about. Name it with --column id=HEADER."
+        raise InputError(Notice("no ids", said))
     return table
 
 

@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from xliffeval.errors import InputError, errors_about
+from xliffeval.errors import InputError, WrongKindError
 from xliffeval.intake.documents import read_table
 from xliffeval.intake.paths import find
-from xliffeval.notices import counted
+from xliffeval.notices import Notice, Person, together
 from xliffeval.options import Inputs
 from xliffeval.segment import Schema
 from xliffeval.workflows.review.judgements import Judgements
@@ -19,31 +19,33 @@ SCHEMA: Schema = {
 }
 CODE = r"^[A-Z]{4}-[A-Z]{4}-[A-Z]{4}$"
 """Letters only, so that no spreadsheet takes a code for a number or a date."""
+IS_KEY = Notice("key", "it is the key to some sheets. Pass it with --key.")
 
 
 class Key:
     def __init__(self, paths: Inputs, judgements: Judgements) -> None:
         self.warnings = judgements.warnings
-        failures: list[str] = []
+        failures: list[Notice] = []
         tables = [pl.DataFrame(schema=dict(SCHEMA))]
         for file in find(paths, failures):
             judgements.inputs.add(file.path)
             tables.append(_checked(read_table(file.name, SCHEMA), file.name))
         if failures:
-            raise InputError("\n".join(failures))
+            raise InputError(together(failures))
         self.table = pl.concat(tables).unique(["item", "engine"], maintain_order=True)
 
-    def unblind(self, sheet: pl.DataFrame, path: str) -> pl.DataFrame:
+    def unblind(self, sheet: pl.DataFrame) -> pl.DataFrame:
         """A sheet's rows with what the key knows. A table that is no sheet comes back as it is."""
+        if "key_version" in sheet:
+            raise WrongKindError(IS_KEY)
         if "item" not in sheet or "engine" in sheet:
             return sheet
         codes = sheet["item"].str.to_uppercase()
         if not codes.str.contains(CODE).any():
             return sheet
         sheet = sheet.with_columns(codes)
-        with errors_about(path):
-            self._check_codes(codes)
-            self._check_order(sheet)
+        self._check_codes(codes)
+        self._check_order(sheet)
         rows = self.table.drop("key_version").with_columns(
             _twin=~pl.col("item").is_first_distinct()
         )
@@ -52,7 +54,8 @@ class Key:
 
     def _check_codes(self, codes: pl.Series) -> None:
         if self.table.is_empty():
-            raise InputError("this is a blind sheet. Pass the key that was made with it: --key.")
+            said = "this is a blind sheet. Pass the key that was made with it: --key."
+            raise InputError(Notice("key", said))
         strangers = codes.filter(~codes.is_in(self.table["item"].implode()).fill_null(False))
         if len(strangers) == len(codes):
             raise InputError("the key is for other sheets. Pass the one made with this sheet.")
@@ -84,10 +87,8 @@ class Key:
         done = pl.col("item").is_in(filled["item"].drop_nulls().implode())
         raters = self.table.unique("item").group_by("rater").agg(pl.len(), left=(~done).sum())
         for rater, rows, left in raters.sort("rater").filter(pl.col("left") > 0).rows():
-            self.warnings.append(
-                f"“{rater}” has not filled in {left:,} of {counted(rows, 'row')}. Those are left "
-                "out of every figure."
-            )
+            said = "{who:q} has not filled in {n:,} of {rows:#row}. No figure counts those."
+            self.warnings.append(Notice("unfilled", said, who=Person(rater), n=left, rows=rows))
 
 
 def _checked(table: pl.DataFrame, path: str) -> pl.DataFrame:

@@ -5,17 +5,11 @@ from typing import Annotated
 
 from xliffeval.files import PathLike
 from xliffeval.options import Inputs, Names, Option, Options, Pairs, People
-from xliffeval.settings import (
-    By,
-    Columns,
-    LabelOptions,
-    OutlierOptions,
-    TagOptions,
-)
-from xliffeval.workflows.review.ratings.summary import BINS
+from xliffeval.settings import By, Columns, LabelOptions, OutlierOptions, TagOptions
 from xliffeval.workflows.review.sheets import tasks
 from xliffeval.workflows.review.typology import PRESETS
 
+BINS = 5
 _SCHEMES = f"{', '.join(PRESETS)} or a TOML file"
 _RATERS = ["--raters", "--rater"]
 
@@ -65,8 +59,10 @@ class SheetsOptions(LabelOptions):
     typology: Annotated[
         PathLike | None, Option(f"The error types: {_SCHEMES}. Default: mqm.", "NAME", presets=True)
     ] = None
-    sample: Annotated[int | None, Option("Only this many segments, drawn at random.")] = None
-    overlap: Annotated[int | None, Option("Raters for each segment. Default: all.")] = None
+    sample: Annotated[int | None, Option("Only this many segments, drawn at random.", least=1)] = (
+        None
+    )
+    overlap: Annotated[int | None, Option("Raters for each segment. Default: all.", least=1)] = None
     seed: Annotated[int, Option("Fixes the sample and the order.")] = 0
 
 
@@ -107,7 +103,9 @@ class RatingsOptions(JudgementOptions, LabelOptions, TagOptions, OutlierOptions)
     bins: Annotated[
         int | None,
         Option(
-            f"For kappa, cut the scale into N bands. Default: {BINS}, for scales of over 11 points."
+            f"For kappa, cut the scale into N bands. Default: {BINS}, if it has over 11 points.",
+            least=2,
+            most=101,
         ),
     ] = None
     lower_is_better: Annotated[Names, Option("As it always is for rank.", "CRITERION")] = ()
@@ -141,10 +139,14 @@ class ErrorsOptions(JudgementOptions):
             presets=True,
         ),
     ] = None
-    threshold: Annotated[float | None, Option("The pass mark. Default: 99.", "SCORE")] = None
+    threshold: Annotated[
+        float | None, Option("The pass mark. Default: 99.", "SCORE", least=0, most=100)
+    ] = None
     words: Annotated[
         float | None,
-        Option("The source words reviewed for each engine, if clean segments are not listed."),
+        Option(
+            "The source words reviewed for each engine, if clean segments are not listed.", least=1
+        ),
     ] = None
 
 

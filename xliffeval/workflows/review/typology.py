@@ -10,6 +10,7 @@ from typing import Any
 from xliffeval.errors import InputError, UsageError, errors_about
 from xliffeval.files import PathLike
 from xliffeval.intake.documents import read_toml
+from xliffeval.notices import Label, Notice
 
 PRESETS = ("mqm", "wmt", "vintar-repar")
 VERSION = 1
@@ -118,18 +119,21 @@ def choose(
         try:
             given = _numbers({name.strip(): float(n) for name, _, n in pairs}, "weights", str.lower)
         except (ValueError, InputError) as error:
-            raise UsageError(f"--weights is {weights!r}. Write it as minor=1,major=5.") from error
+            said = "--weights is {given:q}. Write it as minor=1,major=5."
+            raise UsageError(Notice("usage", said, given=Label(weights))) from error
         chosen = replace(chosen, severities={**chosen.severities, **given})
     elif weights:
         other = _load(weights)
         chosen = replace(chosen, **{name: getattr(other, name) for name in _WEIGHTS})
         if not typology:
             chosen = replace(chosen, threshold=other.threshold, allowed=other.allowed)
-    if threshold is not None:
-        if not 0 <= threshold <= 100:
-            raise UsageError("--threshold is the lowest passing score, from 0 to 100.")
-        chosen = replace(chosen, threshold=threshold)
-    return chosen
+    return chosen if threshold is None else replace(chosen, threshold=threshold)
+
+
+def preset_categories() -> str:
+    """A pattern for them all."""
+    names = (name for each in map(_load, PRESETS) for name in (*each.categories, *each.choices))
+    return "|".join(sorted({*names, "Uncategorised"}))
 
 
 def files_of(*names: PathLike | None) -> set[Path]:
@@ -204,8 +208,10 @@ def _checked(typology: Typology, content: Mapping[str, Any]) -> Typology:
         "penalties": [name for points in typology.penalties.values() for name in points],
     }
     for key in named.keys() & content.keys():
-        for name in set(named[key]) - set(typology.severities):
-            raise InputError(f"{key} names the severity “{name}”, which is not under [severities].")
+        if unknown := set(named[key]) - set(typology.severities):
+            raise InputError(
+                f"{key} names the severity “{min(unknown)}”, which is not under [severities]."
+            )
     for key in {"penalties", "category_weights"} & content.keys():
         for name in getattr(typology, key):
             if typology.categories and not typology.category(name):

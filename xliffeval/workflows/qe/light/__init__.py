@@ -1,4 +1,4 @@
-"""The default back-end: clues from past post-edits, weighed by a kernel ridge regression."""
+"""The default back-end: features from past post-edits, weighed by a kernel ridge regression."""
 
 import io
 import zlib
@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from xliffeval.metrics.symbols import Floats
 from xliffeval.workflows.qe.interface import Backend, Examples, Pairs, Parts, Progress, Scores
-from xliffeval.workflows.qe.light.features import Clues, Lessons, Memory
-from xliffeval.workflows.qe.light.hashing import Floats
+from xliffeval.workflows.qe.light.features import Features, Statistics, TrainingFeatures
 
 _FOLDS = 5
 _WAVES = 512
@@ -21,8 +21,8 @@ _BATCH = 5000
 
 
 def train(examples: Examples, options: Mapping[str, Any], progress: Progress) -> Parts:
-    lessons = Lessons(examples)
-    # A row's clues come from a memory without it, as they will for new text.
+    training = TrainingFeatures(examples)
+    # A row's features come from statistics without it, as they will for new text.
     sources = sorted(
         set(examples.pairs.sources), key=lambda text: (zlib.crc32(text.encode()), text)
     )
@@ -30,9 +30,9 @@ def train(examples: Examples, options: Mapping[str, Any], progress: Progress) ->
     folds = np.array([fold_of[source] for source in examples.pairs.sources])
     order, blocks = np.argsort(folds, kind="stable"), []
     for fold in np.unique(folds):
-        blocks.append(lessons.against(lessons.memory(folds != fold))[folds == fold])
+        blocks.append(training.values(training.statistics(folds != fold))[folds == fold])
         progress(len(blocks) / (_FOLDS + 1))
-    model = lessons.memory(np.full(len(folds), True))
+    model = training.statistics(np.full(len(folds), True))
     model |= _weigh(np.vstack(blocks), examples.quality[order])
     return {f"{name}.npy": _saved(array) for name, array in model.items()}
 
@@ -45,22 +45,22 @@ def predict(parts: Parts, pairs: Pairs, progress: Progress) -> Scores:
     scores = np.empty(len(pairs.sources))
     for start in range(0, len(scores), _BATCH):
         rows = slice(start, start + _BATCH)
-        clues = Clues(Pairs(pairs.sources[rows], pairs.translations[rows])).against(model)
-        scores[rows] = _expand(clues, model) @ model["weights"] + model["intercept"]
+        features = Features(Pairs(pairs.sources[rows], pairs.translations[rows])).values(model)
+        scores[rows] = _expand(features, model) @ model["weights"] + model["intercept"]
         progress(min((start + _BATCH) / len(scores), 1))
     return scores
 
 
-def _weigh(clues: Floats, quality: Scores) -> Memory:
+def _weigh(features: Floats, quality: Scores) -> Statistics:
     """Random Fourier features stand in for a Gaussian kernel, so the fit is one small solve."""
-    chance, count = np.random.default_rng(0), clues.shape[1]
+    chance, count = np.random.default_rng(0), features.shape[1]
     model = {
-        "centre": clues.mean(0),
-        "spread": clues.std(0).clip(min=1e-3),
+        "centre": features.mean(0),
+        "spread": features.std(0).clip(min=1e-3),
         "waves": chance.normal(0, (2 * _KERNEL_WIDTH / count) ** 0.5, (count, _WAVES)),
         "phases": chance.uniform(0, 2 * np.pi, _WAVES),
     }
-    design = _expand(clues, model)
+    design = _expand(features, model)
     means = design.mean(0)
     design -= means
     penalty = _RIDGE * np.eye(design.shape[1])
@@ -68,8 +68,10 @@ def _weigh(clues: Floats, quality: Scores) -> Memory:
     return model | {"weights": weights, "intercept": np.array(quality.mean() - means @ weights)}
 
 
-def _expand(clues: Floats, model: Memory) -> Floats:
-    scaled = ((clues - model["centre"]) / model["spread"]).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS)
+def _expand(features: Floats, model: Statistics) -> Floats:
+    scaled = ((features - model["centre"]) / model["spread"]).clip(
+        -_MAX_DEVIATIONS, _MAX_DEVIATIONS
+    )
     waves = np.cos(scaled @ model["waves"] + model["phases"]) * (2 / len(model["phases"])) ** 0.5
     return np.hstack([scaled * _LINEAR_WEIGHT, waves])
 

@@ -1,6 +1,6 @@
 """The figures that hint at how much editing an MT sentence needs.
 
-Some show in the pair itself. The others compare it with a `Memory` of past post-edits.
+Some show in the pair itself. The others compare it with the `Statistics` of past post-edits.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,18 +13,11 @@ from rapidfuzz.distance import LCSseq
 from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import lsqr
 
+from xliffeval.metrics.symbols import Floats
 from xliffeval.workflows.qe.interface import Examples, Pairs
-from xliffeval.workflows.qe.light.hashing import (
-    BUCKETS,
-    Floats,
-    Grams,
-    bag,
-    letters,
-    split,
-    words,
-)
+from xliffeval.workflows.qe.light.hashing import BUCKETS, Grams, bag, letters, split, words
 
-Memory: TypeAlias = dict[str, NDArray[Any]]
+Statistics: TypeAlias = dict[str, NDArray[Any]]
 Rows: TypeAlias = NDArray[np.bool_]
 
 _RIDGE = 3
@@ -38,7 +31,7 @@ _FAMILIAR = 4
 _CHARACTER_CLASSES = (r"\p{Lu}", r"\d", r"[^\w\s]", r"[^\x00-\x7f]")
 
 
-class Clues:
+class Features:
     """A batch of pairs, tokenised once."""
 
     def __init__(self, pairs: Pairs) -> None:
@@ -55,22 +48,24 @@ class Clues:
             *_character_classes(pairs),
         ]
 
-    def against(self, memory: Memory) -> Floats:
+    def values(self, statistics: Statistics) -> Floats:
         """A row of figures for each pair."""
-        rates = memory["edit_rates"][self.mt.buckets]
+        rates = statistics["edit_rates"][self.mt.buckets]
         columns = [
             *self.surface,
-            self._tf_idf(memory["idf"]) @ memory["ridge"] + memory["means"][0],
+            self._tf_idf(statistics["idf"]) @ statistics["ridge"] + statistics["means"][0],
             self.mt.mean(rates),
-            self.mt.mean((rates - memory["means"][1]) ** 2),
+            self.mt.mean((rates - statistics["means"][1]) ** 2),
         ]
-        for grams, counts in zip(self.grams, memory["counts"], strict=True):
+        for grams, counts in zip(self.grams, statistics["counts"], strict=True):
             seen = counts[grams.buckets]
             columns += [grams.mean(seen == 0), grams.mean(np.log1p(seen))]
-        lexicon = csr_array((memory["dice"], tuple(memory["links"])), shape=(BUCKETS, BUCKETS))
+        lexicon = csr_array(
+            (statistics["dice"], tuple(statistics["links"])), shape=(BUCKETS, BUCKETS)
+        )
         source, mt = self.stems
-        columns += _support(mt, source @ lexicon, memory["familiar"][1])
-        columns += _support(source, mt @ lexicon.T, memory["familiar"][0])
+        columns += _support(mt, source @ lexicon, statistics["familiar"][1])
+        columns += _support(source, mt @ lexicon.T, statistics["familiar"][0])
         return np.column_stack(columns)
 
     def _tf_idf(self, idf: NDArray[np.float32]) -> csr_array:
@@ -83,7 +78,7 @@ class Clues:
         return hstack(halves, format="csr")
 
 
-class Lessons(Clues):
+class TrainingFeatures(Features):
     """Pairs with their post-edits."""
 
     def __init__(self, examples: Examples) -> None:
@@ -96,8 +91,8 @@ class Lessons(Clues):
         self.written = [*(target.runs(n) for n in (1, 2, 3)), *self.grams[3:]]
         self.edited = np.concatenate(list(map(_edited, self.mt_words, post_edits)))
 
-    def memory(self, rows: Rows) -> Memory:
-        """What these rows teach."""
+    def statistics(self, rows: Rows) -> Statistics:
+        """What the model keeps of these rows."""
         sightings = np.stack([rows @ half for half in self.bags])
         idf = (np.log((1 + rows.sum()) / (1 + sightings)) + 1).astype(np.float32)
         quality = self.quality[rows]
@@ -107,8 +102,8 @@ class Lessons(Clues):
         errors = (quality - quality.mean()).astype(np.float32)
         ridge[used] = lsqr(design, errors, damp=_RIDGE**0.5, atol=1e-3, btol=1e-3)[0]
 
-        taught = rows[self.mt.rows]
-        buckets, edited = self.mt.buckets[taught], self.edited[taught]
+        chosen = rows[self.mt.rows]
+        buckets, edited = self.mt.buckets[chosen], self.edited[chosen]
         usual = edited.mean()
         edits = np.bincount(buckets, edited, BUCKETS) + _PRIOR_SIGHTINGS * usual
         rates = edits / (np.bincount(buckets, None, BUCKETS) + _PRIOR_SIGHTINGS)
@@ -137,7 +132,7 @@ def _edited(mt: Sequence[str], post_edit: Sequence[str]) -> Floats:
     return edited
 
 
-def _lexicon(sources: csr_array, targets: csr_array) -> Memory:
+def _lexicon(sources: csr_array, targets: csr_array) -> Statistics:
     """The stems that translate each other, by Dice's measure of occurring in the same segments."""
     together = (sources.T @ targets).tocoo()
     totals = np.stack([sources.sum(0), targets.sum(0)])

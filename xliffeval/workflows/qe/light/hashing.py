@@ -7,18 +7,17 @@ import re
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from xliffeval.metrics.symbols import Floats, code_points, lengths, run_starts
 from xliffeval.text import UNSPACED
 
 BITS = 18
 BUCKETS = 2**BITS
-
-Floats: TypeAlias = NDArray[np.float64]
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _WORD = re.compile(rf"[^\W{UNSPACED}][^\s{UNSPACED}!-/:-@\[-`{{-~\u2010-\u206f\u3001\u3002«»]*|\S")
@@ -64,15 +63,14 @@ def words(texts: Sequence[Sequence[str]]) -> Grams:
 
 def letters(texts: Sequence[str]) -> Grams:
     texts = [f" {text.lower()} " for text in texts]
-    codes = np.frombuffer("".join(texts).encode("utf-32-le"), "<u4")
-    return _grams(codes.astype(np.uint64), texts)
+    return _grams(code_points("".join(texts)).astype(np.uint64), texts)
 
 
 def bag(kinds: Sequence[Grams]) -> csr_array:
     """A row for each text, with a 1 in each bucket that it has an n-gram in."""
     cells = np.concatenate([grams.rows * BUCKETS + grams.buckets for grams in kinds])
     cells.sort()
-    cells = cells[np.diff(cells, prepend=-1) > 0]
+    cells = cells[run_starts(cells)]
     starts = np.searchsorted(cells, np.arange(kinds[0].texts + 1) * BUCKETS)
     columns = (cells % BUCKETS).astype(np.int32)
     content = np.ones(len(cells), np.float32), columns, starts.astype(np.int32)
@@ -85,5 +83,5 @@ def _hash(word: str) -> int:
 
 
 def _grams(hashes: NDArray[np.uint64], texts: Sequence[Sequence[str]]) -> Grams:
-    rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
+    rows = np.repeat(np.arange(len(texts)), lengths(texts))
     return Grams(hashes, rows, len(texts))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from xliffeval.errors import InputError
+from xliffeval.notices import Excerpt, File, Label, Notice, about
 from xliffeval.workflows.review.intervals import ratios
 from xliffeval.workflows.review.typology import UNRATED, Typology, plain
 
@@ -28,19 +29,21 @@ def weighed(table: pl.DataFrame, typology: Typology) -> pl.DataFrame:
     kinds = []
     firsts = table.drop_nulls("category").unique(kind, keep="first", maintain_order=True)
     for row in firsts.select(*kind, "file", "id").iter_rows(named=True):
-        place = f"{row['file']}: segment {row['id']} has the"
         category = typology.category(row["category"])
+        place = {"file": File(row["file"]), "id": Excerpt(row["id"])}
         if category is None and typology.categories:
-            raise InputError(
-                f"{place} category “{row['category'][:60]}”, which the typology lacks. Correct "
+            said = (
+                "{file}: segment {id} has the category {name:q}, which the typology lacks. Correct "
                 "it, add it to the typology, or leave out --typology to accept any category."
             )
+            raise InputError(Notice("category", said, name=Excerpt(row["category"][:60]), **place))
         if (severity := typology.severity(row["severity"])) is None:
-            raise InputError(
-                f"{place} severity “{row['severity'][:60]}”, which is not one of "
-                f"{', '.join(typology.severities)}. Correct it, or give it points with --weights "
-                "NAME=POINTS."
+            said = (
+                "{file}: segment {id} has the severity {name:q}, which is not one of {known}. "
+                "Correct it, or give it points with --weights NAME=POINTS."
             )
+            name, known = Excerpt(row["severity"][:60]), [*map(Label, typology.severities)]
+            raise InputError(Notice("severity", said, name=name, known=known, **place))
         category = category or _as_first_spelled(row["category"], spellings)
         points = typology.points(category, severity)
         kinds.append((row["category"], row["severity"], category, severity, points))
@@ -95,13 +98,13 @@ def scores(table: pl.DataFrame, keys: Sequence[str], typology: Typology) -> pl.D
 
 def scores_of_log(table: pl.DataFrame, words: float, typology: Typology) -> pl.DataFrame:
     """For a list of errors alone, where only the user knows how much was read."""
-    for row in (
-        table.filter(pl.col("rater").n_unique().over("_segment", "engine") > 1).head(1).to_dicts()
-    ):
-        raise InputError(
-            f"{row['file']}: two raters marked segment {row['id']}, and with --words it is unknown "
-            "how much each of them read. List each rater's clean segments as “No error” instead."
+    if (shared := table.filter(pl.col("rater").n_unique().over("_segment", "engine") > 1)).height:
+        said = (
+            "two raters marked segment {id}, and with --words it is unknown how much each of them "
+            "read. List each rater's clean segments as “No error” instead."
         )
+        cause = Notice("several raters", said, id=Excerpt(shared["id"][0]))
+        raise InputError(about(shared["file"][0], cause))
     groups = counts(table, ["engine"], typology).with_columns(
         words=pl.lit(words, pl.Float64),
         penalty_per_1000=1000 * pl.col("penalty") / words,

@@ -9,6 +9,7 @@ from xliffeval.errors import InputError, WrongKindError, errors_about
 from xliffeval.formats.its import read_issues
 from xliffeval.intake.documents import format_of
 from xliffeval.languages import pair_labels
+from xliffeval.notices import File, Notice, about
 from xliffeval.options import Inputs
 from xliffeval.segment import Schema, to_table
 from xliffeval.text import count_words, untagged
@@ -37,7 +38,9 @@ def read_errors(inputs: Inputs, judgements: Judgements, keys: Inputs) -> None:
 
     def read(path: str) -> pl.DataFrame:
         if format_of(path).role == "table":
-            return _from_table(judgements.read(path, {**SCHEMA, **_NUMBERED}), path, answers)
+            table = judgements.read(path, {**SCHEMA, **_NUMBERED})
+            with errors_about(path):
+                return _from_table(answers.unblind(table))
         table = _from_xliff(path, judgements.warnings)
         unmarked.extend([] if table["count"].sum() else [path])
         return table
@@ -45,22 +48,18 @@ def read_errors(inputs: Inputs, judgements: Judgements, keys: Inputs) -> None:
     judgements.gather(inputs, read)
     if set(judgements.table["file"]) <= set(unmarked):
         raise InputError(f"{unmarked[0]}: it holds no ITS quality issues, so it may be unreviewed.")
-    judgements.warnings += [f"{path} marks no issue, and counts as clean." for path in unmarked]
+    said = "{file} marks no issue, and counts as clean."
+    judgements.warnings += [Notice("unmarked", said, file=File(path)) for path in unmarked]
     judgements.refuse_overlap()
     answers.report_gaps(judgements.table)
     _refuse_mixed_sources(judgements.table)
 
 
-def _from_table(table: pl.DataFrame, path: str, answers: Key) -> pl.DataFrame:
-    if "key_version" in table:
-        raise WrongKindError(f"{path}: it is the key to some sheets. Pass it with --key.")
+def _from_table(table: pl.DataFrame) -> pl.DataFrame:
     numbered = [name for name in _NUMBERED if name in table]
     if not numbered and not {"category", "severity"} & set(table.columns):
-        raise WrongKindError(
-            f"{path}: no column is called category or severity. Say which they are, as in "
-            "--column category=HEADER."
-        )
-    table = answers.unblind(table, path)
+        said = "no column is called category or severity. Name it with --column category=HEADER."
+        raise WrongKindError(Notice("no errors", said))
     blind = "_twin" in table
     if blind:
         table = table.drop("criteria", "scale")
@@ -74,10 +73,11 @@ def _from_table(table: pl.DataFrame, path: str, answers: Key) -> pl.DataFrame:
         table = table.filter(pl.any_horizontal(pl.col("category", "severity").is_not_null()))
     clean = pl.col("category").str.contains(_CLEAN).fill_null(True)
     mild = pl.col("severity").str.contains(f"{_CLEAN}|^neutral$").fill_null(True)
-    for row in table.filter(pl.col("category").str.contains(_CLEAN) & ~mild).head(1).to_dicts():
+    if (both := table.filter(pl.col("category").str.contains(_CLEAN) & ~mild)).height:
+        row = both.row(0, named=True)
         place = f"item {row['item']}" if blind else f"segment {row['id']}"
         raise InputError(
-            f"{path}: {place} is marked both “{row['category']}” and “{row['severity']}”. Choose "
+            f"{place} is marked both “{row['category']}” and “{row['severity']}”. Choose "
             "the error's category, or empty its severity."
         )
     error = ~(clean & mild) & ~pl.col("severity").str.contains(r"(?i)^no[\s_-]*err").fill_null(
@@ -86,9 +86,9 @@ def _from_table(table: pl.DataFrame, path: str, answers: Key) -> pl.DataFrame:
     path_of = pl.concat_str("category", "subcategory", separator="/", ignore_nulls=True)
     category = path_of.str.replace_all(_LEVELS, "/").replace("", "Uncategorised")
     if (table["count"] < 0).any():
-        raise InputError(f"{path}: the column count has a negative number. Correct it.")
+        raise InputError("the column count has a negative number. Correct it.")
     return (
-        with_ids(table, path)
+        with_ids(table)
         .with_columns(
             category=pl.when(error).then(category),
             severity=pl.when(error & ~pl.col("severity").str.contains(_CLEAN)).then("severity"),
@@ -115,11 +115,11 @@ def _one_to_a_row(table: pl.DataFrame, numbered: list[str]) -> pl.DataFrame:
     return rows.filter(filled | stand_in).drop("_row")
 
 
-def _from_xliff(path: str, warnings: list[str]) -> pl.DataFrame:
+def _from_xliff(path: str, warnings: list[Notice]) -> pl.DataFrame:
     found: list[str] = []
     with errors_about(path), Path(path).open("rb") as stream:
         table = to_table(list(read_issues(stream, found)))
-    warnings += [f"{path}: {warning}" for warning in found]
+    warnings += [about(path, warning) for warning in found]
     kinds = {"rater": pl.String(), "category": pl.String(), "its_severity": pl.Float64()}
     table = table.with_columns(
         *((pl.col(n) if n in table else pl.lit(None)).cast(k).alias(n) for n, k in kinds.items()),
@@ -143,7 +143,8 @@ def _refuse_mixed_sources(table: pl.DataFrame) -> None:
     segments = table.group_by("_segment", "engine", maintain_order=True).agg(
         pl.col("file", "id").last(), sources=letters.n_unique()
     )
-    for row in segments.filter(pl.col("sources") > 1).head(1).to_dicts():
+    if (mixed := segments.filter(pl.col("sources") > 1)).height:
+        row = mixed.row(0, named=True)
         raise InputError(
             f"{row['file']}: segment {row['id']} has {row['sources']} different sources. Give the "
             "whole source on each row, and add a document column if ids start again."

@@ -1,37 +1,33 @@
 """`review errors`: counts, MQM scores with pass or fail, and agreement."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from xliffeval.columns import Column, columns_for, interval_columns
-from xliffeval.errors import UsageError
-from xliffeval.notices import counted, interval
+from xliffeval.notices import Label, Notice, interval
 from xliffeval.result import Chart, Result, Row, Table, tabulate
 from xliffeval.workflows.review import agreement, intervals
 from xliffeval.workflows.review.errors import penalties
 from xliffeval.workflows.review.errors.penalties import ERRORS
 from xliffeval.workflows.review.groups import breakdown_keys, listed_rows
-from xliffeval.workflows.review.typology import UNRATED, Typology
+from xliffeval.workflows.review.typology import UNRATED, Typology, preset_categories
 
 _ANY, _NUMBER, _WORST = "any error", "number of errors", "worst severity"
 _MOST_CATEGORIES = 20
 _COUNT = Column("errors", "Errors", help="As marked by all raters together.")
 _SHARE = Column("percent", "Share", "percent", 1, "Of all errors.")
 _PENALTY = Column("penalty", "Penalty", digits=1, help="Points for severity. Lower is better.")
-_CATEGORY = Column("category", "Category", "label")
+_CATEGORY = Column("category", "Category", "name", harmless=preset_categories())
+_SEVERITY = Column("severity", "Severity", "name", harmless="neutral|minor|major|critical|unrated")
 _SCORES = [
     replace(_PENALTY, help="Summed over segments, each the mean of its raters.", detail=True),
     Column("penalty_per_segment", "Per segment", digits=2, help="Mean penalty. Lower is better."),
     *interval_columns(digits=2),
     Column("penalty_per_1000", "Per 1,000 words", digits=1, help="Penalty.", detail=True),
     Column("score", "MQM score", digits=2, help="100 less the penalty per 100 source words."),
-    *(
-        replace(c, title=f"Score {c.title.lower()}", detail=True)
-        for c in interval_columns("score_", digits=2)
-    ),
+    *intervals.bounds("score_", "Score"),
     Column("calibrated", "Calibrated", digits=1, help="With the allowed penalty at the pass mark."),
     Column(
         "passed", "Pass", "label", help="At or above the pass mark, with no error that fails it."
@@ -42,8 +38,6 @@ _SCORES = [
 def summarize(
     table: pl.DataFrame, typology: Typology, by: Sequence[str] = (), words: float | None = None
 ) -> Result:
-    if words is not None and not 0 < words < math.inf:
-        raise UsageError("--words must be the number of source words reviewed, above 0.")
     extra = breakdown_keys(table, by)
     table = penalties.weighed(table, typology)
     # An output that stood for several engines in a sheet was marked only once.
@@ -94,7 +88,7 @@ def summarize(
             breakdown("raters", "rater"),
             *agreed,
         ],
-        charts=_charts(groups, [c.key for c in reversed(severities) if not c.detail]),
+        charts=list(_charts(groups, [c.key for c in reversed(severities) if not c.detail])),
         method=[
             "A segment's penalty is the sum of its errors' points, averaged over the raters who "
             "read it. The MQM score is 100 × (1 − penalty / source words).",
@@ -102,6 +96,7 @@ def summarize(
             agreement.METHOD,
         ],
         signature=signature,
+        columns=[_CATEGORY, _SEVERITY, Column("count", "Errors"), _PENALTY],
         working=listed_rows(table, ["category", "severity", "count", "penalty"]),
     )
 
@@ -133,7 +128,7 @@ def _kinds(
         tabulate(
             "severities",
             "Errors by severity",
-            [Column("severity", "Severity", "label"), _COUNT, _SHARE, _PENALTY],
+            [_SEVERITY, _COUNT, _SHARE, _PENALTY],
             tally(marked, "severity"),
             detail=True,
         ),
@@ -169,82 +164,64 @@ def _judged(table: pl.DataFrame, typology: Typology) -> pl.DataFrame:
 
 def _overview(
     table: pl.DataFrame, marked: pl.DataFrame, categories: Table, words: float | None
-) -> Iterator[str]:
-    raters = table["rater"].drop_nulls().n_unique()
-    yield (
-        f"{counted(int(marked['count'].sum()), 'error')} in "
-        f"{counted(table['_segment'].n_unique(), 'segment')}"
-        f"{', marked by ' + counted(raters, 'rater') if raters else ''}."
-    ) + "".join(
-        f" The most frequent kind is “{row['category']}” ({row['percent']:.0f}%)."
-        for row in categories.rows[:1]
-    )
+) -> Iterator[Notice]:
+    raters, segments = table["rater"].drop_nulls().n_unique(), table["_segment"].n_unique()
+    said = "{n:#error} in {segments:#segment}" + (", marked by {raters:#rater}." if raters else ".")
+    yield Notice("errors", said, n=marked["count"].sum(), segments=segments, raters=raters)
+    if categories.rows:
+        said, top = "The most frequent kind is {kind:q} ({percent:.0f}%).", categories.rows[0]
+        yield Notice("category", said, kind=Label(top["category"]), percent=top["percent"])
     if unrated := int(marked.filter(pl.col("penalty").is_null())["count"].sum()):
-        yield (
-            f"With {counted(unrated, 'error')} of no severity, some scores are unknown. Fill in "
-            "the severities, or give such errors points with --weights unrated=1."
+        said = (
+            "With {n:#error} of no severity, some scores are unknown. Fill in the severities, or "
+            "give such errors points with --weights unrated=1."
         )
-    if words:
-        return
-    if table["count"].min():
-        yield (
+        yield Notice("unrated", said, n=unrated)
+    if not words and table["count"].min():
+        yield Notice(
+            "no clean segments",
             "Every listed segment has an error, and the scores are for those segments alone. If "
             "clean ones were left out, list them as “No error”, or give all the words reviewed "
-            "with --words."
+            "with --words.",
         )
-    if table["words"].has_nulls():
-        yield (
-            "An MQM score needs every segment's source words. Add a source or words column, or "
-            "give the total with --words."
-        )
+    if not words and table["words"].has_nulls():
+        said = "An MQM score needs the source words. Add a source or words column, or give --words."
+        yield Notice("no words", said)
 
 
-def _ranking(table: pl.DataFrame, engines: list[Row]) -> Iterator[str]:
+def _ranking(table: pl.DataFrame, engines: list[Row]) -> Iterator[Notice]:
     rows = [row for row in engines if row["engine"] and row["penalty_per_segment"] is not None]
     if len(rows) < 2:
         return
-    best, second, *_ = rows
-    penalty = f"{best['penalty_per_segment']:.2f} per segment{interval(best['low'], best['high'])}"
-    if best["penalty_per_segment"] == second["penalty_per_segment"]:
-        yield f"“{best['engine']}” and “{second['engine']}” tie for the lowest penalty, {penalty}."
-        return
-    both = table.filter(pl.col("engine").is_in([best["engine"], second["engine"]]))
+    best, second = (Label(row["engine"]) for row in rows[:2])
+    mean, span = rows[0]["penalty_per_segment"], interval(rows[0]["low"], rows[0]["high"])
+    both = table.filter(pl.col("engine").is_in([best, second]))
     pairs = intervals.differences(penalties.outputs(both, []), [], "penalty")
-    lead = intervals.lead(pairs, best["engine"], second["engine"], higher_is_better=False)
-    yield f"“{best['engine']}” has the lowest penalty, {penalty}.{lead}"
+    lead = intervals.lead(pairs, best, second, higher_is_better=False)
+    said = "{best:q} has the lowest penalty, {mean:.2f} per segment{span}. {lead}"
+    if mean == rows[1]["penalty_per_segment"]:
+        said = "{best:q} and {second:q} tie for the lowest penalty, {mean:.2f} per segment{span}."
+    yield Notice("best", said, best=best, second=second, mean=mean, span=span, lead=lead)
 
 
-def _verdicts(groups: pl.DataFrame, typology: Typology) -> Iterator[str]:
+def _verdicts(groups: pl.DataFrame, typology: Typology) -> Iterator[Notice]:
     known = groups.drop_nulls("passed")
-    rule = f"at most {typology.limit:g} points per 1,000 words"
-    rule += f" and no {' or '.join(typology.fail_on)} error" if typology.fail_on else ""
+    rule = "A pass needs at most {limit:g} points per 1,000 words"
+    rule += " and no {fatal} error." if typology.fail_on else "."
+    terms = {"limit": typology.limit, "fatal": Label(" or ".join(typology.fail_on))}
     if groups.height == known.height == 1:
-        row = known.row(0, named=True)
-        score = "unknown" if row["score"] is None else f"{row['score']:z.2f}"
-        verdict = "passes" if row["passed"] else "fails"
-        yield f"The MQM score is {score}, and the text {verdict}. A pass needs {rule}."
+        score, verdict = known["score"][0], "passes" if known["passed"][0] else "fails"
+        said = "The MQM score is unknown" if score is None else "The MQM score is {score:z.2f}"
+        yield Notice("verdict", f"{said}, and the text {verdict}. {rule}", score=score, **terms)
     elif known.height:
-        passed = [f"“{name or 'unnamed'}”" for name in known.filter("passed")["engine"]]
-        yield f"A pass needs {rule}. Passed: {', '.join(passed) or 'none'}."
+        passed = [Label(name or "unnamed") for name in known.filter("passed")["engine"]]
+        said = rule + (" Passed: {passed:q}." if passed else " Passed: none.")
+        yield Notice("verdict", said, passed=passed, **terms)
 
 
-def _charts(groups: pl.DataFrame, severities: list[str]) -> list[Chart]:
-    charts = []
+def _charts(groups: pl.DataFrame, severities: list[str]) -> Iterator[Chart]:
     if groups["engine"].count() > 1 and groups["penalty_per_segment"].count():
-        charts.append(
-            Chart(
-                "Penalty per segment by engine",
-                "intervals",
-                "engines",
-                "engine",
-                ["penalty_per_segment"],
-                low="low",
-                high="high",
-                y_title="Penalty per segment",
-                note="Lower is better.",
-            )
-        )
+        yield intervals.chart("Penalty per segment", "penalty_per_segment", higher_is_better=False)
     if severities:
         title = "Errors by category and severity"
-        charts.append(Chart(title, "bars", "categories", "category", severities, y_title="Errors"))
-    return charts
+        yield Chart(title, "bars", "categories", "category", severities, y_title="Errors")

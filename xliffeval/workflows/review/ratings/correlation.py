@@ -1,11 +1,14 @@
 """How ratings go with edit rates and editing time."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
 from xliffeval.columns import COLUMNS, Column, interval_columns
-from xliffeval.notices import counted, interval
+from xliffeval.notices import Label, Notice, interval
 from xliffeval.result import Table, tabulate
 from xliffeval.stats.gains import t_quantile
+from xliffeval.workflows.review.judgements import CRITERION
 from xliffeval.workflows.review.ratings.reading import EFFORT
 
 _LEAST_SEGMENTS = 4
@@ -15,7 +18,7 @@ _TITLES = {
     "seconds_per_word": "editing time per word",
 }
 _COLUMNS = [
-    Column("criterion", "Criterion", "label"),
+    CRITERION,
     Column("measure", "Measure", "label"),
     Column("outputs", "Outputs"),
     Column("pearson", "Pearson", digits=2, help="Linear correlation, from -1 to 1."),
@@ -81,12 +84,11 @@ def _correlate(points: pl.DataFrame) -> pl.DataFrame:
     return groups.with_columns(low=(centre - margin).tanh(), high=(centre + margin).tanh())
 
 
-def describe(table: Table) -> list[str]:
-    if not table.rows:
-        return []
-    row = max(table.rows, key=lambda row: abs(row["spearman"]))
-    return [
-        f"The closest link with editing effort is between {row['criterion']} and "
-        f"{_TITLES[row['measure']]}: Spearman {row['spearman']:z.2f}"
-        f"{interval(row['low'], row['high'])}, over {counted(row['outputs'], 'output')}."
-    ]
+def describe(table: Table) -> Iterator[Notice]:
+    if row := max(table.rows, key=lambda row: abs(row["spearman"]), default=None):
+        said = (
+            "The closest link with editing effort is between {criterion} and {measure}: Spearman "
+            "{spearman:z.2f}{span}, over {outputs:#output}."
+        )
+        values = row | {"criterion": Label(row["criterion"]), "measure": _TITLES[row["measure"]]}
+        yield Notice("correlation", said, span=interval(row["low"], row["high"]), **values)

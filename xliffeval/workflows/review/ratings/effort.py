@@ -6,7 +6,7 @@ import polars as pl
 
 from xliffeval.errors import InputError
 from xliffeval.intake.batch import Batch
-from xliffeval.notices import counted
+from xliffeval.notices import Notice
 from xliffeval.workflows.review.judgements import Judgements
 
 _RATES = ("fms", "ter", "wer", "bleu", "chrf")
@@ -33,16 +33,12 @@ def add_effort(judgements: Judgements, edits: Batch) -> None:
         keys.append("engine")
     if ratings["document"].count() and rows["document"].count():
         keys.append("document")
-    elif rows.group_by(keys).agg(several=pl.col("document").n_unique() > 1)["several"].any():
-        raise InputError(
-            "--edits holds several documents with the same ids. Add a document column to the "
-            "ratings, so that each finds its own segment."
+    if not (_tell_apart(rows, keys, "document") and _tell_apart(ratings, keys, "_segment")):
+        said = (
+            "Several segments have the same id, so the ratings cannot be matched with --edits. "
+            "Give both a document column."
         )
-    if ratings.group_by(keys).agg(several=pl.col("_segment").n_unique() > 1)["several"].any():
-        raise InputError(
-            "The ratings use the same id for several segments, and --edits cannot tell them "
-            "apart. Give both a document column."
-        )
+        raise InputError(Notice("same ids", said))
     lowered = [pl.col(name).str.to_lowercase().alias(f"_on_{name}") for name in keys]
     on = [f"_on_{name}" for name in keys]
     effort = rows.group_by(lowered).agg(
@@ -56,18 +52,23 @@ def add_effort(judgements: Judgements, edits: Batch) -> None:
     outputs = joined.unique(["_segment", "engine"])
     missing = outputs["_found"].null_count()
     if missing == outputs.height:
-        raise InputError(
-            f"No rated output is in --edits. They are matched by {' and '.join(keys)}, and a file "
-            "without an engine column by its name."
+        said = (
+            "No rated output is in --edits. They are matched by {keys}, and a file without an "
+            "engine column by its name."
         )
+        raise InputError(Notice("unmatched", said, keys=" and ".join(keys)))
     if missing:
-        judgements.warnings.append(
-            f"{missing:,} of {counted(outputs.height, 'rated output')} are not in --edits, and "
-            "are left out of the correlations."
+        said = (
+            "{n:,} of {all:#rated output} are not in --edits, and are left out of the correlations."
         )
+        judgements.warnings.append(Notice("unmatched", said, n=missing, all=outputs.height))
     judgements.table = joined.with_columns(words=pl.coalesce("_words", "words")).drop(
         *on, "_found", "_words"
     )
+
+
+def _tell_apart(table: pl.DataFrame, keys: list[str], name: str) -> bool:
+    return table.n_unique([*{*keys, name}]) == table.n_unique(keys)
 
 
 def _among(name: str, values: pl.Series) -> pl.Expr:

@@ -7,18 +7,16 @@ import polars as pl
 
 from xliffeval.columns import Column, columns_for, interval_columns
 from xliffeval.errors import UsageError
-from xliffeval.notices import counted, interval
+from xliffeval.notices import Label, Notice, interval
 from xliffeval.result import Chart, Result, Table, tabulate
 from xliffeval.workflows.review import agreement, intervals
 from xliffeval.workflows.review.groups import breakdown_keys, listed_rows, refuse_too_many_pairs
 from xliffeval.workflows.review.intervals import ratios
+from xliffeval.workflows.review.judgements import CRITERION
+from xliffeval.workflows.review.options import BINS, RatingsOptions
 from xliffeval.workflows.review.ratings import correlation
 from xliffeval.workflows.review.ratings.reading import RANKS
 
-BINS = 5
-MAX_BINS = 101
-
-_CRITERION = Column("criterion", "Criterion", "label")
 _RATINGS = Column("ratings", "Ratings")
 _MEAN = Column("mean", "Mean", digits=2, help="Of all ratings, on the raters' own scale.")
 _FIGURES = [
@@ -27,16 +25,13 @@ _FIGURES = [
     _MEAN,
     *interval_columns(digits=2),
     Column("z", "Mean z", digits=2, help="With each rater's strictness taken out. 0 is average."),
-    *(
-        replace(column, title=f"z {column.title.lower()}", detail=True)
-        for column in interval_columns("z_", digits=2)
-    ),
+    *intervals.bounds("z_", "z"),
 ]
 _WINS = Column("wins_percent", "Wins", "percent", 1, "Of its duels, with a tie as half a win.")
 _PAIRS = [
-    _CRITERION,
+    CRITERION,
     *columns_for("engine"),
-    Column("other", "Against", "label"),
+    Column("other", "Against", "name"),
     Column("wins", "Wins", help="Times that one rater preferred it on one segment."),
     Column("ties", "Ties"),
     Column("losses", "Losses"),
@@ -46,18 +41,13 @@ _PAIRS = [
 _SCORE = pl.col("score")
 
 
-def summarize(
-    ratings: pl.DataFrame,
-    by: Sequence[str] = (),
-    bins: int | None = None,
-    lower_is_better: Sequence[str] = (),
-) -> Result:
+def summarize(ratings: pl.DataFrame, options: RatingsOptions) -> Result:
     criteria = ratings["criterion"].unique(maintain_order=True).to_list()
-    if bins is not None and not 2 <= bins <= MAX_BINS:
-        raise UsageError(f"--bins is {bins}. Use 2 to {MAX_BINS}.")
-    lower = [name.lower() for name in lower_is_better]
-    for name in set(lower) - set(criteria):
-        raise UsageError(f"There is no criterion {name!r}. There are: {', '.join(criteria)}.")
+    bins, lower = options.bins, [name.lower() for name in options.lower_is_better]
+    if unknown := set(lower) - set(criteria):
+        raise UsageError(
+            f"There is no criterion {min(unknown)!r}. There are: {', '.join(criteria)}."
+        )
     ratings = _prepared(ratings, [*RANKS, *lower], bins)
     refuse_too_many_pairs(
         ratings.drop_nulls("engine"), ["criterion", "_segment", "rater"], "engine"
@@ -66,21 +56,12 @@ def summarize(
     pairs = _pairs(ratings, duels)
     engines = _engines(ratings, pairs)
     ranked = engines.select("criterion", "engine")
+    columns = [CRITERION, *columns_for("engine"), *_FIGURES, _WINS]
+    many = ratings["engine"].n_unique() > 4
     tables = [
-        tabulate(
-            "engines",
-            "Ratings by engine",
-            [_CRITERION, *columns_for("engine"), *_FIGURES, _WINS],
-            engines,
-        ),
-        tabulate(
-            "wins",
-            "Engine against engine",
-            _PAIRS,
-            _in_order(pairs, ranked),
-            detail=ratings["engine"].n_unique() > 4,
-        ),
-        *(_breakdown(ratings, name, key, ranked) for name, key in breakdown_keys(ratings, by)),
+        tabulate("engines", "Ratings by engine", columns, engines),
+        tabulate("wins", "Engine against engine", _PAIRS, _in_order(pairs, ranked), detail=many),
+        *(_breakdown(ratings, *names, ranked) for names in breakdown_keys(ratings, options.by)),
         _raters(ratings),
     ]
     scales = ratings.filter("_binned").select("_low", "_high").unique(maintain_order=True).rows()
@@ -105,6 +86,7 @@ def summarize(
             agreement.METHOD,
         ],
         signature={"bins": bins or "auto", **({"lower_is_better": lower} if lower else {})},
+        columns=[CRITERION, Column("score", "Score", digits=2), Column("z", "z", digits=2)],
         working=listed_rows(ratings, ["criterion", "score", "z"]),
     )
 
@@ -195,7 +177,7 @@ def _in_order(pairs: pl.DataFrame, ranked: pl.DataFrame) -> pl.DataFrame:
 def _breakdown(ratings: pl.DataFrame, name: str, key: str, ranked: pl.DataFrame) -> Table:
     means = _means(ratings, list(dict.fromkeys(["criterion", key, "engine"])))
     rows = means.join(ranked.with_row_index("_place"), on=ranked.columns, nulls_equal=True)
-    columns = [_CRITERION, *columns_for(key, "engine"), *_FIGURES]
+    columns = [CRITERION, *columns_for(key, "engine"), *_FIGURES]
     rows = rows.sort("criterion", key, "_place", nulls_last=True)
     return tabulate(name, f"Ratings by {key.replace('_', ' ')}", columns, rows)
 
@@ -208,7 +190,7 @@ def _raters(ratings: pl.DataFrame) -> Table:
         .sort("criterion", "rater")
     )
     spread = Column("sd", "SD", digits=2, help="The sample standard deviation of their ratings.")
-    columns = [_CRITERION, *columns_for("rater"), _RATINGS, _MEAN, spread]
+    columns = [CRITERION, *columns_for("rater"), _RATINGS, _MEAN, spread]
     return tabulate("raters", "How each rater scores", columns, rows, detail=True)
 
 
@@ -227,50 +209,49 @@ def _judged(ratings: pl.DataFrame, duels: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([scores, ranks]).sort("criterion", maintain_order=True)
 
 
-def _findings(ratings: pl.DataFrame, engines: pl.DataFrame, pairs: pl.DataFrame) -> Iterator[str]:
-    for (criterion,), rows in engines.group_by("criterion", maintain_order=True):
+def _findings(
+    ratings: pl.DataFrame, engines: pl.DataFrame, pairs: pl.DataFrame
+) -> Iterator[Notice]:
+    for rows in engines.partition_by("criterion"):
         best, *others = (rows.drop_nulls("engine") if rows["engine"].count() else rows).to_dicts()
-        mean = f"{best['mean']:z.2f}{interval(best['low'], best['high'])}"
+        on, mean = (
+            Label(best["criterion"]),
+            f"{best['mean']:z.2f}{interval(best['low'], best['high'])}",
+        )
         if not others:
-            yield f"Mean {criterion} is {mean}."
+            yield Notice("mean", "Mean {on} is {mean}.", on=on, mean=mean)
             continue
-        own = pairs.filter(criterion=criterion)
+        first, second = Label(best["engine"]), Label(others[0]["engine"])
         if best["mean"] == others[0]["mean"]:
-            yield f"On {criterion}, “{best['engine']}” and “{others[0]['engine']}” tie at {mean}."
+            said = "On {on}, {first:q} and {second:q} tie at {mean}."
+            yield Notice("tie", said, on=on, first=first, second=second, mean=mean)
             continue
-        lead = intervals.lead(own, best["engine"], others[0]["engine"], best["_sign"] > 0)
-        yield f"On {criterion}, “{best['engine']}” is best, with a mean of {mean}.{lead}"
-        fairest = rows.sort(
-            -pl.col("z") * pl.col("_sign"), nulls_last=True, maintain_order=True
-        ).row(0, named=True)
-        if best["z"] is not None and abs(fairest["z"] - best["z"]) > 1e-9:
-            yield (
-                f"With each rater's strictness taken out, “{fairest['engine']}” is best on "
-                f"{criterion} instead."
-            )
-    raters = ratings["rater"].drop_nulls().n_unique()
-    yield (
-        f"This rests on {counted(ratings.filter(_twin=False).height, 'rating')} of "
-        f"{counted(ratings['_segment'].n_unique(), 'segment')}"
-        f"{' by ' + counted(raters, 'rater') if raters else ''}."
+        lead = intervals.lead(pairs.filter(criterion=on), first, second, best["_sign"] > 0)
+        said = "On {on}, {first:q} is best, with a mean of {mean}. {lead}"
+        yield Notice("best", said, on=on, first=first, mean=mean, lead=lead)
+        by_z = rows.sort(-pl.col("z") * pl.col("_sign"), nulls_last=True, maintain_order=True)
+        if best["z"] is not None and abs(by_z["z"][0] - best["z"]) > 1e-9:
+            said = "With each rater's strictness taken out, {engine:q} is best on {on} instead."
+            yield Notice("best by z", said, engine=Label(by_z["engine"][0]), on=on)
+    raters, segments = ratings["rater"].drop_nulls().n_unique(), ratings["_segment"].n_unique()
+    said = "This rests on {n:#rating} of {segments:#segment}" + (
+        " by {raters:#rater}." if raters else "."
     )
+    yield Notice("basis", said, n=(~ratings["_twin"]).sum(), segments=segments, raters=raters)
 
 
 def _charts(engines: pl.DataFrame) -> list[Chart]:
-    chart = Chart(
-        "Mean rating", "intervals", "engines", "criterion", ["mean"], low="low", high="high"
-    )
     if not engines["engine"].count():
-        return [chart]
-    signs = engines.select("criterion", "_sign").unique(maintain_order=True)
+        return [
+            replace(
+                intervals.chart("Mean", "mean", True), title="Mean rating", x="criterion", note=""
+            )
+        ]
+    signs = {Label(name): sign for name, sign in engines.select("criterion", "_sign").rows()}
     return [
         replace(
-            chart,
-            title=f"Mean {criterion} by engine",
-            x="engine",
-            where={"criterion": criterion},
-            y_title=f"Mean {criterion}",
-            note=f"{'Higher' if sign > 0 else 'Lower'} is better.",
+            intervals.chart(Notice("title", "Mean {of}", of=name), "mean", sign > 0),
+            where={"criterion": name},
         )
-        for criterion, sign in signs.rows()
+        for name, sign in signs.items()
     ]

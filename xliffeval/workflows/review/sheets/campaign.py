@@ -13,10 +13,11 @@ from xliffeval.errors import InputError, OutputError, UsageError
 from xliffeval.files import as_typed, replacing
 from xliffeval.formats.tables.delimited import CSV
 from xliffeval.intake.lineup import Lineup
-from xliffeval.notices import counted
+from xliffeval.notices import Excerpt, File, Label, Notice
 from xliffeval.result import Chart, Result, tabulate
 from xliffeval.text import untagged
 from xliffeval.workflows.review import key
+from xliffeval.workflows.review.options import SheetsOptions
 from xliffeval.workflows.review.sheets.tasks import Task
 from xliffeval.workflows.review.sheets.workbook import workbook
 
@@ -48,15 +49,11 @@ def outputs_of(lineup: Lineup) -> pl.DataFrame:
 
 
 def deal(
-    outputs: pl.DataFrame,
-    task: Task,
-    raters: Sequence[str],
-    seed: int,
-    sample: int | None = None,
-    overlap: int | None = None,
+    outputs: pl.DataFrame, task: Task, raters: Sequence[str], options: SheetsOptions
 ) -> pl.DataFrame:
     """The key: each rater's rows in their order. A rater gets all outputs of a segment."""
-    _check(outputs, task, raters, sample, overlap)
+    seed, shares = options.seed, options.overlap or len(raters)
+    _check(outputs, task, raters, shares)
     # Other texts or another task give other codes, so a sheet fits no key but its own.
     content = outputs.sort("place", "engine").write_json() + repr((task.answers, seed))
     secret = hashlib.blake2b(content.encode(), digest_size=32).digest()
@@ -67,10 +64,9 @@ def deal(
     # Not by the secret: one seed then picks the same segments for every task and set of engines.
     places = outputs["place"].unique().to_list()
     places.sort(key=lambda place: hashlib.blake2b(f"{seed} {place}".encode()).digest())
-    shares = overlap or len(raters)
     readers = [
         (place, raters[(turn * shares + n) % len(raters)])
-        for turn, place in enumerate(places[:sample])
+        for turn, place in enumerate(places[: options.sample])
         for n in range(shares)
     ]
     dealt = pl.DataFrame(readers, {"place": pl.UInt32, "rater": pl.String}, orient="row")
@@ -96,26 +92,19 @@ def _code(digest: bytes) -> str:
     return f"{letters[:4]}-{letters[4:8]}-{letters[8:]}"
 
 
-def _check(
-    outputs: pl.DataFrame,
-    task: Task,
-    raters: Sequence[str],
-    sample: int | None,
-    overlap: int | None,
-) -> None:
+def _check(outputs: pl.DataFrame, task: Task, raters: Sequence[str], overlap: int) -> None:
     if len({rater.casefold() for rater in raters}) < len(raters):
         raise UsageError("Two raters have the same name. Give each their own.")
-    for rater in filter(_RESERVED.search, raters):
+    if rater := next(filter(_RESERVED.search, raters), None):
         raise UsageError(f"The rater {rater!r} cannot be a file's name. Use letters and digits.")
-    if sample is not None and sample < 1:
-        raise UsageError("--sample must be 1 or more.")
-    if overlap is not None and not 1 <= overlap <= len(raters):
-        raise UsageError(f"--overlap must be from 1 to the number of raters, {len(raters)}.")
+    if overlap > len(raters):
+        said = "--overlap must be from 1 to the number of raters, {n}."
+        raise UsageError(Notice("usage", said, n=len(raters)))
     if task.shows_source and not outputs["source"].count():
-        raise InputError(
-            "Raters need the source for this task. Pass it with --source, or ask for "
-            "--criterion fluency alone."
+        said = (
+            "Raters need the source. Pass it with --source, or ask for --criterion fluency alone."
         )
+        raise InputError(Notice("no source", said))
 
 
 def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_path: Path | None) -> Result:
@@ -150,22 +139,24 @@ def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_path: Path | None
         with replacing(path) as target:
             target.write(content)
     command = "errors" if task.name == "errors" else "ratings"
-    columns = [
-        *columns_for("rater", "file", "segments"),
-        Column("rows", "Rows", help="To be judged."),
-    ]
+    columns = [*columns_for("rater", "file", "segments"), Column("rows", "Rows", help="To judge.")]
+    said = (
+        "Wrote {n:#sheet} for {segments:#segment} of {engines:#engine}. Send each rater their own."
+    )
+    segments, engines = rows["place"].n_unique(), rows["engine"].n_unique()
+    step = (
+        "Keep the key, {key}, to yourself. When the sheets are back, run: xliffeval review "
+        f"{command} {{folder}} --key {{key}}"
+    )
     return Result(
         "Blind sheets",
         findings=[
-            f"Wrote {counted(len(sheets), 'sheet')} for "
-            f"{counted(rows['place'].n_unique(), 'segment')} of "
-            f"{counted(rows['engine'].n_unique(), 'engine')}. Send each rater their own.",
-            f"Keep the key, {key_path}, to yourself. When the sheets are back, run: xliffeval "
-            f"review {command} {as_typed(output)} --key {as_typed(key_path)}",
+            Notice("sheets", said, n=len(sheets), segments=segments, engines=engines),
+            Notice("key", step, key=File(as_typed(key_path)), folder=File(as_typed(output))),
         ],
         tables=[tabulate("sheets", "Sheets", columns, sheets)],
         charts=[Chart("Rows for each rater", "bars", "sheets", "rater", ["rows"])],
-        warnings=_giveaways(rows),
+        warnings=_signed_outputs(rows),
         inputs=frozenset(path.resolve() for path in files),
     )
 
@@ -180,7 +171,7 @@ def _shown(rows: pl.DataFrame, task: Task) -> pl.DataFrame:
     return rows.select(**columns)
 
 
-def _giveaways(rows: pl.DataFrame) -> list[str]:
+def _signed_outputs(rows: pl.DataFrame) -> list[Notice]:
     """Some services sign their output. That is text to be judged, so it is not ours to remove."""
     name = pl.col("engine").str.to_lowercase()
     word = pl.format(r"\b{}\b", name.str.escape_regex())
@@ -190,7 +181,8 @@ def _giveaways(rows: pl.DataFrame) -> list[str]:
     signed = (
         rows.filter(alone).filter(names_itself & ~in_source).unique("engine", maintain_order=True)
     )
+    said = "The output of {engine:q} holds that name, first in segment {id}. Raters will see it."
     return [
-        f"The output of “{engine}” holds that name, first in segment {id}. Raters will see it."
+        Notice("signed", said, engine=Label(engine), id=Excerpt(id))
         for engine, id in signed.select("engine", "id").rows()
     ]

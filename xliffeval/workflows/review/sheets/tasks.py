@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from xliffeval.columns import header_key
 from xliffeval.errors import UsageError
+from xliffeval.notices import Notice
 from xliffeval.workflows.review.errors.reading import ERRORS_IN_A_ROW, NO_ERROR
 from xliffeval.workflows.review.ratings.reading import RANKS, SCHEMA, Scale
 from xliffeval.workflows.review.typology import Typology
@@ -19,6 +20,7 @@ _QUESTIONS = {
     "comprehensibility": ("how easy is the translation to understand?", "impossible", "effortless"),
 }
 _WITHOUT_SOURCE = {"fluency", "comprehensibility"}
+_OWN_HEADERS = ("translation", "comment", "rating", "scale", "criteria")
 _MOST_STEPS = 101
 _CLOSING = (
     "Leave a row empty if you cannot judge it. Comments are optional.",
@@ -43,16 +45,9 @@ def rating_task(criteria: Sequence[str], scale: Scale) -> Task:
     criteria = list({header_key(name): name.lower() for name in criteria}.values())
     low, high = scale
     if not (low.is_integer() and high.is_integer() and high - low < _MOST_STEPS):
-        raise UsageError(f"A sheet's --scale has whole numbers and at most {_MOST_STEPS} steps.")
-    taken = {
-        *map(header_key, SCHEMA),
-        *RANKS,
-        "translation",
-        "comment",
-        "rating",
-        "scale",
-        "criteria",
-    }
+        said = f"A sheet's --scale has whole numbers and at most {_MOST_STEPS} steps."
+        raise UsageError(Notice("usage", said))
+    taken = {*map(header_key, SCHEMA), *RANKS, *_OWN_HEADERS}
     for name in criteria:
         if header_key(name) in taken or not name[0].isalpha():
             raise UsageError(f"A criterion cannot be called {name!r}. Choose another word.")

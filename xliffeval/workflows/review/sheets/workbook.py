@@ -6,8 +6,10 @@ from datetime import datetime
 from typing import Any
 
 import polars as pl
+from xlsxwriter import Workbook
 
 from xliffeval.formats.tables.worksheet import check_fits
+from xliffeval.report.xlsx.book import write_text
 from xliffeval.workflows.review.sheets.tasks import Task
 
 _WIDTHS = {"Item": 19, "Group": 10, "Source": 50, "Translation": 50, "Comments": 30}
@@ -19,8 +21,6 @@ _MAX_HEIGHT = 409
 
 def workbook(rows: pl.DataFrame, task: Task) -> bytes:
     """`rows` has the columns to show. The same rows always give the same bytes."""
-    from xlsxwriter import Workbook
-
     check_fits(rows)
     headers, stream = [*rows.columns, *task.answers, "Comments"], io.BytesIO()
     with Workbook(stream, {"in_memory": True}) as book:
@@ -32,27 +32,23 @@ def workbook(rows: pl.DataFrame, task: Task) -> bytes:
         for row, line in enumerate(task.instructions, 1):
             _write(guide, row, 0, line)
         sheet = book.add_worksheet("Segments")
-        _lay_out(book, sheet, headers, rows.height, task)
+        looks = _lay_out(book, sheet, headers, rows.height, task)
         for place, name in enumerate(headers):
             _write(sheet, 0, place, name, bold)
         for row, cells in enumerate(rows.iter_rows(), 1):
             for place, cell in enumerate(cells):
-                _write(sheet, row, place, cell)
+                _write(sheet, row, place, cell, looks[place])
         for row, height in enumerate(_heights(rows), 1):
             sheet.set_row(row, height)
         _add_drop_downs(book, sheet, headers, rows.height, task)
     return stream.getvalue()
 
 
-def _write(sheet: Any, row: int, place: int, value: str | int | None, *look: Any) -> None:
-    """Text stays text: never a formula, a link or a number."""
+def _write(sheet: Any, row: int, place: int, value: str | int | None, look: Any = None) -> None:
     if isinstance(value, int):
-        sheet.write_number(row, place, value, *look)
-    elif value and value.startswith("<r>") and value.endswith("</r>"):
-        # XlsxWriter copies a plain string of this shape into the file as markup.
-        sheet.write_rich_string(row, place, value[:1], value[1:2], value[2:], *look)
+        sheet.write_number(row, place, value, look)
     elif value:
-        sheet.write_string(row, place, value, *look)
+        write_text(sheet, row, place, value, look)
 
 
 def _heights(rows: pl.DataFrame) -> pl.Series:
@@ -64,19 +60,18 @@ def _heights(rows: pl.DataFrame) -> pl.Series:
     return rows.select(height.clip(upper_bound=_MAX_HEIGHT)).to_series()
 
 
-def _lay_out(book: Any, sheet: Any, headers: Sequence[str], rows: int, task: Task) -> None:
+def _lay_out(book: Any, sheet: Any, headers: Sequence[str], rows: int, task: Task) -> list[Any]:
+    """Returns each column's format."""
     cell = {"valign": "top", "text_wrap": True}
     text = book.add_format({**cell, "num_format": "@"})
     number = book.add_format({**cell, "align": "center"})
     answer = book.add_format(
         {**cell, "bg_color": "#FFF9E5", "border": 1, "border_color": "#DDDDDD"}
     )
+    looks = [answer if n in task.answers else number if n == "Group" else text for n in headers]
     for place, name in enumerate(headers):
-        if name in task.answers:
-            width = 28 if name.startswith("Category ") else max(12, len(name) + 4)
-            sheet.set_column(place, place, width, answer)
-        else:
-            sheet.set_column(place, place, _WIDTHS[name], number if name == "Group" else text)
+        width = 28 if name.startswith("Category ") else _WIDTHS.get(name, max(12, len(name) + 4))
+        sheet.set_column(place, place, width, looks[place])
     if "Group" in headers:
         shade = book.add_format({"bg_color": "#E8EEF6"})
         rule = {"type": "formula", "criteria": "=MOD($B2,2)=0", "format": shade}
@@ -86,6 +81,7 @@ def _lay_out(book: Any, sheet: Any, headers: Sequence[str], rows: int, task: Tas
     sheet.set_landscape()
     sheet.repeat_rows(0)
     sheet.fit_to_pages(1, 0)
+    return looks
 
 
 def _add_drop_downs(book: Any, sheet: Any, headers: Sequence[str], rows: int, task: Task) -> None:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from xliffeval.errors import InputError, UsageError, errors_about
 from xliffeval.formats.spans import NONE, Criterion, Line, Word, read_marks, read_unmarked
 from xliffeval.intake.paths import Found, find
-from xliffeval.notices import counted
+from xliffeval.notices import File, Notice, about, counted, together
 from xliffeval.options import Inputs
 from xliffeval.workflows.review.judgements import Judgements
 
@@ -31,13 +31,12 @@ def read_spans(
         find(paths, notes.failures) for paths in (inputs, comprehensibility, adequacy, source)
     )
     if notes.failures:
-        raise InputError("\n".join(notes.failures))
+        raise InputError(together(notes.failures))
     if len(first) != len(second) or not (both or first):
-        raise UsageError(
-            "Name a file in QRev's format, or an --adequacy file for each --comprehensibility."
-        )
+        said = "Name a file in QRev's format, or an --adequacy file for each --comprehensibility."
+        raise UsageError(Notice("usage", said))
     if len(sources) not in (0, 1, len(both) + len(first)):
-        raise UsageError("Give one --source for all the texts, or one for each.")
+        raise UsageError(Notice("usage", "Give one --source for all the texts, or one for each."))
     notes.inputs |= {file.path for file in (*both, *first, *second, *sources)}
     texts = [MarkedText(file.name, _read(file, None, notes)) for file in both]
     texts += [_merged(*pair, notes) for pair in zip(first, second, strict=True)]
@@ -56,7 +55,7 @@ def _read(file: Found, criterion: Criterion | None, notes: Judgements) -> list[L
     warnings: list[str] = []
     with errors_about(file.name), file.path.open("rb") as stream:
         lines = read_marks(stream, criterion, warnings)
-    notes.warnings += [f"{file.name}: {warning}" for warning in warnings]
+    notes.warnings += [about(file.name, warning) for warning in warnings]
     return lines
 
 
@@ -92,9 +91,13 @@ def _merged(first: Found, second: Found, notes: Judgements) -> MarkedText:
                 )
             changed.append(number)
     if changed:
+        said = (
+            "{one} and {other} differ slightly in {n:#line}, first in line {line}. Their words "
+            "were matched up by spelling."
+        )
+        names = {"one": File(first.name), "other": File(second.name)}
         notes.warnings.append(
-            f"{first.name} and {second.name} differ slightly in {counted(len(changed), 'line')}, "
-            f"first in line {changed[0]}. Their words were matched up by spelling."
+            Notice("passes differ", said, n=len(changed), line=changed[0], **names)
         )
     pairs = zip_longest(understood, compared, fillvalue=Line())
     return MarkedText(second.name, [_overlay(*pair) for pair in pairs])

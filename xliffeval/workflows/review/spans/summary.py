@@ -9,11 +9,12 @@ import polars as pl
 from xliffeval.columns import Column, columns_for, interval_columns
 from xliffeval.errors import InputError
 from xliffeval.formats.spans import MAJOR, MINOR, NONE, Word
-from xliffeval.notices import counted, interval
+from xliffeval.notices import Notice, interval
 from xliffeval.result import Chart, Result, Table, tabulate
 from xliffeval.text import UNSPACED
 from xliffeval.workflows.review import agreement, intervals
 from xliffeval.workflows.review.intervals import ratios
+from xliffeval.workflows.review.judgements import CRITERION
 from xliffeval.workflows.review.spans.reading import MarkedText, letters
 
 # By adequacy and comprehensibility, in the order of the paper's Table 2.
@@ -35,6 +36,12 @@ _HIDDEN, _HALF_HIDDEN = _WRONG & (_C == NONE), _WRONG & (_C == MINOR)
 _RELATION = Column("relation", "Relation", "label", help="A is adequacy, C comprehensibility.")
 _WORDS = Column("words", "Words", help="Words of the translation.")
 _PERCENT = Column("percent", "Of all words", "percent", 2)
+_PASSAGE = (
+    Column("line", "Line"),
+    _RELATION,
+    Column("passage", "Passage", "text"),
+    Column("translation", "Translation", "text"),
+)
 _SEEN = {"C": "comprehensibility only", "A": "adequacy only", "AC": "both"}
 
 
@@ -65,14 +72,7 @@ def summarize(texts: Sequence[MarkedText]) -> Result:
             tabulate(
                 "misleading",
                 "Misleading passages",
-                [
-                    *columns_for("file"),
-                    Column("line", "Line"),
-                    _RELATION,
-                    Column("passage", "Passage", "text"),
-                    Column("translation", "Translation", "text"),
-                    *columns_for("source"),
-                ],
+                [*columns_for("file"), *_PASSAGE, *columns_for("source")],
                 passages,
                 "Wrong in meaning, yet a reader without the source saw little or nothing amiss.",
                 detail=passages.height > 12,
@@ -86,8 +86,9 @@ def summarize(texts: Sequence[MarkedText]) -> Result:
             "error type counts once for each passage, however many words it has.",
             intervals.METHOD,
         ],
-        working=passages.rename({"line": "id", "translation": "suggestion"}).cast(
-            {"id": pl.String}
+        columns=[*_PASSAGE[1:3], Column("passage_words", "Words of the passage")],
+        working=passages.cast({"line": pl.String}).rename(
+            {"line": "id", "translation": "suggestion"}
         ),
     )
 
@@ -132,7 +133,7 @@ def _issues(words: pl.DataFrame) -> Table:
         for name, grade in (("major", MAJOR), ("minor", MINOR))
         for n in [(words[criterion] == grade).sum()]
     ]
-    columns = [*columns_for("criterion", "grade"), _WORDS, replace(_PERCENT, digits=1)]
+    columns = [CRITERION, Column("grade", "Grade", "label"), _WORDS, replace(_PERCENT, digits=1)]
     return tabulate("issues", "Words with issues", columns, rows)
 
 
@@ -150,7 +151,7 @@ def _relations(words: pl.DataFrame) -> Table:
         for (adequacy, _), (name, meaning) in RELATIONS.items()
     ]
     share = Column("percent_of_major", "Of wrong words", "percent", 1, "Of major adequacy errors.")
-    columns = [_RELATION, *columns_for("meaning"), _WORDS, _PERCENT, share]
+    columns = [_RELATION, Column("meaning", "Meaning", "label"), _WORDS, _PERCENT, share]
     return tabulate("relations", "How the two kinds of issue overlap", columns, rows)
 
 
@@ -171,7 +172,7 @@ def _types(marks: pl.DataFrame) -> list[Table]:
         .sort(pl.col("relation").cast(pl.Enum(order)), -pl.col("issues"), "type")
     )
     share = Column("percent", "Share", "percent", 1, "Of this relation's typed issues.")
-    columns = [_RELATION, Column("type", "Error type", "label"), Column("issues", "Issues"), share]
+    columns = [_RELATION, Column("type", "Error type", "name"), Column("issues", "Issues"), share]
     first = rows.filter(pl.int_range(pl.len()).over("relation") < 3)
     return [
         tabulate("top_types", "The most frequent error types", columns, first),
@@ -187,7 +188,7 @@ def _omissions(marks: pl.DataFrame) -> Table:
         for name, n in counts.items()
     ]
     columns = [
-        *columns_for("seen_in"),
+        Column("seen_in", "Seen in", "label"),
         Column("omissions", "Omissions"),
         Column("percent", "Share", "percent", 1),
     ]
@@ -247,22 +248,23 @@ def _misleading(words: pl.DataFrame, texts: Sequence[MarkedText]) -> pl.DataFram
     )
 
 
-def _findings(words: pl.DataFrame, omissions: Table, passages: pl.DataFrame) -> Iterator[str]:
+def _findings(words: pl.DataFrame, omissions: Table, passages: pl.DataFrame) -> Iterator[Notice]:
     wrong, half = words.select(wrong=_WRONG.sum(), half=_HALF_HIDDEN.sum()).row(0)
     if wrong:
         share = _hidden_share(words, []).row(0, named=True)
-        yield (
-            f"Of the words with a major adequacy error, {share['hidden']:.1f}%"
-            f"{interval(share['low'], share['high'], 'z.1f')} read well, "
-            "and would mislead a reader without "
-            f"the source. Another {100 * half / wrong:.1f}% only read oddly."
+        said = (
+            "Of the words with a major adequacy error, {hidden:.1f}%{span} read well, and would "
+            "mislead a reader without the source. Another {half:.1f}% only read oddly."
         )
-    yield (
-        f"{wrong:,} of {counted(words.height, 'word')} ({100 * wrong / words.height:.1f}%) have a "
-        f"major adequacy error, with {counted(passages.height, 'misleading passage')} among them."
+        span = interval(share["low"], share["high"], "z.1f")
+        yield Notice("hidden", said, hidden=share["hidden"], span=span, half=100 * half / wrong)
+    said = (
+        "{n:,} of {all:#word} ({share:.1%}) have a major adequacy error, with "
+        "{passages:#misleading passage} among them."
     )
+    size = words.height
+    yield Notice("wrong", said, n=wrong, all=size, share=wrong / size, passages=passages.height)
     _, unseen, seen = (row["omissions"] for row in omissions.rows)
     if unseen + seen:
-        yield (
-            f"Readers without the source noticed {seen:,} of {counted(unseen + seen, 'omission')}."
-        )
+        said = "Readers without the source noticed {n:,} of {all:#omission}."
+        yield Notice("omissions", said, n=seen, all=unseen + seen)
