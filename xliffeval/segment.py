@@ -13,6 +13,7 @@ from xliffeval.text import Text, decode, encode
 
 Origin: TypeAlias = Literal["mt", "tm", "repetition", "scratch", "unknown"]
 Status: TypeAlias = Literal["untranslated", "draft", "confirmed", "reviewed"]
+Stamps: TypeAlias = Literal["start", "end", "last"]
 Schema: TypeAlias = Mapping[str, pl.DataType]
 
 ORIGINS: tuple[Origin, ...] = get_args(Origin)
@@ -51,27 +52,60 @@ class Segment:
     comments: str | None = None
     extra: Mapping[str, Any] | None = None
     """Further columns, carried along."""
+    identity: str | None = None
+    """The tool's own id, which no row of another document has. Never a mere count."""
+    created: datetime | None = None
+    """Of this row, so never the date of the TM entry that filled it."""
+    created_by: str | None = None
+    modified_by: str | None = None
+    stamps: Stamps | None = None
+    """What `created` marks: the `start` or the `end` of the first visit, or the `last`
+    confirmation. `modified` is the end of the last visit. None: the dates say nothing of that."""
+    by_hand: bool | None = None
+    """A person edited or confirmed the row. False if it is as pre-translation left it."""
+    overwritten: bool | None = None
+    """A reviewer may have changed `target`, and the file has not kept the translator's text."""
+    rejected: bool | None = None
+    """A reviewer sent it back."""
+    repeats: str | None = None
+    """Shared by the rows that the tool takes for repetitions of each other."""
 
 
-_PLAIN_FIELDS = [name for name in SCHEMA if name not in ("file", "tags", *TEXTS)]
+FACTS: Schema = {
+    **dict.fromkeys(("_identity", "_created_by", "_modified_by", "_stamps"), pl.String()),
+    **dict.fromkeys(("_by_hand", "_overwritten", "_rejected"), pl.Boolean()),
+    "_created": SCHEMA["modified"],
+    "_repeats": pl.String(),
+}
+"""The working columns that the fields after `extra` become."""
+
+_FIELDS = {
+    **{name: kind for name, kind in SCHEMA.items() if name in Segment.__slots__},
+    **FACTS,
+}
+_get_fields = attrgetter(*(name.lstrip("_") for name in _FIELDS))
 
 
 def to_table(segments: Sequence[Segment]) -> pl.DataFrame:
-    """Every column of SCHEMA but `file`, and the segments' extra ones."""
-    columns = {name: list(map(attrgetter(name), segments)) for name in (*_PLAIN_FIELDS, *TEXTS)}
+    """Every column of SCHEMA but `file`, those of FACTS that are used, and the extra ones."""
+    columns: dict[str, list[Any]] = {name: [] for name in _FIELDS}
+    columns.update(
+        zip(_FIELDS, map(list, zip(*map(_get_fields, segments), strict=True)), strict=False)
+    )
     columns["tags"] = [None] * len(segments)
     sources, suggestions, targets = (columns[name] for name in TEXTS)
     flat = (str, type(None))
     for row, texts in enumerate(zip(sources, suggestions, targets, strict=True)):
         if not (type(texts[0]) in flat and type(texts[1]) in flat and type(texts[2]) in flat):
             (sources[row], suggestions[row], targets[row]), columns["tags"][row] = encode(texts)
-    columns["modified"] = [
-        time.astimezone(UTC).replace(tzinfo=None) if time and time.tzinfo else time
-        for time in columns["modified"]
-    ]
-    table = pl.DataFrame(
-        [pl.Series(name, columns[name], kind) for name, kind in SCHEMA.items() if name != "file"]
-    )
+    for name in ("modified", "_created"):
+        columns[name] = [
+            time.astimezone(UTC).replace(tzinfo=None) if time and time.tzinfo else time
+            for time in columns[name]
+        ]
+    used = {name: kind for name, kind in FACTS.items() if columns[name].count(None) < len(segments)}
+    kinds = {name: kind for name, kind in SCHEMA.items() if name in columns} | used
+    table = pl.DataFrame([pl.Series(name, columns[name], kind) for name, kind in kinds.items()])
     extras = dict.fromkeys(name for segment in segments for name in segment.extra or ())
     return table.with_columns(
         pl.Series(name, [(segment.extra or {}).get(name) for segment in segments], strict=False)
@@ -81,12 +115,13 @@ def to_table(segments: Sequence[Segment]) -> pl.DataFrame:
 
 def from_table(table: pl.DataFrame) -> Iterator[Segment]:
     """The table's rows as writers want them. Columns that are no field are in `extra`."""
-    names = [field.name for field in fields(Segment) if field.name != "extra"]
-    extras = [name for name in table.columns if name not in (*names, "tags")]
+    order = [field.name for field in fields(Segment)]
+    names, facts = order[: order.index("extra")], [f"_{n}" for n in order if f"_{n}" in FACTS]
+    extras = [name for name in table.columns if name not in (*names, *facts, "tags")]
     for batch in table.iter_slices(2000):
         columns = {
             name: batch[name].to_list() if name in batch else [None] * batch.height
-            for name in (*names, "tags", *extras)
+            for name in (*names, *facts, "tags")
         }
         for name in TEXTS:
             columns[name] = [
@@ -94,4 +129,6 @@ def from_table(table: pl.DataFrame) -> Iterator[Segment]:
                 for text, tags in zip(columns[name], columns["tags"], strict=True)
             ]
         own = batch.select(extras).to_dicts() if extras else [{} for _ in range(batch.height)]
-        yield from map(Segment, *(columns[name] for name in names), own)
+        yield from map(
+            Segment, *(columns[name] for name in names), own, *(columns[f] for f in facts)
+        )

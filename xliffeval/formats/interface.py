@@ -43,6 +43,10 @@ class Reading:
     schema: Schema = field(default_factory=lambda: {**SCHEMA, **SCORES})
     """The columns that a table may hold. Labels and ratings have their own."""
     warnings: list[str] = field(default_factory=list)
+    origin_codes: Mapping[str, str] = field(default_factory=dict)
+    """A table's own codes for origins, to ours."""
+    whole: bool = False
+    """For a conversion: every target language, and what only the format's own writer can use."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +60,9 @@ class Format:
     write: Callable[[pl.DataFrame, BinaryIO], None] | None = None
     patch: Callable[[BinaryIO, BinaryIO, Changes], None] | None = None
     """Copies the first stream to the second with the changes made, and all else the same."""
-    role: Literal["delivery", "memory", "table", "log"] = "delivery"
-    """A `log` records work on the segments of a delivery, and is merged into it if it is there."""
+    role: Literal["delivery", "memory", "table", "log", "review"] = "delivery"
+    """A `log` records work on the segments of a delivery, and is merged into it if it is there.
+    A `review` is a table that was made of a CAT file for a reviewer."""
     memory: str = ""
     """For a log that lists every segment of a project: the file name of the memory beside it in
     which its tool saves the translations."""

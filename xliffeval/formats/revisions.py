@@ -1,6 +1,6 @@
 """Tells the translator's version of a segment from the suggestion and from a reviewer's."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import polars as pl
 
@@ -22,7 +22,7 @@ def apply_tracking(
     markup: Markup,
     target: Element | None,
     editors: Collection[str | None],
-    reviewers: Collection[str | None],
+    reviewers: Sequence[str | None],
 ) -> None:
     """Undo the reviewers' changes in the target, and everyone's to get a missing suggestion."""
     final = segment.target
@@ -32,11 +32,14 @@ def apply_tracking(
             segment.suggestion = before
             segment.origin = segment.origin or "unknown"
     if reviewers:
-        keep_translators_version(segment, markup.text(target, reviewers), final)
+        keep_translators_version(segment, markup.text(target, reviewers), final, reviewers[-1])
 
 
-def keep_translators_version(segment: Segment, own: Text | None, final: Text | None) -> None:
+def keep_translators_version(
+    segment: Segment, own: Text | None, final: Text | None, reviewer: str | None = None
+) -> None:
     """Call this last, so that the reviewer's tags are numbered as the row's other texts are."""
+    mark_reviewed(segment, reviewer, overwritten=not own)
     if own and own != final:
         segment.target = own
         spelled, tags = encode((segment.source, segment.suggestion, own, final))
@@ -44,9 +47,10 @@ def keep_translators_version(segment: Segment, own: Text | None, final: Text | N
         segment.extra = {**(segment.extra or {}), **dict(reviewed)}
 
 
-def mark_rejected(segment: Segment) -> None:
-    """No status says that a reviewer sent a segment back, and the gate must not lock it."""
-    segment.extra = {**(segment.extra or {}), "_rejected": True}
+def mark_reviewed(segment: Segment, reviewer: str | None, overwritten: bool) -> None:
+    if reviewer:
+        segment.extra = {**(segment.extra or {}), "reviewer": reviewer}
+        segment.overwritten = overwritten
 
 
 def final_text(table: pl.DataFrame) -> pl.DataFrame:

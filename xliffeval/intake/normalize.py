@@ -9,7 +9,7 @@ from xliffeval.columns import SCHEMA
 from xliffeval.errors import WrongKindError
 from xliffeval.languages import language_tag, same_language
 from xliffeval.notices import Notice
-from xliffeval.segment import ORIGINS, TEXTS
+from xliffeval.segment import FACTS, ORIGINS, TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import count_characters, count_words, untagged
 
@@ -27,10 +27,11 @@ def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> 
     # A table of times alone, or one saved without its text, says nothing about targets.
     has_targets = not is_table or ("target" in table and table["target"].count() > 0)
     given = _origin_is_given(table) if is_table else pl.lit(False)
-    extras = [column for column in table.columns if column not in SCHEMA]
+    kinds = {**SCHEMA, **FACTS}
+    extras = [column for column in table.columns if column not in kinds]
     table = table.with_columns(
-        pl.lit(None, kind).alias(column) for column, kind in SCHEMA.items() if column not in table
-    ).select(*SCHEMA, *extras)
+        pl.lit(None, kind).alias(column) for column, kind in kinds.items() if column not in table
+    ).select(*SCHEMA, *extras, *FACTS)
     table = _choose_languages(table, settings)
     if "band" in table:
         # Saved without its text, a repetition cannot be found again.

@@ -133,7 +133,8 @@ def _describe(segment: Segment, visits: list[Visit], first: Visit | None) -> Non
     segment.seconds = sum(visit.seconds for visit in own) or None
     others = (visit.seconds for visit in visits if visit.user != segment.translator)
     segment.review_seconds = sum(others) or None
-    segment.modified = (edits or visits)[-1].at
+    segment.modified, segment.modified_by = (edits or visits)[-1].at, (edits or visits)[-1].user
+    segment.by_hand = True
     segment.target = omegat_tags(own[-1].target)
     if first and first not in visits and not (edits and edits[0].held is None):
         segment.origin = "repetition"
@@ -141,9 +142,10 @@ def _describe(segment: Segment, visits: list[Visit], first: Visit | None) -> Non
         segment.target = segment.target or omegat_tags(first.target)
     else:
         _suggest(segment, own)
-    keep_translators_version(
-        segment, segment.target, omegat_tags(visits[-1].target) or segment.target
-    )
+    last = visits[-1]
+    reviewer = last.user if last.user != segment.translator else None
+    final = omegat_tags(last.target) or segment.target
+    keep_translators_version(segment, segment.target, final, reviewer)
 
 
 def _suggest(segment: Segment, visits: list[Visit]) -> None:

@@ -8,9 +8,9 @@ from xliffeval.formats.revisions import (
     apply_tracking,
     authors,
     keep_translators_version,
-    mark_rejected,
+    mark_reviewed,
 )
-from xliffeval.formats.xliff.walker import Dialect
+from xliffeval.formats.xliff.walker import Dialect, unique
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.attributes import duration, moment, rate
 from xliffeval.formats.xml.markup import Markup, Revision, child, children, content
@@ -27,9 +27,12 @@ _STATUSES: dict[str | None, Status | None] = {
     "Proofread": "reviewed",
 }
 PRETRANSLATED: dict[str | None, Origin] = {"MachineTranslated": "mt", "PreTranslated": "tm"}
+_DONE = ("confirmed", "reviewed")
+_REVIEWED = ("Reviewer1Confirmed", "Proofread", "Rejected")
 _PROPAGATED = ("-100", "-200")
 _FRAGMENTS = "-300"
 _TRANSLATOR_ROLE = "1000"
+_CONFIRMER, _CONFIRMED = b"{MQXliff}translatorcommitusername", b"{MQXliff}translatorcommittimestamp"
 _CHARACTER = re.compile(r'<mq:ch val="([^"]+)" ?/>')
 
 
@@ -62,13 +65,13 @@ class Memoq(Dialect):
         parts, markup = children(unit), self.markup
         state = unit.get(b"{MQXliff}status")
         segment = Segment(unit.get(b"id"))
+        segment.identity = unique(unit.get(b"{MQXliff}segmentguid"))
         segment.source = markup.text(parts.get("source"))
         markup.revisions.clear()
         segment.target = markup.text(parts.get("target"))
         editors = authors(markup.revisions) if markup.revisions else None
         segment.status = _STATUSES.get(state, "draft")
         segment.locked = locked
-        segment.modified = moment(unit.get(b"{MQXliff}lastchangedtimestamp"))
         if segment.status == "untranslated" and segment.target not in (None, segment.source):
             # Another tool filled it in, and knew nothing of memoQ's statuses.
             segment.status = "draft"
@@ -78,11 +81,16 @@ class Memoq(Dialect):
             segment.suggestion = segment.target
         elif not segment.suggestion and history is not None and segment.target:
             self._suggest_from_history(segment, history)
-        confirmer = unit.get(b"{MQXliff}translatorcommitusername")
         commits = parts.get("{MQXliff}commitinfos")
-        if not confirmer and commits is not None:
-            own = (c.get("username") for c in commits if c.get("role") == _TRANSLATOR_ROLE)
-            confirmer = next(own, None)
+        _add_stamps(segment, unit, commits, history)
+        confirmer = segment.created_by
+        if state in PRETRANSLATED or state == "PartiallyEdited":
+            segment.by_hand = state not in PRETRANSLATED
+        elif segment.status in _DONE:
+            # Pre-translation confirms only exact matches.
+            segment.by_hand = bool(confirmer) or (segment.match or 0) < 100
+        if state in _REVIEWED and (reviewer := _reviewer(unit)) != confirmer:
+            mark_reviewed(segment, reviewer, overwritten=True)
         segment.translator = confirmer or (editors and editors[0]) or _last_editor(unit)
         if editors:
             reviewers = [name for name in editors if name != segment.translator]
@@ -97,8 +105,7 @@ class Memoq(Dialect):
         if (comments := parts.get("{MQXliff}comments")) is not None:
             live = (content(c) for c in comments if c.get("deleted") != "true")
             segment.comments = "\n".join(filter(None, live)) or None
-        if state == "Rejected":
-            mark_rejected(segment)
+        segment.rejected = state == "Rejected" or None
         return [segment]
 
     def _suggest(
@@ -156,7 +163,7 @@ class Memoq(Dialect):
             segment.translator = author
             segment.status = "reviewed" if segment.status == "reviewed" else "confirmed"
             own = self.markup.text(child(version, "target"))
-            keep_translators_version(segment, own, segment.target)
+            keep_translators_version(segment, own, segment.target, _last_editor(unit))
 
 
 @lru_cache(maxsize=256)
@@ -171,6 +178,31 @@ def _provider(kind: str | None, source: str | None) -> tuple[Origin, str | None]
 def _last_editor(unit: Element) -> str | None:
     names = ("lastchanginguser", "reviewer2commitusername", "reviewer1commitusername")
     return next(filter(None, (unit.get(MQ + name) for name in names)), None)
+
+
+def _reviewer(unit: Element) -> str | None:
+    names = ("reviewer2commitusername", "reviewer1commitusername", "lastchanginguser")
+    return next(filter(None, (unit.get(MQ + name) for name in names)), None)
+
+
+def _add_stamps(
+    segment: Segment, unit: Element, commits: Element | None, history: Element | None
+) -> None:
+    """`created` is the translator's earliest confirmation that the file still has."""
+    segment.stamps = "last"
+    segment.modified = moment(unit.get(b"{MQXliff}lastchangedtimestamp"))
+    segment.modified_by = unit.get(b"{MQXliff}lastchanginguser") or None
+    user, time = unit.get(_CONFIRMER), unit.get(_CONFIRMED)
+    if not user and commits is not None:
+        own = next((c for c in commits if c.get("role") == _TRANSLATOR_ROLE), None)
+        if own is not None:
+            user, time = own.get("username"), own.get("timestamp")
+    if not user:
+        return
+    segment.created_by, segment.created = user, moment(time)
+    for version in () if history is None else history[:]:
+        if version.get(_CONFIRMER) == user and (earlier := moment(version.get(_CONFIRMED))):
+            segment.created = min(earlier, segment.created or earlier)
 
 
 def _add_times(segment: Segment, commits: Element) -> None:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
+from xliffeval.formats.revisions import mark_reviewed
 from xliffeval.formats.xliff.offers import Offer, adopt
 from xliffeval.formats.xliff.walker import Dialect
 from xliffeval.formats.xml import Element
@@ -21,10 +22,14 @@ TAG = re.compile(r"(\{[0-9]{1,9}[}>]|\{[biu^_]{1,5}>|<(?:[0-9]{1,9}|[biu^_]{1,5}
 _STATS, _TIME, _COMMENT = M + "editing-stats", M + "editing-time", M + "comment"
 _METADATA = (M + "tunit-target-metadata", M + "tunit-metadata")
 # lxml looks up bytes faster.
-_LOCKED, _ORIGIN, _CONFIRMED, _SCORE, _MODIFIED_BY, _MODIFIED_AT = (
-    (M + name).encode()
-    for name in ("locked", "trans-origin", "confirmed", "score", "modified-by", "modified-at")
+_LOCKED, _ORIGIN, _CONFIRMED, _SCORE = (
+    (M + name).encode() for name in ("locked", "trans-origin", "confirmed", "score")
 )
+_CREATED_BY, _CREATED_AT, _MODIFIED_BY, _MODIFIED_AT = (
+    (M + name).encode() for name in ("created-by", "created-at", "modified-by", "modified-at")
+)
+_IDENTITY = re.compile(r"[\w-]{12,}:[0-9]")
+"""A task's random id, and the row's number in it."""
 _JOIN = "{j}"
 _ORIGINS: dict[str, Origin | None] = {"null": None, "mt": "mt", "tm": "tm"}
 PROVIDERS: dict[str | None, Origin] = {"machine-trans": "mt", "memsource-tm": "tm"}
@@ -62,9 +67,14 @@ class Phrase(Dialect):
                 "Their edit rates can be too high.",
                 rows=self._joins,
             )
+        name = self._users.get
         while rows:
             row = rows.popleft()
-            row.translator = self._users.get(row.translator) or row.translator
+            row.translator = name(row.translator) or row.translator
+            row.created_by = name(row.created_by) or row.created_by
+            row.modified_by = name(row.modified_by) or row.modified_by
+            if row.overwritten is not None:
+                mark_reviewed(row, row.modified_by, row.overwritten)
             yield row
 
     def segments(self, unit: Element) -> list[Segment]:
@@ -81,9 +91,12 @@ class Phrase(Dialect):
         segment.origin = _ORIGINS.get(get(_ORIGIN) or "null", "unknown")
         segment.status = _status(get(_CONFIRMED))
         segment.locked = locked
-        segment.translator = get(_MODIFIED_BY) or None
-        if 0 < (modified := duration(get(_MODIFIED_AT))) < 1e14:
-            segment.modified = _EPOCH + timedelta(0, 0, 0, modified)
+        segment.identity = segment.id if _IDENTITY.match(segment.id or "") else None
+        segment.translator = segment.modified_by = get(_MODIFIED_BY) or None
+        segment.created_by, segment.stamps = get(_CREATED_BY) or None, "end"
+        segment.created, segment.modified = _moment(get(_CREATED_AT)), _moment(get(_MODIFIED_AT))
+        # Pre-translation stamps both at once, or only the first.
+        revisited = segment.modified not in (None, segment.created)
         if segment.origin == "tm":
             segment.match = rate(get(_SCORE), 100)
         elif segment.origin == "mt":
@@ -93,17 +106,18 @@ class Phrase(Dialect):
         if segment.suggestion:
             self._joins += "source" in texts and _JOIN in content(texts["source"])
         elif segment.origin in ("mt", "tm") and segment.status == "draft":
-            untouched = modified <= duration(get(M + "created-at"))
+            untouched = (segment.modified or _EPOCH) <= (segment.created or _EPOCH)
             segment.suggestion = segment.target if untouched else None
         stats = parts.get(_STATS)
         if stats is not None and (time := child(stats, _TIME)) is not None:
             # Phrase's editing time already includes thinking time.
             segment.seconds = duration(time.text) / 1000 or None
+        if revisited or segment.seconds or (segment.target and not segment.origin):
+            segment.by_hand = True
+        elif segment.target and (segment.status == "draft" or not segment.modified):
+            segment.by_hand = False
         if self._step > 1:
-            segment.seconds, segment.review_seconds = None, segment.seconds
-            segment.origin = segment.origin or "unknown"
-            if get(M + "level-edited") == "true":
-                segment.translator = get(M + "created-by") or None
+            _from_later_step(segment, edited=get(M + "level-edited") == "true")
         if (comment := parts.get(_COMMENT)) is not None:
             segment.comments = content(comment).strip() or None
         return [segment]
@@ -139,6 +153,21 @@ class Phrase(Dialect):
             ]
             runs += filter(None, parts)
         return runs[0] if len(runs) == 1 and isinstance(runs[0], str) else runs
+
+
+def _from_later_step(segment: Segment, edited: bool) -> None:
+    """The row's creator translated it, and whoever came last in this step reviewed it."""
+    segment.seconds, segment.review_seconds = None, segment.seconds
+    segment.origin = segment.origin or "unknown"
+    if edited or segment.status == "reviewed":
+        segment.translator = segment.created_by
+        if segment.modified_by != segment.created_by:
+            segment.overwritten = edited
+
+
+def _moment(milliseconds: str | None) -> datetime | None:
+    since = duration(milliseconds)
+    return _EPOCH + timedelta(0, 0, 0, since) if 0 < since < 1e14 else None
 
 
 @lru_cache(maxsize=64)

@@ -6,9 +6,8 @@ from typing import ClassVar
 
 from lxml import etree
 
-from xliffeval.formats.revisions import mark_rejected
 from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
-from xliffeval.formats.xliff.walker import Dialect
+from xliffeval.formats.xliff.walker import Dialect, unique
 from xliffeval.formats.xml import XML_LANG, Element, carried
 from xliffeval.formats.xml.attributes import rate
 from xliffeval.formats.xml.markup import content, local, segment_marks
@@ -81,6 +80,7 @@ class Standard(Dialect):
         segments = []
         for mid, source, target in pairs:
             segment = Segment(id if len(pairs) == 1 else f"{id}:{mid}")
+            segment.identity = unique(segment.id)
             segment.source, segment.target = text(source), text(target)
             segment.origin, segment.locked, segment.comments = origin, locked, parts.notes
             segment.status = "reviewed" if unit.get("approved") == "yes" else _STATES.get(state)
@@ -99,7 +99,7 @@ class Standard(Dialect):
             if own:
                 carried.restore(segment, own)
             if said and said.startswith("rejected-"):
-                mark_rejected(segment)
+                segment.rejected = True
             segments.append(segment)
         return segments
 

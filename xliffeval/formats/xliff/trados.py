@@ -1,17 +1,22 @@
 """Trados Studio's SDLXLIFF, in which a unit is a paragraph and its segments are marks."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import TypeAlias
 
 from xliffeval.errors import InputError, WrongKindError
-from xliffeval.formats.revisions import apply_tracking, authors, mark_rejected
+from xliffeval.formats.revisions import apply_tracking, authors, mark_reviewed
 from xliffeval.formats.xliff.trados_markup import SDL, TradosMarkup, iso_date
-from xliffeval.formats.xliff.walker import Dialect
+from xliffeval.formats.xliff.walker import Dialect, unique
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.attributes import moment, rate
 from xliffeval.formats.xml.markup import children, content, segment_marks
 from xliffeval.notices import Notice
 from xliffeval.segment import Origin, Segment, Status
+from xliffeval.text import decode
 
 _STATUSES: dict[str | None, Status] = {
     "Translated": "confirmed",
@@ -28,12 +33,17 @@ ORIGINS: dict[str | None, Origin | None] = {
     **dict.fromkeys(("source", "not-translated", "interactive"), None),
 }
 PREVIOUS, RECORDS = SDL + "prev-origin", SDL + "seg-defs"
+KEPT_SUGGESTION = "xliffeval:suggestion"
+"""The value in which `merge` keeps the suggestion of a row that it corrects."""
+_REJECTED = ("RejectedTranslation", "RejectedSignOff")
+_REVIEWED = ("ApprovedTranslation", "ApprovedSignOff", *_REJECTED)
 _DONE = ("confirmed", "reviewed")
 _NOT_READY = Notice(
     "unsegmented",
     "It is not segmented or translated yet. Pass the copy in the target-language folder, "
     "or open it in Trados Studio and save it first.",
 )
+_Values: TypeAlias = dict[str | None, str | None]
 
 
 class Trados(Dialect):
@@ -57,7 +67,7 @@ class Trados(Dialect):
 
     def finish(self, segments: Iterator[Segment]) -> Iterable[Segment]:
         found, held = False, []
-        for segment in segments:
+        for segment in _with_scratch_work(segments):
             found = True
             # The header lists the tracked changes, so a file without any still streams.
             if self.markup.tracked:
@@ -65,6 +75,7 @@ class Trados(Dialect):
             else:
                 yield segment
         self._score_unedited(held)
+        _name_lone_reviewer(held)
         yield from held
         if not found and self.target_lang is None:
             raise WrongKindError(_NOT_READY)
@@ -115,11 +126,12 @@ class Trados(Dialect):
             return []
         targets = segment_marks(parts.get("target"))
         records = {record.get("id"): record for record in parts.get(RECORDS, ())[:]}
-        rows = []
+        rows, paragraph = [], unique(unit.get("id"))
         for mid, source in sources.items():
             id = segment_id(mid)
             record = records.get(id, records.get(mid))
             segment = self._segment(id, source, targets.get(mid), record)
+            segment.identity = paragraph and f"{paragraph}:{id}"
             # Merging across paragraphs leaves an empty segment behind, which Studio hides.
             empty = not segment.source and not segment.target
             if not (empty and record is not None and "MergeStatus" in _values(record)):
@@ -140,26 +152,30 @@ class Trados(Dialect):
             threads = (self._comments.get(key, ()) for key in dict.fromkeys(markup.comments))
             segment.comments = "\n".join(note for thread in threads for note in thread) or None
         chain = origin_chain(record)
-        state = None
+        state, values = None, {}
         if chain:
             state, values = chain[0].get("conf"), _values(chain[0])
             segment.locked = chain[0].get("locked") == "true"
-            segment.translator = values.get("last_modified_by") or values.get("created_by")
-            segment.modified = moment(iso_date(values.get("modified_on")))
+            _add_stamps(segment, chain, values)
         unstarted = state is None and segment.target in (None, segment.source)
         segment.status = _STATUSES.get(state, "untranslated" if unstarted else "draft")
         _trace_origin(segment, chain)
+        if chain:
+            segment.by_hand = _by_hand(segment, chain, values)
+        if kept := values.get(KEPT_SUGGESTION):
+            segment.suggestion = decode(*json.loads(kept))
+        if state in _REVIEWED and not editors:
+            _credit_creator(segment, chain)
         if editors:
             reviewers = self._reviewers(segment, editors, state, chain)
             self._reviewed += bool(reviewers)
             apply_tracking(segment, markup, target, editors, reviewers)
-        elif chain and ORIGINS.get(chain[0].get("origin")):
+        elif chain and not kept and ORIGINS.get(chain[0].get("origin")):
             if state in (None, "Draft"):
                 segment.suggestion = segment.target
             elif markup.tracked and segment.status in _DONE:
                 self._unedited.append(segment)
-        if state in ("RejectedTranslation", "RejectedSignOff"):
-            mark_rejected(segment)
+        segment.rejected = state in _REJECTED or None
         return segment
 
     def _reviewers(
@@ -172,7 +188,7 @@ class Trados(Dialect):
         if self._first_author is None:
             everyone = authors(self.markup.tracked.values())
             self._first_author = tuple(everyone[:1]) if len(everyone) > 1 else ()
-        if not (state or "").startswith(("Approved", "Rejected")):
+        if state not in _REVIEWED:
             return []
         if editors[0] in self._first_author:
             segment.translator = editors[0]
@@ -200,8 +216,79 @@ def origin_chain(record: Element | None) -> list[Element]:
     return [] if record is None else [record, *record.iter(PREVIOUS)]
 
 
-def _values(link: Element) -> dict[str | None, str | None]:
+def _values(link: Element) -> _Values:
     return {value.get("key"): value.text for value in link.iterchildren(SDL + "value")}
+
+
+def _add_stamps(segment: Segment, chain: list[Element], values: _Values) -> None:
+    if not values:
+        return
+    segment.stamps = "start"
+    segment.modified = moment(iso_date(values.get("modified_on")))
+    segment.modified_by = values.get("last_modified_by")
+    segment.translator = segment.modified_by or values.get("created_by")
+    created = values.get("created_on")
+    for link in chain if created else ():
+        if ORIGINS.get(link.get("origin")) in ("tm", "repetition"):
+            # A match brings its TM entry's dates along, and an edit can keep them.
+            own = _values(link)
+            if link is chain[0] or created == own.get("created_on") != own.get("modified_on"):
+                return
+    segment.created, segment.created_by = moment(iso_date(created)), values.get("created_by")
+
+
+def _by_hand(segment: Segment, chain: list[Element], values: _Values) -> bool | None:
+    if chain[0].get("origin") == "interactive":
+        return True
+    if segment.status not in _DONE:
+        return False
+    if segment.origin != "tm" or (segment.match or 0) < 100:
+        return True
+    # Pre-translation confirms exact matches. It leaves no stamp, or both of the TM entry's.
+    return None if "created_on" in values else "modified_on" in values
+
+
+def _credit_creator(segment: Segment, chain: list[Element]) -> None:
+    """A reviewer who changes a row without tracking becomes its last editor."""
+    if chain[0].get("origin") != "interactive" or not segment.created_by:
+        return
+    # Some versions keep the stamp of whoever pre-translated the row.
+    created = [_values(link).get("created_on") for link in chain]
+    if created[0] not in created[1:] and _login(segment.created_by) != _login(segment.translator):
+        mark_reviewed(segment, segment.translator, overwritten=True)
+        segment.translator = segment.created_by
+
+
+def _name_lone_reviewer(segments: list[Segment]) -> None:
+    """Whoever tracked a review also approved the rows that needed no change."""
+    names = {s.extra["reviewer"] for s in segments if s.extra and s.overwritten is False}
+    if len(names) != 1:
+        return
+    (name,) = names
+    for segment in segments:
+        untracked = (segment.extra or {}).get("reviewer") if segment.overwritten else name
+        if segment.status == "reviewed" and segment.by_hand and _login(untracked) == _login(name):
+            mark_reviewed(segment, name, overwritten=False)
+            if _login(segment.translator) == _login(name):
+                segment.translator = segment.created_by
+
+
+def _with_scratch_work(segments: Iterator[Segment]) -> Iterator[Segment]:
+    """Studio notes every match that it inserts, so a document that was all typed had none."""
+    for _, rows in groupby(segments, attrgetter("document", "target_lang")):
+        waiting = []
+        for segment in rows:
+            waiting.append(segment)
+            if segment.origin in ("mt", "tm") or (
+                segment.origin == "unknown" and segment.status in _DONE
+            ):
+                break
+        else:
+            if any(s.by_hand and s.status in _DONE and s.target != s.source for s in waiting):
+                for segment in waiting:
+                    segment.origin = segment.origin or "scratch"
+        yield from waiting
+        yield from rows  # noqa: B031 (the rest of them)
 
 
 def _trace_origin(segment: Segment, chain: list[Element]) -> None:

@@ -51,8 +51,9 @@ class Wordfast(Standard):
             re.findall(r'(username|timestamp)="([^"]*)"', target.get(_WORDFAST + "seginfo", ""))
         )
         if info.get("username") != "*leverager*":
-            segment.translator = info.get("username") or None
-            segment.modified = moment(info.get("timestamp"))
+            _last_change(segment, info.get("username"), info.get("timestamp"))
+        elif unit.get(_WORDFAST + "editStatus") == "leveraged":
+            segment.by_hand = False
 
 
 class WorldServerMarkup(Markup):
@@ -87,5 +88,12 @@ class Smartcat(Standard):
 
     def annotate(self, segment: Segment, unit: Element, target: Element | None) -> None:
         segment.locked = segment.locked or unit.get(_SMARTCAT + "locked") == "true"
-        segment.translator = unit.get(_SMARTCAT + "last-modified-user") or None
-        segment.modified = moment(unit.get(_SMARTCAT + "last-modified-date"))
+        user, date = (unit.get(f"{_SMARTCAT}last-modified-{name}") for name in ("user", "date"))
+        _last_change(segment, user, date)
+
+
+def _last_change(segment: Segment, user: str | None, date: str | None) -> None:
+    segment.translator = segment.modified_by = user or None
+    segment.modified = moment(date)
+    if user:
+        segment.stamps = "last"

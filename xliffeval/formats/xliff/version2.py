@@ -6,7 +6,7 @@ from operator import itemgetter
 from lxml import etree
 
 from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
-from xliffeval.formats.xliff.walker import Dialect
+from xliffeval.formats.xliff.walker import Dialect, unique
 from xliffeval.formats.xml import Element, carried
 from xliffeval.formats.xml.attributes import number, rate
 from xliffeval.formats.xml.markup import Markup, children, content
@@ -70,6 +70,7 @@ class Version2(Dialect):
                 locked=locked,
                 comments=comments,
             )
+            segment.identity = unique(segment.id)
             if matches:
                 marks = row.iter("{*}segment", "{*}mrk", "{*}sm")
                 keys = list(matches) if len(rows) == 1 else [mark.get("id") for mark in marks]

@@ -1,5 +1,6 @@
 """The one walk over an XLIFF file, which reading and patching share."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
@@ -15,6 +16,12 @@ from xliffeval.segment import Segment
 
 _UNITS = ("trans-unit", "unit")
 _GROUP = "{urn:oasis:names:tc:xliff:document:1.2}group"
+_GUID = re.compile(r"\{?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+
+
+def unique(id: str | None) -> str | None:
+    """The id, if it starts with a GUID that is not blank."""
+    return id if id and _GUID.match(id) and "00000000-0000" not in id else None
 
 
 class Dialect:
