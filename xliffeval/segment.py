@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 import polars as pl
 
-from xliffeval.columns import SCHEMA
+from xliffeval.columns import SCHEMA, WORKING
 from xliffeval.text import Text, decode, encode
 
 Origin: TypeAlias = Literal["mt", "tm", "repetition", "scratch", "unknown"]
@@ -63,6 +63,8 @@ class Segment:
     confirmation. `modified` is the end of the last visit. None: the dates say nothing of that."""
     by_hand: bool | None = None
     """A person edited or confirmed the row. False if it is as pre-translation left it."""
+    as_offered: bool | None = None
+    """The tool says that `target` is still the MT's or the TM's text. False: that it was edited."""
     overwritten: bool | None = None
     """A reviewer may have changed `target`, and the file has not kept the translator's text."""
     rejected: bool | None = None
@@ -71,16 +73,12 @@ class Segment:
     """Shared by the rows that the tool takes for repetitions of each other."""
 
 
-FACTS: Schema = {
-    **dict.fromkeys(("_identity", "_created_by", "_modified_by", "_stamps"), pl.String()),
-    **dict.fromkeys(("_by_hand", "_overwritten", "_rejected"), pl.Boolean()),
-    "_created": SCHEMA["modified"],
-    "_repeats": pl.String(),
-}
+_NAMES = [field.name for field in fields(Segment)]
+FACTS: Schema = {f"_{n}": WORKING[f"_{n}"] for n in _NAMES[_NAMES.index("extra") + 1 :]}
 """The working columns that the fields after `extra` become."""
 
 _FIELDS = {
-    **{name: kind for name, kind in SCHEMA.items() if name in Segment.__slots__},
+    **{name: kind for name, kind in SCHEMA.items() if name in _NAMES},
     **FACTS,
 }
 _get_fields = attrgetter(*(name.lstrip("_") for name in _FIELDS))
@@ -115,13 +113,12 @@ def to_table(segments: Sequence[Segment]) -> pl.DataFrame:
 
 def from_table(table: pl.DataFrame) -> Iterator[Segment]:
     """The table's rows as writers want them. Columns that are no field are in `extra`."""
-    order = [field.name for field in fields(Segment)]
-    names, facts = order[: order.index("extra")], [f"_{n}" for n in order if f"_{n}" in FACTS]
-    extras = [name for name in table.columns if name not in (*names, *facts, "tags")]
+    names = _NAMES[: _NAMES.index("extra")]
+    extras = [name for name in table.columns if name not in (*names, *FACTS, "tags")]
     for batch in table.iter_slices(2000):
         columns = {
             name: batch[name].to_list() if name in batch else [None] * batch.height
-            for name in (*names, *facts, "tags")
+            for name in (*names, *FACTS, "tags")
         }
         for name in TEXTS:
             columns[name] = [
@@ -130,5 +127,5 @@ def from_table(table: pl.DataFrame) -> Iterator[Segment]:
             ]
         own = batch.select(extras).to_dicts() if extras else [{} for _ in range(batch.height)]
         yield from map(
-            Segment, *(columns[name] for name in names), own, *(columns[f] for f in facts)
+            Segment, *(columns[name] for name in names), own, *(columns[f] for f in FACTS)
         )

@@ -96,6 +96,11 @@ def test_a_person_is_told_from_pretranslation(read, xliff, units, by_hand):
     assert read(xliff(units)).column("by_hand") == [by_hand]
 
 
+def test_trados_says_whether_a_match_was_edited(read, xliff):
+    records = ('conf="Translated" origin="nmt">', TYPED, 'conf="Translated">')
+    assert read(xliff("".join(map(paragraph, records)))).column("as_offered") == [True, False, None]
+
+
 def test_an_untracked_trados_review_keeps_its_translator(read, xliff):
     record = f'conf="ApprovedTranslation" origin="interactive">{stamps(("a", at(1)), ("b", at(2)))}'
     (row,) = read(xliff(paragraph(record)))

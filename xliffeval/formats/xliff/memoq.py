@@ -85,7 +85,8 @@ class Memoq(Dialect):
         _add_stamps(segment, unit, commits, history)
         confirmer = segment.created_by
         if state in PRETRANSLATED or state == "PartiallyEdited":
-            segment.by_hand = state not in PRETRANSLATED
+            segment.as_offered = state in PRETRANSLATED
+            segment.by_hand = not segment.as_offered
         elif segment.status in _DONE:
             # Pre-translation confirms only exact matches.
             segment.by_hand = bool(confirmer) or (segment.match or 0) < 100

@@ -115,7 +115,7 @@ class Phrase(Dialect):
         if revisited or segment.seconds or (segment.target and not segment.origin):
             segment.by_hand = True
         elif segment.target and (segment.status == "draft" or not segment.modified):
-            segment.by_hand = False
+            segment.by_hand, segment.as_offered = False, True
         if self._step > 1:
             _from_later_step(segment, edited=get(M + "level-edited") == "true")
         if (comment := parts.get(_COMMENT)) is not None:

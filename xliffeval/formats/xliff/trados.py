@@ -162,6 +162,9 @@ class Trados(Dialect):
         _trace_origin(segment, chain)
         if chain:
             segment.by_hand = _by_hand(segment, chain, values)
+            latest = chain[0].get("origin")
+            if latest == "interactive" or ORIGINS.get(latest):
+                segment.as_offered = latest != "interactive" and not editors
         if kept := values.get(KEPT_SUGGESTION):
             segment.suggestion = decode(*json.loads(kept))
         if state in _REVIEWED and not editors:

@@ -53,7 +53,7 @@ class Wordfast(Standard):
         if info.get("username") != "*leverager*":
             _last_change(segment, info.get("username"), info.get("timestamp"))
         elif unit.get(_WORDFAST + "editStatus") == "leveraged":
-            segment.by_hand = False
+            segment.by_hand, segment.as_offered = False, True
 
 
 class WorldServerMarkup(Markup):
