@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from xliffeval.columns import SCORES
+from xliffeval.columns import SCORES, Column, columns_for
 from xliffeval.errors import UsageError
 from xliffeval.intake.batch import collect
 from xliffeval.notices import Notice
@@ -30,7 +30,9 @@ def convert(options: ConvertOptions) -> Result:
     settings = Settings.of(options, pem="pem" in asked)
     batch = collect(options.inputs, settings, scored=bool(asked & SCORES.keys()))
     table = apply_filters(batch.table, filters, batch.warnings)
-    read = batch.complete(Result("", working=table, signature=options.signature()))
+    named = [name for name in table.columns if name.lower() in asked]
+    columns = [Column(LEFT_OUT, "Left out", "label"), *columns_for(*named)]
+    read = batch.complete(Result("", working=table, signature=options.signature(), columns=columns))
     read = redact(read, anonymize=options.anonymize)
     assert read.working is not None
     conversion = Conversion(
@@ -43,7 +45,10 @@ def convert(options: ConvertOptions) -> Result:
     )
     done = conversion.run(read.working, destinations)
     if options.anonymize:
-        said = "People and files are numbered, and comments are left out. Names inside the "
-        done.findings.append(Notice("anonymized", said + "segments' own text stay."))
+        said = (
+            "People, files, engines and ids that hold words are numbered. Comments and your own "
+            "columns are left out. Names inside the segments' own text stay."
+        )
+        done.findings.append(Notice("anonymized", said))
     kept = read.working.filter(read.working[LEFT_OUT].is_null()).drop(LEFT_OUT)
     return replace(read, title=done.title, findings=done.findings, tables=done.tables, working=kept)
