@@ -44,7 +44,7 @@ def test_anonymize_leaves_no_name_but_keeps_the_text_and_the_failure(written):
     everything = written("--anonymize")
     assert [name for name in ("quill", "zed", "“ky", ",ky", "third") if name in everything] == []
     assert "“translator-1” may be under-editing" in everything
-    assert "could not be read" in everything
+    assert "file-4: line 1: the file is cut off" in everything
     assert "secret x y z" in everything
 
 

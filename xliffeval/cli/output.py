@@ -56,9 +56,9 @@ class Output(RedactionOptions):
             notices.append(f"{len(result.warnings) - _MAX_WARNINGS:,} more warnings are in --json.")
         for notice in (*notices, *(f"Error: {failure}" for failure in result.failures)):
             click.echo(printable(notice), err=True)
-        shown = self._redacted(result)
+        shown = redact(result, no_text=self.no_text, anonymize=self.anonymize)
         problems = []
-        for path, content in self._files(result, shown):
+        for path, content in self._files(shown):
             # One locked file is no reason to lose the other outputs of a long run.
             try:
                 save(content, path)
@@ -71,15 +71,10 @@ class Output(RedactionOptions):
         if result.failures:
             sys.exit(1)
 
-    def _redacted(self, result: Result) -> Result:
-        return redact(result, no_text=self.no_text, anonymize=self.anonymize)
-
-    def _files(self, result: Result, shown: Result) -> Iterator[tuple[PathLike, Result]]:
-        bills = list(map(self._redacted, result.bills.values()))
-        names = [f"vendor-{n}" if self.anonymize else v for n, v in enumerate(result.bills, 1)]
+    def _files(self, result: Result) -> Iterator[tuple[PathLike, Result]]:
         for path in self.files:
-            parts = zip(part_paths(Path(path), names), bills, strict=True)
-            yield from parts if bills else [(path, shown)]
+            parts = zip(part_paths(Path(path), result.bills), result.bills.values(), strict=True)
+            yield from parts if result.bills else [(path, result)]
 
     def _print(self, result: Result) -> None:
         try:

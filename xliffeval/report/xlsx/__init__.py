@@ -1,5 +1,6 @@
 """A result as an Excel workbook."""
 
+from io import BytesIO
 from typing import BinaryIO
 
 from xlsxwriter import Workbook
@@ -14,8 +15,9 @@ from xliffeval.result import Result
 
 
 def write(result: Result, stream: BinaryIO) -> None:
+    content = BytesIO()
     # In memory, or XlsxWriter would pass the client's text through temporary files.
-    with Workbook(stream, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
+    with Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
         workbook.set_properties({"title": result.title, "comments": "Made with xliffeval"})
         book = Book(workbook)
         summary = book.add_sheet("Summary")
@@ -26,3 +28,4 @@ def write(result: Result, stream: BinaryIO) -> None:
         if found:
             fill_charts(book, charts, found)
         fill_summary(book, summary, result, sheets, segments)
+    stream.write(content.getbuffer())
