@@ -15,10 +15,12 @@ from tests.memoq_files import unit, write
 from xliffeval.report import json as json_report
 
 
-def test_the_summary_opens_with_its_findings(cli, samples):
+def test_the_summary_opens_with_what_it_covers_and_its_findings(cli, samples):
     done = cli("analyze", samples / "study")
     assert done.exit_code == 0
-    assert done.stdout.splitlines()[1].startswith("- Post-editing MT was")
+    covered, findings = done.stdout.split("\n\n")[:2]
+    assert "translator-a.mqxliff" in covered
+    assert findings.startswith("- Post-editing MT was")
 
 
 def test_json_is_one_object_and_a_bad_file_is_named_in_it(cli, samples):

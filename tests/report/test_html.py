@@ -34,7 +34,8 @@ def segment_data(document):
 def test_the_sample_report_has_its_parts_in_order(cli, samples, tmp_path):
     assert cli("analyze", samples / "study", "-o", "report.html").exit_code == 0
     document = fromstring((tmp_path / "report.html").read_text("utf-8"))
-    assert document.xpath("//section/@id") == ["findings", "charts", "tables", "method", "segments"]
+    parts = ["findings", "charts", "tables", "further", "method", "segments"]
+    assert document.xpath("//section/@id") == parts
     assert len(document.xpath("//figure")) >= 6
     assert document.xpath("//*[@id='table-excluded']//td")
     assert document.xpath("//text[@class='threshold']")

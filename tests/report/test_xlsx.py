@@ -36,7 +36,7 @@ def study(samples):
 def test_each_table_is_a_sheet_of_unrounded_formatted_figures(study):
     sheets = book(study)
     assert sheets.sheetnames[:3] == ["Summary", "Charts", "Bands"]
-    assert sheets["Summary"]["A4"].value == study.findings[0]
+    assert study.findings[0] in [cell.value for cell in sheets["Summary"]["A"][:10]]
     for table in (table for table in study.tables if table.rows):
         sheet = sheets[table.name.capitalize().replace("_", " ")]
         assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", sheet.dimensions)

@@ -4,12 +4,29 @@ from decimal import Decimal
 from typing import Any
 
 from xliffeval.columns import Column
+from xliffeval.result import Row
+from xliffeval.spoken import spoken
 
 UNKNOWN = "–"
+ABOUT = "≈"
 
 
 def is_numeric(column: Column) -> bool:
     return column.kind in ("number", "percent", "money")
+
+
+def reliable(row: Row, column: Column) -> Any:
+    """The cell's value, unless it rests on so little that it would mislead."""
+    return None if row.get(column.unless) else row[column.key]
+
+
+def is_estimate(row: Row, column: Column) -> bool:
+    return bool(row.get(column.estimate)) and reliable(row, column) is not None
+
+
+def show_cell(row: Row, column: Column) -> str:
+    shown = show(reliable(row, column), column)
+    return f"{ABOUT}{shown}" if is_estimate(row, column) else shown
 
 
 def show(value: Any, column: Column) -> str:
@@ -19,7 +36,7 @@ def show(value: Any, column: Column) -> str:
         return "yes" if value else "no"
     if is_numeric(column) and isinstance(value, int | float | Decimal):
         return f"{value:z,.{column.digits}f}" + ("%" if column.kind == "percent" else "")
-    return str(value)
+    return spoken(column.key, str(value)) if column.kind == "label" else str(value)
 
 
 def show_signature(signature: dict[str, Any]) -> str:

@@ -5,29 +5,35 @@ from dataclasses import replace
 import polars as pl
 
 from xliffeval.columns import COLUMNS, Column, columns_for
+from xliffeval.formats.revisions import REVIEWED
 from xliffeval.formats.tables.cells import flat
 from xliffeval.report.cells import is_numeric
 from xliffeval.result import Result
 from xliffeval.segment import TEXTS
 
+SIDE_BY_SIDE = (*TEXTS, REVIEWED[0])
+CHARGE = ("line", "quantity", "unit", "rate", "percent", "amount", "currency", "rounding")
 _FIRST = (
-    *("file", "id", *TEXTS, "translator", "vendor", "engine", "band", "match", "qe"),
-    *("words", "seconds", "fms", "ter", "bleu", "chrf"),
+    *("file", "id", *SIDE_BY_SIDE, "translator", "vendor", "engine", "band", "excluded", *CHARGE),
+    *("match", "qe", "words", "seconds", "estimated_seconds", "fms", "ter", "bleu", "chrf"),
 )
 
 
 def listing(result: Result) -> tuple[pl.DataFrame, list[Column]]:
     """The columns that hold anything, those that people look for first, and what each is."""
     table = pl.DataFrame() if result.segments is None else result.segments
-    names = [name for name in dict.fromkeys([*_FIRST, *table.columns]) if name in table]
-    table = pl.DataFrame([_plain(table[name]) for name in names if table[name].count()])
-    declared = {column.key: column for each in result.tables for column in each.columns}
+    in_tables = {column.key: column for each in result.tables for column in each.columns}
     # A table's figure may be a mean, so its title is not a row's. Its texts are the same ones.
-    known = {
-        key: replace(column, title=columns_for(key)[0].title) for key, column in declared.items()
-    }
+    known = {key: replace(c, title=columns_for(key)[0].title) for key, c in in_tables.items()}
     known |= COLUMNS
-    known |= {key: column for key, column in declared.items() if key in TEXTS}
+    known |= {key: column for key, column in in_tables.items() if key in TEXTS}
+    known |= {column.key: column for column in result.columns}
+    linked = {key for each in result.tables for key in each.link}
+    unwanted = {key for key, column in known.items() if column.internal} - linked
+    names = [name for name in dict.fromkeys([*_FIRST, *table.columns]) if name in table]
+    table = pl.DataFrame(
+        [_plain(table[n]) for n in names if n not in unwanted and table[n].count()]
+    )
     return table, [_described(column, known.get(column.name)) for column in table]
 
 

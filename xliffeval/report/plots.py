@@ -1,23 +1,18 @@
 """A chart's rows as series of points, which the page and the workbook both draw."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from math import gcd
 from typing import Any, NamedTuple
 
 from xliffeval.columns import Column
-from xliffeval.report.cells import is_numeric, show
+from xliffeval.report import colours
+from xliffeval.report.cells import is_estimate, is_numeric, reliable, show, show_cell
 from xliffeval.result import Chart, Result, Row, Table
 
-# Okabe and Ito's colours first, which people with colour blindness can tell apart.
-PALETTE = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
-    *("#6a51a3", "#8c6d31", "#a6b727", "#882255", "#1b3a4b", "#8a949e"),
-)
-MAX_SERIES = len(PALETTE)
+MAX_SERIES = len(colours.NAMES)
 MAX_BARS = 60
-_FIXED_COLOURS = {"mt": 0, "scratch": MAX_SERIES - 1}
+_BAND_KEYS = ("band", "origin")
 
 
 class Point(NamedTuple):
@@ -27,6 +22,9 @@ class Point(NamedTuple):
     size: float | None
     shown: str
     """The value in its column's format."""
+    colour: str | None
+    """That of its band, if it has one."""
+    estimated: bool
 
 
 @dataclass
@@ -34,7 +32,7 @@ class Series:
     name: str
     points: dict[Any, Point]
     """By their x."""
-    colour: int = 0
+    colour: str = colours.PLAIN
 
 
 @dataclass
@@ -47,6 +45,12 @@ class Plot:
     series: list[Series]
     cut: str
     """Says what did not fit, if anything."""
+
+    @property
+    def title(self) -> str:
+        says_so = "estimate" in self.chart.title.lower()
+        is_due = not says_so and any(point.estimated for point in self.points)
+        return f"{self.chart.title} (estimated)" if is_due else self.chart.title
 
     @property
     def x(self) -> Column:
@@ -63,6 +67,11 @@ class Plot:
     @property
     def y_title(self) -> str:
         return self.chart.y_title or (self.y.title if len(self.chart.y) == 1 else "")
+
+    def colour(self, series: Series, point: Point) -> str:
+        """A single series has a colour for each band."""
+        is_single = len(self.series) == 1 and not self.chart.series
+        return point.colour if is_single and point.colour else series.colour
 
     @property
     def points(self) -> list[Point]:
@@ -84,12 +93,12 @@ class Plot:
         return gcd(*map(int, gaps)) if all(gap.is_integer() for gap in gaps) else min(gaps)
 
 
-def plots(result: Result) -> Iterator[Plot]:
+def plots(result: Result) -> list[Plot]:
     """The charts that have anything to show."""
-    for chart in result.charts:
-        plot = _plot(chart, result.table(chart.table))
-        if plot.xs:
-            yield plot
+    found = [_plot(chart, result.table(chart.table)) for chart in result.charts]
+    for key in {plot.chart.series for plot in found}:
+        _colour([plot for plot in found if plot.chart.series == key])
+    return [plot for plot in found if plot.xs]
 
 
 def _plot(chart: Chart, table: Table) -> Plot:
@@ -102,13 +111,12 @@ def _plot(chart: Chart, table: Table) -> Plot:
             continue
         if numeric and row[x.key] is None:
             continue
-        for y in (table.column(key) for key in chart.y if row[key] is not None):
+        for y in (table.column(key) for key in chart.y if _number(row, table, key) is not None):
             names = [_label(row, table.column(chart.series))] if chart.series else []
             name = ", ".join([*names, y.title] if len(chart.y) > 1 or not names else names)
             points = found.setdefault(name, Series(name, {})).points
             at = float(row[x.key]) if numeric else _unused(_label(row, x), points)
-            low, high, size = (_number(row, key) for key in (chart.low, chart.high, chart.size))
-            points[at] = Point(float(row[y.key]), low, high, size, show(row[y.key], y))
+            points[at] = _point(chart, table, row, y)
             bars[at] = bars.get(at, 0) + 1
 
     xs = sorted(bars) if numeric else _fitting(bars)
@@ -117,7 +125,6 @@ def _plot(chart: Chart, table: Table) -> Plot:
         for name, whole in found.items()
         if (points := {at: whole.points[at] for at in xs if at in whole.points})
     ][:MAX_SERIES]
-    _colour(series)
     drawn, total = sum(len(s.points) for s in series), sum(len(s.points) for s in found.values())
     cut = f"Shows the first {drawn:,} of {total:,} values; the rest are in “{table.title}”."
     return Plot(chart, table, xs, numeric, series, cut if drawn < total else "")
@@ -127,8 +134,22 @@ def _label(row: Row, column: Column) -> str:
     return "(none)" if row[column.key] is None else show(row[column.key], column)
 
 
-def _number(row: Row, key: str) -> float | None:
-    return None if row.get(key) is None else float(row[key])
+def _number(row: Row, table: Table, key: str) -> float | None:
+    value = reliable(row, table.column(key)) if key else None
+    return None if value is None else float(value)
+
+
+def _point(chart: Chart, table: Table, row: Row, y: Column) -> Point:
+    low, high, size = (_number(row, table, key) for key in (chart.low, chart.high, chart.size))
+    if chart.series:
+        band = row[chart.series] if chart.series in _BAND_KEYS else None
+    elif len(chart.y) > 1:
+        # Such as `mt_wph` beside `scratch_wph`.
+        band = next(filter(colours.of_band, [*y.key.split("_"), *y.title.lower().split()]), None)
+    else:
+        band = row[chart.x] if chart.x in _BAND_KEYS and chart.kind != "lines" else None
+    colour = colours.of_band(str(band))
+    return Point(float(row[y.key]), low, high, size, show_cell(row, y), colour, is_estimate(row, y))
 
 
 def _unused(label: str, points: dict[Any, Point]) -> str:
@@ -146,10 +167,14 @@ def _fitting(bars: dict[Any, int]) -> list[Any]:
     return labels
 
 
-def _colour(series: list[Series]) -> None:
-    """MT and scratch work look the same in every chart."""
-    words = [one.name.lower().partition(" ")[0] for one in series]
-    fixed = {word: colour for word, colour in _FIXED_COLOURS.items() if words.count(word) == 1}
-    free = (colour for colour in range(MAX_SERIES) if colour not in fixed.values())
-    for one, word in zip(series, words, strict=True):
-        one.colour = fixed[word] if word in fixed else next(free)
+def _colour(found: list[Plot]) -> None:
+    """Of charts whose series are of one column, so that a name has one colour in them all."""
+    named = [plot for plot in found if plot.chart.series or len(plot.series) > 1]
+    shared = colours.of_names(series.name for plot in named for series in plot.series)
+    for plot in named:
+        names = [series.name for series in plot.series]
+        bands = [next(iter(series.points.values())).colour for series in plot.series]
+        is_clear = len({shared[name] for name in names}) == len(names)
+        own = shared if is_clear and plot.chart.series else colours.of_names(names)
+        for series, band in zip(plot.series, bands, strict=True):
+            series.colour = band if band and bands.count(band) == 1 else own[series.name]

@@ -142,6 +142,11 @@ class _Redaction:
         for column in known:
             if value in self.aliases[_pool(column)] or re.fullmatch(column.harmless, value):
                 return type(value)(self._cell(column, value))
+        if isinstance(value, File):
+            # Sentences may name a file without its folder.
+            paths = [path for path in self.aliases["file"] if path.endswith(f"/{value}")]
+            if len(paths) == 1:
+                return File(self.aliases["file"][paths[0]])
         if unlisted := _UNLISTED.get(type(value)):
             return type(value)(self._cell(unlisted, value))
         return type(value)(WITHHELD)

@@ -8,14 +8,17 @@ from typing import BinaryIO
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from xliffeval.notices import counted
-from xliffeval.report.cells import is_numeric, show, show_signature
+from xliffeval.report import colours
+from xliffeval.report.cells import is_numeric, show_cell, show_signature
 from xliffeval.report.html.browser import segment_browser
 from xliffeval.report.html.charts import drawing
 from xliffeval.report.html.tables import sections
-from xliffeval.report.plots import PALETTE, plots
+from xliffeval.report.outline import outline
+from xliffeval.report.plots import plots
 from xliffeval.result import Result
 from xliffeval.version import __version__
 
+_SCRIPTS = ("changes", "segments", "rows", "selection", "browser", "report")
 _templates = Environment(
     loader=PackageLoader(__name__),
     autoescape=True,
@@ -23,18 +26,20 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals |= {"show": show, "is_numeric": is_numeric, "counted": counted}
+_templates.globals |= {"show_cell": show_cell, "is_numeric": is_numeric, "counted": counted}
 
 
 def write(result: Result, stream: BinaryIO) -> None:
-    colours = "".join(f".c{place}{{color:{colour}}}" for place, colour in enumerate(PALETTE))
-    style = _asset("report.css") + _asset("charts.css") + _asset("browser.css") + colours
-    script = _asset("changes.js") + _asset("browser.js") + _asset("report.js")
+    palette = "".join(f".c{colour[1:]}{{color:{colour}}}" for colour in colours.ALL)
+    style = _asset("report.css") + _asset("charts.css") + _asset("browser.css") + palette
+    script = "".join(_asset(f"{name}.js") for name in _SCRIPTS)
+    parts, browser = outline(result), segment_browser(result)
     page = _templates.get_template("report.html").generate(
         result=result,
         drawings=[drawing(plot) for plot in plots(result)],
-        sections=sections(result),
-        browser=segment_browser(result),
+        outline=parts,
+        sections=sections(parts.tables, browser.keys if browser else ()),
+        browser=browser,
         signature=show_signature(result.signature),
         version=__version__,
         style=style,

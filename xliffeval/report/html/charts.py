@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from xliffeval.report.cells import show
+from xliffeval.report.outline import ESTIMATED
 from xliffeval.report.plots import Plot, Point, Series
 from xliffeval.report.scale import Scale
 
@@ -19,7 +20,7 @@ _MAX_LABELS = 6
 class Shape(NamedTuple):
     """A bar from `start` to `end`, or a dot at `end`, with `across` its place on the other axis."""
 
-    colour: int
+    colour: str
     start: float
     end: float
     across: float = 0
@@ -38,7 +39,7 @@ class Drawing:
     rows: dict[str, list[Shape]] = field(default_factory=dict)
     """Bars or intervals, by category. Lines and histograms have the fields below instead."""
     shapes: list[Shape] = field(default_factory=list)
-    lines: list[tuple[int, str]] = field(default_factory=list)
+    lines: list[tuple[str, str]] = field(default_factory=list)
     x_ticks: list[tuple[float, str]] = field(default_factory=list)
     x_marks: list[tuple[float, str]] = field(default_factory=list)
 
@@ -65,6 +66,10 @@ class Drawing:
             parts.insert(0, chart.note)
         if chart.size and chart.kind == "lines" and self.shapes:
             parts.append(f"Larger dots have more {plot.table.column(chart.size).title.lower()}.")
+        if any(point.estimated for point in plot.points):
+            parts.append(ESTIMATED)
+        if chart.low and any(point.low is None for point in plot.points):
+            parts.append("A figure without an interval rests on too little data to rely on.")
         return parts
 
 
@@ -87,7 +92,8 @@ def _shape(drawn: Drawing, series: Series, x: Any, point: Point) -> Shape:
     if point.size is not None:
         size = plot.table.column(plot.chart.size)
         title += f", {size.title}: {show(point.size, size)}"
-    return Shape(series.colour, scale(0), scale(point.y), 0, 0, interval, point.shown, title)
+    colour = plot.colour(series, point)
+    return Shape(colour, scale(0), scale(point.y), 0, 0, interval, point.shown, title)
 
 
 def _add_rows(drawn: Drawing) -> None:

@@ -1,9 +1,12 @@
 """Which of a result's tables, columns and explanations the page shows."""
 
+import json
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from xliffeval.columns import Column
-from xliffeval.result import Result, Row, Table
+from xliffeval.report.outline import filled_columns, notes
+from xliffeval.result import Row, Table
 
 MAX_ROWS = 5_000
 _MAX_OPEN_ROWS = 300
@@ -16,18 +19,33 @@ class Section(NamedTuple):
     folded: bool
     key: list[Column]
     """The columns to explain under it."""
+    notes: list[str]
+    linked: bool
+
+    @property
+    def is_priced(self) -> bool:
+        return any(column.key == "amount" and not column.detail for column in self.columns)
+
+    def link(self, row: Row) -> str:
+        """What the row's segments have in common, for the browser. A minimum charge has none."""
+        if not row.get("segments", True):
+            return ""
+        return json.dumps({key: row[key] for key in self.table.link}, default=str)
 
 
-def sections(result: Result) -> list[Section]:
+def sections(tables: Sequence[Table], segment_keys: Collection[str]) -> list[Section]:
     """The open tables first. Each figure is explained where a reader first meets it."""
     found, explained = [], {""}
-    for table in sorted(result.tables, key=_folded):
-        columns = [c for c in table.columns if any(row[c.key] is not None for row in table.rows)]
+    for table in sorted(tables, key=_folded):
+        columns = filled_columns(table)
         key = [column for column in columns if column.help not in explained]
         if not _folded(table):
             explained.update(column.help for column in key if not column.detail)
+        shared = {column.key for column in table.columns}.intersection(segment_keys)
+        linked = bool(table.link) and shared.issuperset(table.link)
         if columns:
-            found.append(Section(table, columns, table.rows[:MAX_ROWS], _folded(table), key))
+            rows = table.rows[:MAX_ROWS]
+            found.append(Section(table, columns, rows, _folded(table), key, notes(table), linked))
     return found
 
 

@@ -21,7 +21,7 @@ def write(result: Result, stream: BinaryIO) -> None:
         workbook.set_properties({"title": result.title, "comments": "Made with xliffeval"})
         book = Book(workbook)
         summary = book.add_sheet("Summary")
-        found = list(plots(result))
+        found = plots(result)
         charts = book.add_sheet("Charts") if found else None
         sheets = add_tables(book, result.tables)
         segments = SegmentSheet(book, result)

@@ -49,7 +49,7 @@ class Book:
             side = {"align": "right", "indent": 2} if is_numeric(column) else {}
             style = self.style(bold=True, font_color="#FFFFFF", bg_color=ACCENT, **side)
             write_text(sheet, 0, place, title, style)
-            if column.help:
+            if column.help and not column.internal:
                 sheet.write_comment(0, place, column.help, {"x_scale": 2, "font_size": 10})
         sheet.freeze_panes(1, 0)
         sheet.repeat_rows(0)

@@ -7,7 +7,7 @@ from typing import Any
 from xlsxwriter.utility import xl_range_abs
 
 from xliffeval.columns import Column
-from xliffeval.report.plots import PALETTE, Plot, Series
+from xliffeval.report.plots import Plot, Series
 from xliffeval.report.scale import Scale
 from xliffeval.report.xlsx.book import INK, SOFT, Book, number_format, write_text
 from xliffeval.result import Mark
@@ -59,7 +59,7 @@ def fill_charts(book: Book, sheet: Any, found: Sequence[Plot]) -> None:
     sheet.set_h_pagebreaks([row * _ROWS_EACH for row in range(2, (len(found) + 1) // 2, 2)])
     data = _Data(book)
     for number, plot in enumerate(found):
-        place = {"x_offset": 6, "y_offset": 6, "description": plot.chart.title}
+        place = {"x_offset": 6, "y_offset": 6, "description": plot.title}
         chart = _chart(book, data, plot)
         sheet.insert_chart(number // 2 * _ROWS_EACH, number % 2 * _COLUMNS_EACH, chart, place)
         data.place += 1
@@ -74,12 +74,16 @@ def _chart(book: Book, data: _Data, plot: Plot) -> Any:
         "lines": {"type": "scatter", "subtype": "straight"} if scatter else {"type": "line"},
     }
     chart = book.workbook.add_chart(kinds[plot.chart.kind])
-    title = data.heading(f"{plot.chart.title}. {plot.cut}" if plot.cut else plot.chart.title)
+    title = data.heading(f"{plot.title}. {plot.cut}" if plot.cut else plot.title)
     xs = _all_bins(plot) if plot.chart.kind == "histogram" else plot.xs
     categories = data.add(plot.x_title, xs)
     for series in plot.series:
         values = [series.points[x].y if x in series.points else None for x in xs]
-        look = _look(plot, PALETTE[series.colour], dots=len(xs) <= 60)
+        look = _look(plot, series.colour, dots=len(xs) <= 60)
+        if plot.chart.kind == "bars" and len(plot.series) == 1:
+            look["points"] = [
+                {"fill": {"color": plot.colour(series, series.points[x])}} for x in xs
+            ]
         cells = data.series(series.name, values) | _error_bars(data, xs, series)
         chart.add_series({"categories": categories, **cells, **look})
     marks = plot.chart.marks if scatter else ()

@@ -11,10 +11,9 @@ from xliffeval.formats.tables.worksheet import check_fits
 from xliffeval.notices import counted
 from xliffeval.report.cells import is_numeric
 from xliffeval.report.changes import runs
-from xliffeval.report.listing import listing
+from xliffeval.report.listing import SIDE_BY_SIDE, listing
 from xliffeval.report.xlsx.book import Book, write_text
 from xliffeval.result import Result
-from xliffeval.segment import TEXTS
 
 _REMOVED = {"font_strikeout": True, "font_color": "#B3261E"}
 _ADDED = {"underline": 1, "font_color": "#0C7A33"}
@@ -40,13 +39,17 @@ class SegmentSheet:
         self.note = f"All {counted(self.table.height, 'segment')}."
         if "suggestion" in self.table and "target" in self.table:
             self.note += " Removed words are red and struck out, added ones green and underlined."
+        if "reviewed_target" in self.table:
+            self.note += " In reviewed_target, what the reviser added to the post-edit is marked."
+        if "line" in self.table:
+            self.note += " Filter the column line to see what one line of the bill pays for."
         self.sheet = book.add_sheet("Segments")
         # The table's own names, so that the workbook can be read back as an input.
         book.add_header(self.sheet, columns, self.table.columns, self.table.height)
         self.sheet.print_area(0, 0, self.table.height, min(len(columns), _PRINTED_COLUMNS) - 1)
         for place, column in enumerate(columns):
             width, style = _look(book, column, self.table[column.key])
-            self.sheet.set_column(place, place, width, style)
+            self.sheet.set_column(place, place, width, style, {"hidden": column.internal})
             self._write_column(place, self.table[column.key], style)
         for row, height in enumerate(self.table.with_columns(_=_height(self.table))["_"], 1):
             self.sheet.set_row(row, height)
@@ -54,6 +57,8 @@ class SegmentSheet:
         for row, *texts in _edited(self.table, "suggestion", "target"):
             for name, pieces in zip(("suggestion", "target"), runs(*texts), strict=True):
                 self._mark(book, name, pieces, row)
+        for row, *texts in _edited(self.table, "target", "reviewed_target"):
+            self._mark(book, "reviewed_target", runs(*texts)[1], row)
 
     def _write_column(self, place: int, values: pl.Series, style: Any) -> None:
         write = self.sheet.write_number if values.dtype.is_numeric() else self.sheet.write
@@ -77,6 +82,10 @@ def _edited(table: pl.DataFrame, before: str, after: str) -> list[tuple[int, str
     """XlsxWriter would garble a rich text that holds what Excel escapes."""
     if before not in table or after not in table:
         return []
+    if "fms" in table and after == "target":
+        # A missing post-edit that was scored is a deleted suggestion.
+        deleted = pl.when(pl.col("fms").is_not_null()).then(pl.lit(""))
+        table = table.with_columns(pl.col(after).fill_null(deleted))
     plain = ~pl.any_horizontal(pl.col(before, after).str.contains(_ESCAPED))
     rows = table.select(before, after).with_row_index("row", 1)
     return rows.filter(pl.col(before) != pl.col(after), plain).rows()
@@ -84,7 +93,7 @@ def _edited(table: pl.DataFrame, before: str, after: str) -> list[tuple[int, str
 
 def _look(book: Book, column: Column, values: pl.Series) -> tuple[int, Any]:
     least = len(column.key) + 5
-    if column.key in TEXTS:
+    if column.key in SIDE_BY_SIDE:
         if values.str.contains(_RTL).sum() * 2 > values.count():
             return _TEXT_WIDTH, book.style(text_wrap=True, reading_order=2, align="right")
         return _TEXT_WIDTH, book.cell_style(column)
@@ -98,7 +107,7 @@ def _look(book: Book, column: Column, values: pl.Series) -> tuple[int, Any]:
 
 def _height(rows: pl.DataFrame) -> pl.Expr:
     """Enough for the wrapped texts. Left to itself, LibreOffice shows their first lines only."""
-    texts = [pl.col(name) for name in TEXTS if name in rows]
+    texts = [pl.col(name) for name in SIDE_BY_SIDE if name in rows]
     lines = (
         (text.str.len_chars() + text.str.count_matches(_WIDE)) // (_TEXT_WIDTH - 2)
         + text.str.count_matches("\n")

@@ -1,17 +1,21 @@
-"""The first sheet: findings, what is where, warnings, method and signature."""
+"""The first sheet: what is covered, findings, what is where, warnings, method and signature."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from xlsxwriter.utility import quote_sheetname
 
 from xliffeval.report.cells import show_signature
-from xliffeval.report.xlsx.book import ACCENT, SOFT, WASH, Book, write_text
+from xliffeval.report.outline import filled_columns, notes, outline
+from xliffeval.report.xlsx.book import ACCENT, SOFT, WASH, Book, number_format, write_text
 from xliffeval.report.xlsx.segments import SegmentSheet
-from xliffeval.result import Result
+from xliffeval.report.xlsx.tables import letters
+from xliffeval.result import Result, Table
 
-_NAME_WIDTH, _TEXT_WIDTH = 20, 100
+_NAME_WIDTH, _TEXT_WIDTH = 28, 92
+_LISTED_IN_BILLS, _MAX_LISTED = ("totals", "jobs"), 40
 _LINE_HEIGHT, _MAX_HEIGHT = 15, 409
 _LIVE = (
     "The tables hold live formulas: change a shaded cell, and the amounts follow. The findings, "
@@ -41,14 +45,22 @@ class _Page:
         for text in paragraphs:
             self.paragraph(text, **look)
 
-    def entry(self, name: str, text: str, link: bool = False) -> None:
+    def entry(self, name: str, text: str, link: bool = False, **look: Any) -> None:
         if link:
             style = self.book.style(font_color=ACCENT, underline=1)
             self.sheet.write_url(self.row, 0, f"internal:{quote_sheetname(name)}!A1", style, name)
         else:
             write_text(self.sheet, self.row, 0, name, self.book.style(bold=True, text_wrap=True))
-        write_text(self.sheet, self.row, 1, text, self.book.style(text_wrap=True))
-        self._advance(max(len(text) / _TEXT_WIDTH, len(name) / _NAME_WIDTH), 11)
+        write_text(self.sheet, self.row, 1, text, self.book.style(text_wrap=True, **look))
+        lines = max(len(text) / _TEXT_WIDTH, len(name) / _NAME_WIDTH)
+        self._advance(lines, look.get("font_size", 11))
+
+    def amount(self, name: str, cell: str, value: float, spelling: str) -> None:
+        """It follows the cell, which a reader may change."""
+        write_text(self.sheet, self.row, 0, name, self.book.style(text_wrap=True))
+        style = self.book.style(num_format=spelling, align="left")
+        self.sheet.write_formula(self.row, 1, cell, style, value)
+        self._advance(len(name) / _NAME_WIDTH, 11)
 
     def _advance(self, lines: float, size: int) -> None:
         height = max(1, math.ceil(lines * size / 11)) * _LINE_HEIGHT * size / 11 + 3
@@ -63,14 +75,23 @@ def fill_summary(
     sheet.set_portrait()
     sheet.set_column(0, 0, _NAME_WIDTH)
     sheet.set_column(1, 1, _TEXT_WIDTH)
-    tables = [table for table in result.tables if table.name in sheets]
+    parts = outline(result)
+    tables = [table for table in parts.tables if table.name in sheets]
     page = _Page(book, sheet)
     page.paragraph(result.title, bold=True, font_size=18)
+    for title, text in parts.facts.items():
+        page.entry(title, text)
+    if result.total:
+        page.entry("Total", result.total, bold=True, font_size=16)
     failed = "These figures are incomplete: some inputs could not be read"
     page.section(failed, result.failures, bold=True, font_color="#B3261E", bg_color="#FDF0EF")
-    page.section("Findings", result.findings[:1], bold=True, bg_color=WASH)
-    for finding in result.findings[1:]:
+    page.section("Findings", parts.findings[:1], bold=True, bg_color=WASH)
+    for finding in parts.findings[1:]:
         page.paragraph(finding)
+    for table in tables:
+        if result.total and table.name in _LISTED_IN_BILLS and len(table.rows) <= _MAX_LISTED:
+            _list_amounts(page, table, sheets[table.name].name)
+    page.section("Further findings", parts.further)
 
     page.heading("Sheets")
     if any(column.formula for table in tables for column in table.columns):
@@ -78,12 +99,12 @@ def fill_summary(
     if book.workbook.get_worksheet_by_name("Chart data"):
         page.entry("Charts", "Drawn from the values on the sheet Chart data.", link=True)
     for table in tables:
-        page.entry(sheets[table.name].name, f"{table.title}. {table.note}".strip(), link=True)
+        page.entry(sheets[table.name].name, " ".join([f"{table.title}.", *notes(table)]), link=True)
     if segments.note:
         page.entry("Segments", segments.note, link=segments.sheet is not None)
 
     page.section("Warnings", result.warnings)
-    key = {(c.title, c.help): None for table in tables for c in table.columns if c.help}
+    key = {(c.title, c.help): None for table in tables for c in filled_columns(table) if c.help}
     if key:
         page.heading("What the figures mean")
     for title, meaning in key:
@@ -91,3 +112,17 @@ def fill_summary(
     page.section("Method", result.method)
     if result.signature:
         page.section("Signature", [show_signature(result.signature)], font_color=SOFT)
+
+
+def _list_amounts(page: _Page, table: Table, sheet: str) -> None:
+    """A bill's first sheet says who is owed what for which job."""
+    keys = [key for key in ("job", "vendor") if len({row.get(key) for row in table.rows}) > 1]
+    if not keys:
+        return
+    page.heading(table.title)
+    cells = f"{quote_sheetname(sheet)}!{letters(table)['amount']}"
+    for number, row in enumerate(table.rows, 2):
+        currency = re.sub(r"\W", "", row.get("currency") or "")
+        spelling = f'{number_format(table.column("amount"))}" {currency}"'
+        name = ", ".join(row[key] for key in keys if row[key])
+        page.amount(name, f"{cells}{number}", float(row["amount"] or 0), spelling)

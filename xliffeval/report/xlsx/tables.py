@@ -10,7 +10,7 @@ from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 from xliffeval.columns import Column
 from xliffeval.errors import OutputError
 from xliffeval.formats.tables.worksheet import MAX_ROWS
-from xliffeval.report.cells import is_numeric, show
+from xliffeval.report.cells import ABOUT, is_estimate, is_numeric, reliable, show
 from xliffeval.report.xlsx.book import Book, number_format, write_text
 from xliffeval.result import Table
 
@@ -28,7 +28,7 @@ def add_tables(book: Book, tables: Sequence[Table]) -> dict[str, Any]:
         f"{table.name}.{key}": f"{quote_sheetname(sheets[table.name].name)}!"
         f"${letter}$2:${letter}${max(len(table.rows), 1) + 1}"
         for table in tables
-        for key, letter in _letters(table).items()
+        for key, letter in letters(table).items()
     }
     for table in tables:
         if len(table.rows) > MAX_ROWS:
@@ -39,9 +39,12 @@ def add_tables(book: Book, tables: Sequence[Table]) -> dict[str, Any]:
         book.add_header(sheet, table.columns, [c.title for c in table.columns], len(table.rows))
         for place, column in enumerate(table.columns):
             is_input = (table.name, column.key) in read and _is_agreed(column)
-            style = _style(book, column, is_input)
-            sheet.set_column(place, place, _width(table, column))
-            _write_column(sheet, table, place, _formula(table, column, ranges), style)
+            estimated = book.cell_style(column, num_format=_estimate_format(column))
+            styles = {False: _style(book, column, is_input), True: estimated}
+            sheet.set_column(place, place, _width(table, column), None, {"hidden": column.internal})
+            _write_column(sheet, table, place, _formula(table, column, ranges), styles)
+        if table.internal:
+            sheet.hide()
     return sheets
 
 
@@ -55,6 +58,10 @@ def _style(book: Book, column: Column, is_input: bool) -> Any:
     return book.cell_style(column, **look)
 
 
+def _estimate_format(column: Column) -> str:
+    return f'"{ABOUT}"{number_format(column)};"{ABOUT}"-{number_format(column)}'
+
+
 def _is_agreed(column: Column) -> bool:
     """A price or a share that people set, as against a count or a computed amount."""
     return column.kind in ("money", "percent") and not column.formula
@@ -62,10 +69,11 @@ def _is_agreed(column: Column) -> bool:
 
 def _sheet_name(table: Table) -> str:
     """The names Segments and Summary belong to the sheets that every report has."""
-    return f"{table.name.capitalize()}{' table' * (table.name in ('segments', 'summary'))}"
+    name = table.name.capitalize()
+    return f"{name} table" if table.name in ("segments", "summary") else name
 
 
-def _letters(table: Table) -> dict[str, str]:
+def letters(table: Table) -> dict[str, str]:
     return {column.key: xl_col_to_name(place) for place, column in enumerate(table.columns)}
 
 
@@ -78,15 +86,17 @@ def _fields(table: Table) -> list[tuple[str, str]]:
 
 def _formula(table: Table, column: Column, ranges: dict[str, str]) -> str:
     """With a NUL where the row number goes."""
-    cells = {key: f"{letter}\0" for key, letter in _letters(table).items()} | ranges
+    cells = {key: f"{letter}\0" for key, letter in letters(table).items()} | ranges
     parts = Formatter().parse(column.formula)
     return "".join(text + (cells[field] if field else "") for text, field, _, _ in parts)
 
 
-def _write_column(sheet: Any, table: Table, place: int, formula: str, style: Any) -> None:
+def _write_column(
+    sheet: Any, table: Table, place: int, formula: str, styles: dict[bool, Any]
+) -> None:
     column = table.columns[place]
     for row, cells in enumerate(table.rows, 1):
-        value = cells[column.key]
+        value, style = reliable(cells, column), styles[is_estimate(cells, column)]
         is_number = isinstance(value, int | float | Decimal) and not isinstance(value, bool)
         if value is None:
             continue

@@ -1,0 +1,50 @@
+"""What every report for people opens with, and what it says under a table."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from xliffeval.columns import Column
+from xliffeval.report.cells import ABOUT, is_estimate, reliable
+from xliffeval.result import Result, Table
+from xliffeval.spoken import coverage
+
+MAX_FINDINGS = 4
+ESTIMATED = f"{ABOUT} marks an estimate from timestamps: the editing time was not recorded."
+
+
+class Outline(NamedTuple):
+    facts: dict[str, str]
+    findings: Sequence[str]
+    further: Sequence[str]
+    """The findings that go below the tables."""
+    tables: list[Table]
+
+
+def outline(result: Result) -> Outline:
+    facts = result.facts or ({} if result.working is None else coverage(result.working))
+    tables = [table for table in result.tables if not table.internal]
+    return Outline(facts, result.findings[:MAX_FINDINGS], result.findings[MAX_FINDINGS:], tables)
+
+
+def filled_columns(table: Table) -> list[Column]:
+    """Those that have anything to show a reader."""
+    return [
+        column
+        for column in table.columns
+        if not column.internal and any(reliable(row, column) is not None for row in table.rows)
+    ]
+
+
+def notes(table: Table) -> list[str]:
+    found = [table.note] if table.note else []
+    if any(is_estimate(row, c) for c in table.columns if c.estimate for row in table.rows):
+        found.append(ESTIMATED)
+    withheld = [
+        column.title
+        for column in table.columns
+        if column.unless and any(reliable(r, column) is not r[column.key] for r in table.rows)
+    ]
+    if withheld:
+        titles = " and ".join(withheld)
+        found.append(f"A figure without {titles} rests on too little data to rely on.")
+    return found
