@@ -1,0 +1,189 @@
+"""Estimates editing time from the dates with which CAT tools stamp each segment.
+
+A row took the time from its translator's previous stamp, in any file, to the end of its own first
+visit. `_stamps` says what a row's `_created` marks: the `start` or the `end` of the first visit,
+or just the `last` confirmation. `modified` always marks the end of the last visit.
+"""
+
+import polars as pl
+
+BATCH = "too many rows were stamped in a batch, by somebody else or not at all"
+SECOND_PASS = "a second pass replaced the stamps of the first"
+TOO_QUICK = "the stamps are too close together for a first pass"
+
+_READING = 0.2
+"""Seconds a word. Stamps that follow each other faster are a machine's."""
+_FIRST_PASS, _QUICKER = 1.5, 2.5
+"""Last stamps more likely show a read-through where all of a person's are under this many seconds
+a word, or where a document's are this many times as quick as their others."""
+_IN_ORDER = 0.8
+"""The share of last stamps that must follow the row before."""
+_STAMPED = 0.9
+"""The share of a document's MT, fuzzy and scratch rows that must have a sound stamp."""
+_FEW_ROWS = 30
+"""A file's shorter documents are tested together."""
+_BREAK_SECONDS = 300
+_BREAK_SCORE = 3.5
+"""The usual limit of a robust z-score. A break is long, and also this unlike the person's pace."""
+_SESSION = 3600
+
+_FILE = ("person", "file")
+_PART = (*_FILE, "part")
+
+
+def with_estimates(table: pl.DataFrame) -> pl.DataFrame:
+    """Adds `estimated_seconds`, and `_unfit`: why a document's stamps give none. Needs `band`."""
+    given = pl.col("estimated_seconds") if "estimated_seconds" in table else pl.lit(None, float)
+    if "_stamps" not in table or not table["_stamps"].count():
+        return table.with_columns(estimated_seconds=given, _unfit=pl.lit(None, pl.String))
+    rows = _with_fitness(_with_gaps(_with_ends(_own_stamps(_stamped_rows(table)))))
+    places = pl.select(row=pl.int_range(table.height, dtype=pl.UInt32))
+    found = places.join(rows, on="row", how="left", maintain_order="left")
+    return table.with_columns(
+        estimated_seconds=pl.coalesce(given, found["seconds"]), _unfit=found["unfit"]
+    )
+
+
+def _stamped_rows(table: pl.DataFrame) -> pl.DataFrame:
+    """The rows that somebody may have spent time on, with names as numbers and dates as seconds."""
+    match = (pl.col("origin") == "tm") & (pl.col("match") < 100)
+    reviewed = pl.col("status").eq_missing("reviewed") & (pl.col("band") != "revision")
+    # In Trados, a row that is not known to be a person's work bears its TM entry's dates.
+    by_hand = pl.col("_by_hand").fill_null(pl.col("_stamps") != "start")
+    # A tool stamps a repetition when its first occurrence is confirmed.
+    is_sound = by_hand & (pl.col("band") != "repetition")
+    return (
+        table.lazy()
+        .with_row_index("row")
+        .filter(
+            pl.col("_stamps").is_not_null().any().over("file"),
+            pl.col("locked").ne_missing(True),
+            pl.col("status").ne_missing("untranslated"),
+        )
+        .select(
+            "row",
+            "words",
+            pl.col("file", "document", "band").hash(),
+            *(_number(name) for name in ("translator", "_created_by", "_modified_by")),
+            place=pl.int_range(pl.len()),
+            first=pl.when(is_sound).then(pl.col("_created").dt.epoch("ms") / 1000),
+            last=pl.when(is_sound, ~reviewed).then(pl.col("modified").dt.epoch("ms") / 1000),
+            marks="_stamps",
+            is_work=(match | pl.col("band").is_in(["mt", "scratch"])).fill_null(False)
+            & pl.col("_delivered"),
+            is_translation=pl.col("band") != "revision",
+        )
+        .collect(engine="in-memory")
+    )
+
+
+def _number(name: str) -> pl.Expr:
+    return pl.when(pl.col(name).is_not_null()).then(pl.col(name).hash()).alias(name)
+
+
+def _own_stamps(rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds `person`, and keeps only the stamps which that person left by hand."""
+    for stamp, by in (("first", "_created_by"), ("last", "_modified_by")):
+        rows = rows.sort(by, stamp, "row")
+        gap = pl.when(pl.col(by) == pl.col(by).shift()).then(pl.col(stamp).diff())
+        # A start is followed by its row's time, and an end follows it.
+        words = pl.min_horizontal("words", pl.col("words").shift())
+        quick = (gap <= (words * _READING).clip(0.5, 2)).fill_null(False)
+        middle = quick & quick.shift(-1, fill_value=False)
+        batch = middle | middle.shift(1, fill_value=False) | middle.shift(-1, fill_value=False)
+        rows = rows.with_columns(pl.when(~batch).then(stamp))
+    translator, creator, modifier = map(pl.col, ("translator", "_created_by", "_modified_by"))
+    # Labels and aliases may have given the translator another name than the stamps have.
+    person = (
+        pl.when((translator == creator) | (translator == modifier))
+        .then(translator)
+        .when(pl.col("first").is_not_null())
+        .then(pl.coalesce(creator, modifier))
+        .otherwise(modifier)
+    )
+    return rows.with_columns(
+        person=person,
+        first=pl.when(pl.coalesce(creator, modifier) == person).then("first"),
+        last=pl.when(modifier == person).then("last"),
+    )
+
+
+def _with_ends(rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds `end`, and `is_last` where that may be the end of a later visit than the first."""
+    first, last, marks = pl.col("first"), pl.col("last"), pl.col("marks")
+    # Phrase takes the two stamps from different clocks.
+    lag = pl.when(marks == "end").then(last - first).quantile(0.1).over(_FILE)
+    rows = rows.with_columns(last=last - pl.when(lag.abs() < _SESSION).then(lag).otherwise(0))
+    rows = rows.sort("person", marks != "start", "first", nulls_last=True)
+    same = (pl.col("person") == pl.col("person").shift(-1)) & (marks.shift(-1) == "start")
+    moved_on = pl.when(same).then(first.shift(-1))
+    end = pl.when(marks == "start", first.is_not_null()).then(pl.min_horizontal(last, moved_on))
+    return rows.with_columns(
+        end=pl.coalesce(end, pl.when(marks != "start").then(first), last),
+        is_last=first.is_null() | (marks == "last"),
+    )
+
+
+def _with_gaps(rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds `gap`, since the person's previous stamp, and whether the row is `in_order`."""
+    end, place = pl.col("end"), pl.col("place")
+    visits = (
+        rows.drop_nulls(["person", "end"])
+        .sort(*_FILE, "place")
+        .with_columns(rank=pl.int_range(pl.len()))
+        .sort(*_FILE, "end", "place")
+    )
+    is_start = pl.any_horizontal(pl.col(key).ne_missing(pl.col(key).shift()) for key in _FILE)
+    follows = ~is_start & (pl.col("rank").diff() == 1)
+    visits = visits.select(
+        "row",
+        "person",
+        "end",
+        start=pl.when(pl.col("marks") == "start").then("first"),
+        in_order=follows | is_start,
+        # Time may have gone into the rows in between, which lost their stamps.
+        is_clean=~(follows & (place.diff() > 1)),
+    )
+    # Coming back to a row in a later session takes no time from that session's rows.
+    returns = rows.filter(pl.col("last") - end > _SESSION).select("person", end="last")
+    was_idle = (pl.col("start") - end.shift() > _BREAK_SECONDS).fill_null(False)
+    counts = pl.col("is_clean") & (pl.col("person") == pl.col("person").shift()) & ~was_idle
+    gaps = (
+        pl.concat([visits, returns], how="diagonal")
+        .sort("person", "end", "row")
+        .select("row", "in_order", gap=pl.when(counts).then(end.diff()))
+    )
+    return rows.join(gaps, on="row", how="left")
+
+
+def _with_fitness(rows: pl.DataFrame) -> pl.DataFrame:
+    """Gives `row`, its `seconds`, and why its document is `unfit`."""
+    gap, words, is_last, is_work = map(pl.col, ("gap", "words", "is_last", "is_work"))
+    pace = pl.when(words > 0, gap > 0).then(gap / words)
+    deviation = pace.log() - pace.log().median()
+    score = (0.6745 * deviation / deviation.abs().median()).over("person", "band")
+    rows = rows.with_columns(
+        part=pl.when(pl.len().over(*_FILE, "document") >= _FEW_ROWS).then("document"),
+        deviation=deviation.over("person", "band"),
+        is_break=(gap > _BREAK_SECONDS) & (score.fill_nan(0) > _BREAK_SCORE),
+    )
+    in_order = pl.when(is_last).then("in_order").mean().over(_PART)
+    usual = pl.when(is_last, is_work).then(pace).median().over("person")
+    slowness = pl.when(is_last, is_work).then("deviation").median().over(_PART).exp()
+    rows = rows.with_columns(
+        fault=pl.when(pl.col("end").is_null())
+        .then(pl.lit(BATCH))
+        .when(is_last, in_order < _IN_ORDER)
+        .then(pl.lit(SECOND_PASS))
+        .when(is_last, (usual < _FIRST_PASS) | (slowness < 1 / _QUICKER))
+        .then(pl.lit(TOO_QUICK))
+    )
+    is_sound = pl.col("fault").is_null()
+    # The rows that kept their stamps are not typical: often they are the edited ones.
+    is_fit = pl.when(is_work).then(is_sound).mean().over(_PART).fill_null(1) >= _STAMPED
+    counts = is_sound & is_fit & pl.col("is_translation") & ~pl.col("is_break") & (gap > 0)
+    return rows.select(
+        "row",
+        seconds=pl.when(counts).then(gap.round(3)),
+        unfit=pl.when(~counts.any().over(_PART), pl.col("is_translation")).then("fault"),
+    )
