@@ -36,6 +36,8 @@ def test_messages_with_plurals_drafts_and_obsolete_ones(samples, name):
     assert rows.select("source", "target", "target_lang").row(0) == ("Close", "Schließen", "de_DE")
     assert rows["target"][3].endswith("Tassen")
     assert set(rows["origin"]) == {"unknown"}
+    # A fuzzy message is still what was offered.
+    assert rows["suggestion"].to_list() == [None, rows["target"][1], None, None, None]
 
 
 def test_po_in_the_encoding_that_it_declares(samples):
@@ -84,29 +86,12 @@ def test_wordfast(samples, encoding):
     assert rows.row(1) == ("Gießen Sie langsam.", "TA", datetime(2025, 1, 31, 9, 16))
 
 
-def tbx(**terms):
-    sets = (
-        f'<langSet xml:lang="{k}"><tig><term>{v}</term></tig></langSet>' for k, v in terms.items()
-    )
-    entry = f"<termEntry>{''.join(sets)}</termEntry>"
-    return f'<martif type="TBX" xml:lang="en"><text><body>{entry}</body></text></martif>'
-
-
 @pytest.mark.parametrize(
     ("content", "suffix"),
     [
-        (tbx(de="Deckel", en="lid"), ""),
         ("<QPH><phrase><source>lid</source><target>Deckel</target></phrase></QPH>", ""),
         ("1\tgerman\tx-vnd.Kettle\t1\nlid\tMain\t\tDeckel\n  \n", ".catkeys"),
-        ("#UTX-S 1.00; en/de; 2025-01-31T09:00:00Z\n#src\ttgt\tsrc:pos\nlid\tDeckel\tnoun\n", ""),
     ],
 )
-def test_glossaries_and_catalogs(content, suffix):
+def test_phrase_books_and_catalogs(content, suffix):
     assert read(content, suffix).select("source", "target").rows() == [("lid", "Deckel")]
-
-
-def test_a_multilingual_glossary_needs_a_choice():
-    content = tbx(en="lid", de="Deckel", fr="couvercle")
-    with pytest.raises(InputError, match=r"en, de, fr.*--target-lang"):
-        read(content)
-    assert read(content, target_lang="fr")["target"].to_list() == ["couvercle"]

@@ -70,6 +70,7 @@ def _records(store: Any) -> Iterator[dict[str, Any]]:
             texts = {"source": form.source, "target": form.target}
             if kept is None:
                 own = {"id": form.id, "status": form.status, "comments": unit.getnotes()}
+                own |= {"suggestion": form.suggestion}
                 yield common | own | texts | {"origin": "unknown", **(form.extra or {})}
                 continue
             record = {"origin": "unknown"} | kept | texts

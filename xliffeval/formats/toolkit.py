@@ -1,4 +1,4 @@
-"""The bilingual formats that translate-toolkit parses: Qt, Wordfast, Haiku, TBX and UTX."""
+"""The bilingual formats that translate-toolkit parses: Qt, Wordfast and Haiku."""
 
 import json
 import re
@@ -11,9 +11,8 @@ from typing import Any, BinaryIO
 from xliffeval.errors import InputError, XliffevalError
 from xliffeval.formats import xml
 from xliffeval.formats.interface import Format, Probe, Reading
-from xliffeval.formats.lines import read_lines, to_text
-from xliffeval.languages import closest
-from xliffeval.notices import Label, Notice
+from xliffeval.formats.lines import to_text
+from xliffeval.notices import Notice
 from xliffeval.segment import Segment
 
 
@@ -43,6 +42,8 @@ def forms(unit: Any, base: Segment) -> Iterator[Segment]:
             base,
             id=f"{base.id}[{index}]" if len(targets) > 1 else base.id,
             source=sources[-1 if index or len(targets) == 1 else 0] or None,
+            # An unfinished text is what was offered, often for an earlier source.
+            suggestion=target if target and unit.isfuzzy() else None,
             target=target or None,
             origin=base.origin or "unknown",
             status="untranslated" if not target else "draft" if unit.isfuzzy() else "confirmed",
@@ -86,25 +87,6 @@ def read_qt(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
         yield from _segments(store, root.get("sourcelanguage"), root.get("language"))
 
 
-def read_tbx(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
-    from translate.storage.tbx import tbxfile
-
-    root = xml.parse(stream, reading.warnings)
-    codes = [*dict.fromkeys(filter(None, (e.get(xml.XML_LANG) for e in root.iter("langSet"))))]
-    sources = closest(reading.source_lang or root.get(xml.XML_LANG, ""), codes)
-    if not reading.source_lang:
-        sources = sources or codes
-    others = [code for code in codes if code not in sources[:1]]
-    targets = closest(reading.target_lang, others) if reading.target_lang else others
-    if not sources or len(targets) != 1:
-        said = "the glossary's languages are {codes}. Choose two of them with --source-lang and "
-        held = Label(", ".join(codes) or "not given")
-        raise InputError(Notice("languages", said + "--target-lang.", codes=held))
-    with parsing("TBX"):
-        store = tbxfile.parsestring(_serialized(root), sources[0], targets[0])
-        yield from _segments(store, sources[0], targets[0])
-
-
 def read_wordfast(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
     from translate.storage.wordfast import WordfastTMFile
 
@@ -133,15 +115,6 @@ def read_catkeys(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
     text = to_text(stream.read(), reading.warnings)
     with parsing("catkeys"):
         yield from _segments(CatkeysFile.parsestring(text.encode()), None, None)
-
-
-def read_utx(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
-    from translate.storage.utx import UtxFile
-
-    text = "\r\n".join(read_lines(stream, reading.warnings))
-    with parsing("UTX"):
-        store = UtxFile.parsestring(text.encode())
-        yield from _segments(store, store.getsourcelanguage(), store.gettargetlanguage())
 
 
 def _first_line(probe: Probe) -> str:
@@ -173,21 +146,5 @@ FORMATS = [
         lambda probe: probe.suffix == ".catkeys",
         read_catkeys,
         rank=2,
-    ),
-    Format(
-        "tbx",
-        "TBX 2 glossary",
-        [".tbx"],
-        lambda probe: xml.root(probe).name == "martif",
-        read_tbx,
-        role="memory",
-    ),
-    Format(
-        "utx",
-        "UTX glossary",
-        [".utx"],
-        lambda probe: _first_line(probe).startswith("#UTX"),
-        read_utx,
-        role="memory",
     ),
 ]

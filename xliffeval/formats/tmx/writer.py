@@ -1,12 +1,11 @@
 """Writes the segment table as TMX 1.4b. What TMX has no place for goes into `prop`s."""
 
-import json
-from collections.abc import Mapping
 from typing import BinaryIO
 
 import polars as pl
 
 from xliffeval.errors import OutputError
+from xliffeval.formats.tmx.props import OURS, spell_suggestion
 from xliffeval.formats.xml import carried
 from xliffeval.formats.xml.markup import CHARACTER
 from xliffeval.formats.xml.markup_writer import (
@@ -16,16 +15,11 @@ from xliffeval.formats.xml.markup_writer import (
     attributes,
     escape,
     type_of,
-    visible,
 )
 from xliffeval.languages import writable
 from xliffeval.notices import Notice
 from xliffeval.segment import Segment, from_table
-from xliffeval.text import Tag, Text
 from xliffeval.version import __version__
-
-OURS = "x-xliffeval-"
-"""Before the names of our props. Their version is the header's `o-tmf`."""
 
 
 def write(table: pl.DataFrame, stream: BinaryIO) -> None:
@@ -62,7 +56,7 @@ def _unit(segment: Segment, mixed: bool) -> str:
     if time and not time.microsecond:
         del values["modified"]
     if segment.suggestion:
-        values |= _spell_suggestion(segment.suggestion)
+        values |= spell_suggestion(segment.suggestion)
     parts = [f"<tu{attributes(unit)}>"]
     if segment.comments:
         parts.append(f"<note>{escape(segment.comments)}</note>")
@@ -71,35 +65,6 @@ def _unit(segment: Segment, mixed: bool) -> str:
     for language, text in ((source_lang, segment.source), (target_lang, segment.target)):
         parts.append(f'<tuv xml:lang="{language}"><seg>{speller.spell(text)}</seg></tuv>')
     return "\n  ".join(parts) + "\n</tu>\n"
-
-
-def _spell_suggestion(text: Text) -> dict[str, str]:
-    """A prop holds only text, so tags and the characters that XML forbids need JSON."""
-    runs = [text] if isinstance(text, str) else list(text)
-    if len(runs) == 1 and isinstance(runs[0], str) and visible(runs[0]) == runs[0]:
-        return {"suggestion": runs[0]}
-    spelled = json.dumps(runs, ensure_ascii=False)
-    return {"suggestion-runs": spelled if visible(spelled) == spelled else json.dumps(runs)}
-
-
-def read_suggestion(properties: Mapping[str, str]) -> Text | None:
-    """Raises ValueError if it is damaged."""
-    if "suggestion-runs" not in properties:
-        return properties.get("suggestion")
-    runs: list[str | Tag] = []
-    try:
-        parsed = json.loads(properties["suggestion-runs"])
-    except RecursionError:
-        parsed = None
-    for run in parsed if isinstance(parsed, list) else [None]:
-        match run:
-            case str():
-                runs.append(run)
-            case ["open" | "close" | "empty" as kind, str(code), str(name)]:
-                runs.append(Tag(kind, code, name))
-            case _:
-                raise ValueError("the suggestion is damaged")
-    return runs
 
 
 class _Speller(Speller):
