@@ -12,9 +12,7 @@ def test_only_lf_and_crlf_end_a_line():
     assert read_lines(io.BytesIO(data)) == ["a\u2028b\x0cc\rd", "", "\x85e", ""]
 
 
-@given(
-    st.text(st.characters(codec="utf-8", exclude_categories=["Cc"], exclude_characters="\ufeff"))
-)
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
 def test_unicode_is_never_taken_for_anything_else(text):
     assert {to_text(text.encode(code)) for code in ("utf-8", "utf-8-sig", "utf-16")} == {text}
 

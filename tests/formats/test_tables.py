@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
+from xliffeval.columns import SCHEMA
 from xliffeval.errors import InputError, OutputError, WrongKindError
 from xliffeval.formats.interface import Reading
 from xliffeval.formats.registry import format_named
@@ -14,7 +15,7 @@ from xliffeval.formats.registry import format_named
 
 def read(content, name="csv", **choices):
     data = content.encode() if isinstance(content, str) else content
-    return format_named(name).read(io.BytesIO(data), Reading(**choices))
+    return format_named(name).read(io.BytesIO(data), Reading(**{"schema": SCHEMA} | choices))
 
 
 def written(table, name):

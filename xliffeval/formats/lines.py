@@ -14,6 +14,9 @@ LINE_BREAK = r"\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]"
 
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 _CODE_PAGES = ["cp874", "cp932", "cp949", "big5", "gb18030", *map("cp{}".format, range(1250, 1259))]
+# Texts from Word and from programs hold control characters, which chardet takes for binary data.
+_CONTROLS = bytes([*range(1, 9), *range(14, 32)])
+_SPACED = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 
 
 def to_text(data: bytes, warnings: list[str] | None = None) -> str:
@@ -21,7 +24,10 @@ def to_text(data: bytes, warnings: list[str] | None = None) -> str:
     import chardet
 
     name = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _CODE_PAGES, compat_names=False
+        data.translate(_SPACED),
+        max_bytes=len(data) + 1,
+        include_encodings=_UNICODE + _CODE_PAGES,
+        compat_names=False,
     )["encoding"]
     try:
         text = data.decode(name or "")

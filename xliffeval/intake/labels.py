@@ -8,6 +8,7 @@ import polars as pl
 
 from xliffeval.columns import SCHEMA
 from xliffeval.errors import InputError
+from xliffeval.formats.tables.terms import NO
 from xliffeval.intake.documents import read_table
 from xliffeval.intake.normalize import NAMES, TIMES, with_counts
 from xliffeval.languages import language_tag
@@ -15,33 +16,66 @@ from xliffeval.notices import Excerpt, File, Label, Notice, about
 from xliffeval.options import Inputs, path_list
 from xliffeval.segment import TEXTS
 
-_NOT_EXCLUDED = ["", "no", "n", "false", "0"]
+_KEYS = ("file", "document", "id")
 
 
 class Labels:
-    """Rows keyed by `file` and optionally `id`. A more exact key beats a vaguer one."""
+    """Rows keyed by `file`, and optionally `document` and `id`. A more exact key wins."""
 
-    def __init__(self, paths: Inputs, warnings: list[str]) -> None:
+    def __init__(self, paths: Inputs, warnings: list[Notice]) -> None:
         tables = [_read_labels(path, warnings) for path in path_list(paths)]
         self.table = pl.concat(tables, how="diagonal_relaxed") if tables else pl.DataFrame()
         self.rows: dict[str, list[int]] = {}
         if tables:
             self.table = self.table.with_row_index("_label")
-            self.rows = dict(self.table.group_by("file").agg("_label").sort("_label").rows())
-        self.by_document = any("#" in key for key in self.rows)
+            self.rows = dict(self.table.group_by("file", maintain_order=True).agg("_label").rows())
         self.globs = {key: _glob(key) for key in self.rows if "*" in key or "?" in key}
+        self.values = [name for name in self.table.columns if name not in ("_label", *_KEYS)]
 
     def apply(self, table: pl.DataFrame, used: set[int]) -> pl.DataFrame:
-        """Overwrites the table's cells, and adds the label rows that found a segment to `used`."""
+        """Overwrites the table's cells, and adds the label rows that found a segment to `used`.
+
+        The table may hold any number of files, at the cost of one.
+        """
         if not self.rows:
             return table
-        keys = ["file", "document"] if self.by_document else ["file"]
-        files = table.with_row_index("_row").partition_by(keys, maintain_order=True)
-        labelled = [self._apply_to_file(rows, used) for rows in files]
-        return pl.concat(labelled, how="diagonal_relaxed").sort("_row").drop("_row")
+        places = pl.struct("file", "document")
+        keys = table.select(
+            "file", "id", _group=places.rank("dense"), _first=places.is_first_distinct()
+        )
+        documents = table.select("file", "document", keys["_group"]).filter(keys["_first"])
+        groups, rows = [], []
+        for file, document, group in documents.iter_rows():
+            for key in self._keys(file, document):
+                rows += self.rows[key]
+                groups += [group] * len(self.rows[key])
+        if not rows:
+            return table
+        labels = self.table[rows].with_columns(_group=pl.Series(groups, dtype=keys["_group"].dtype))
+        for on in (["_group"], ["_group", "id"]):
+            own = labels.filter(labels["id"].is_not_null() == ("id" in on))
+            if own.is_empty():
+                continue
+            found = (
+                keys.lazy()
+                .select(on)
+                .join(
+                    own.lazy().group_by(on).agg(pl.col(self.values).drop_nulls().last(), "_label"),
+                    on=on,
+                    how="left",
+                    maintain_order="left",
+                )
+                .collect(engine="in-memory")
+            )
+            used.update(found["_label"].explode().drop_nulls().unique())
+            if "id" in on:
+                table = self._checked(table, found)
+            table = _overwrite(table, found.select(self.values))
+        return table
 
-    def _apply_to_file(self, table: pl.DataFrame, used: set[int]) -> pl.DataFrame:
-        parts = _key(table["file"][0]).split("/")
+    def _keys(self, file: str, document: str | None) -> list[str]:
+        """Those that fit, the vaguest first."""
+        parts = _key(file).strip("/").split("/")
         # The file's name, a package or folder that holds it, or any run of those.
         names = [
             "/".join(parts[start:end])
@@ -49,24 +83,40 @@ class Labels:
             for start in reversed(range(end))
         ]
         names.append(parts[-1].rpartition(".")[0])
-        if self.by_document:
-            # The documents of one file may each number their segments from 1.
-            names += [_key(f"{name}#{table['document'][0] or ''}") for name in names]
-        lines = "\n".join(names)
-        keys = [key for key, glob in self.globs.items() if glob.search(lines)]
-        keys += [name for name in dict.fromkeys(names) if name in self.rows]
-        matching = [self.table[self.rows[key]] for key in keys]
-        for labels in matching:
-            for label in labels.filter(pl.col("id").is_null()).drop("id").iter_slices(1):
-                table = _overwrite(table, table.select("_row").join(label, how="cross"), used)
-        for labels in matching:
-            by_id = labels.drop_nulls("id").unique("id", keep="last")
-            cells = table.select("id").join(by_id, on="id", how="left", maintain_order="left")
-            if "qe" in cells:
-                table = _doubt(table, cells["qe"].is_not_null() & table["id"].is_duplicated())
-            table = _overwrite(table, cells, used)
-            used.update(labels.filter(pl.col("id").is_in(table["id"].implode()))["_label"])
-        return table
+        names += ["/" + "/".join(parts[:end]) for end in range(1, len(parts) + 1)]
+        # A document is often a path on somebody's disk, and any end of that will do.
+        inner = _key(document or "").split("/")
+        ends = ["/".join(inner[start:]) for start in reversed(range(len(inner)))]
+        documents = [f"{name}#{end}" for name in names for end in ends]
+        plain, both = "\n".join(names), "\n".join(names + documents)
+        keys = [k for k, glob in self.globs.items() if "#" not in k and glob.search(plain)]
+        keys += [name for name in names if name in self.rows]
+        keys += [k for k, glob in self.globs.items() if "#" in k and glob.search(both)]
+        return list(dict.fromkeys(keys + [name for name in documents if name in self.rows]))
+
+    def _checked(self, table: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
+        """The documents of one file may each number their segments from 1."""
+        label = pl.col("_label")
+        uses = (
+            table.select("file", "document", found["_label"])
+            .with_row_index("_row")
+            .filter(label.is_not_null() & pl.struct(pl.col("file"), table["id"]).is_duplicated())
+        )
+        if uses.is_empty():
+            return table
+        uses = uses.explode("_label").filter(pl.struct("file", "_label").is_duplicated())
+        labels = self.table[uses["_label"]]
+        scored = labels.get_column("qe", default=labels["_label"].clear(len(labels))).is_not_null()
+        spread = uses.select(pl.col("document").n_unique().over("file", "_label") > 1).to_series()
+        vague = labels.filter(spread & ~scored & ~pl.col("file").is_in(list(self.globs)))
+        if not vague.is_empty():
+            said = (
+                "the label for {key} fits several of its documents. Say which, in a `document` "
+                "column of --labels."
+            )
+            raise InputError(Notice("labels", said, key=_key_of(vague, "{file:q}")))
+        rows = pl.int_range(table.height, dtype=pl.UInt32, eager=True)
+        return _doubt(table, rows.is_in(uses["_row"].filter(scored).implode()))
 
     def unused(self, used: set[int]) -> list[Notice]:
         if len(used) == self.table.height:
@@ -83,18 +133,13 @@ def _key_of(labels: pl.DataFrame, spelled: str = "{file}") -> Notice:
     return Notice("label", said, file=File(file), id=Excerpt(identifier or ""))
 
 
-def _overwrite(table: pl.DataFrame, cells: pl.DataFrame, used: set[int]) -> pl.DataFrame:
-    used.update(cells["_label"].drop_nulls())
-    given = {
-        column.name: column
-        for column in cells.drop("file", "id", "_label", "_row", strict=False)
-        if column.count()
-    }
+def _overwrite(table: pl.DataFrame, cells: pl.DataFrame) -> pl.DataFrame:
+    given = {column.name: column for column in cells if column.count()}
     if "tags" not in given:
         for name in given.keys() & TEXTS:
             doubled = given[name].str.replace_all(r"[{}]", "$0$0")
             given[name] = given[name].zip_with(table["tags"].is_null(), doubled)
-    for name in given.keys() & {"document", "source", "target"}:
+    for name in given.keys() & {"source", "target"}:
         table = _doubt(table, given[name].is_not_null() & given[name].ne_missing(table[name]))
     table = table.with_columns(
         pl.coalesce(column, name).alias(name) if name in table else column
@@ -121,7 +166,7 @@ def _doubt(table: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
 def _key(name: str) -> str:
     # macOS stores the accents of file names apart from their letters.
     name = unicodedata.normalize("NFC", name)
-    return name.strip().replace("\\", "/").removeprefix("./").strip("/").casefold()
+    return name.strip().replace("\\", "/").removeprefix("./").rstrip("/").casefold()
 
 
 def _glob(key: str) -> re.Pattern[str]:
@@ -139,10 +184,15 @@ def _glob(key: str) -> re.Pattern[str]:
 
 
 def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
-    table = read_table(path, {**SCHEMA, "exclude": pl.String()}, warnings=warnings)
-    if "file" not in table:
+    schema = {**SCHEMA, **dict.fromkeys(("exclude", "role"), pl.String())}
+    table = read_table(path, schema, warnings=warnings)
+    if "file" not in table and "document" not in table:
         said = "labels need a `file` column. Put * in it to mean every file."
         raise InputError(about(path, Notice("labels", said)))
+    table = table.with_columns(pl.lit(None, pl.String).alias(n) for n in _KEYS if n not in table)
+    file, document = pl.col("file"), pl.col("document")
+    key = pl.when(document.is_null()).then(file).otherwise(file.fill_null("*") + "#" + document)
+    table = table.with_columns(file=key).drop("document")
     if (row := table["file"].index_of(None)) is not None:
         said = "label {row} names no file. Put * there to mean every file."
         raise InputError(about(path, Notice("labels", said, row=row + 1)))
@@ -153,10 +203,10 @@ def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
         *(pl.col(name).str.strip_chars().replace("", None) for name in names),
         *(pl.when(pl.col(name) > 0).then(name) for name in times),
         *(pl.Series(n, [c and language_tag(c) for c in table[n]], pl.String) for n in codes),
-        file=pl.Series([_key(name) for name in table["file"]], dtype=pl.String),
+        file=file.replace_strict(
+            {name: _key(name) for name in table["file"].unique()}, default=None
+        ),
     )
-    if "id" not in table:
-        table = table.with_columns(id=pl.lit(None, pl.String))
     clashes = table.group_by("file", "id", maintain_order=True).agg(
         pl.all().drop_nulls().n_unique()
     )
@@ -171,9 +221,9 @@ def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
 
 
 def is_excluded() -> pl.Expr:
-    """Whether the `exclude` column says so. A spreadsheet's "no" or FALSE does not."""
+    """Whether the `exclude` column says so. "No" or FALSE, in any language, does not."""
     cell = pl.col("exclude").cast(pl.String).str.strip_chars().str.to_lowercase()
-    return ~cell.is_in(_NOT_EXCLUDED).fill_null(True)
+    return ~cell.is_in(["", "-", *NO]).fill_null(True)
 
 
 def mark_mt(table: pl.DataFrame, patterns: Sequence[str]) -> tuple[pl.DataFrame, int]:

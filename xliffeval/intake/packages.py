@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple, cast
 from xliffeval.errors import InputError, WrongKindError, errors_about
 from xliffeval.formats.interface import HEAD_BYTES, Format, Probe
 from xliffeval.formats.registry import identify, registry
+from xliffeval.formats.unread import explain
 from xliffeval.intake.side_files import Layout
 from xliffeval.notices import Excerpt, Notice
 
@@ -41,6 +42,8 @@ class Member(NamedTuple):
     format: Format
     stream: BinaryIO
     assignee: str | None = None
+    reference: bool = False
+    """It lies in a reference folder."""
 
 
 @dataclass
@@ -64,20 +67,23 @@ class Unpacking:
             self._admit(archive, depth)
             infos = archive.infolist()
             names = list(map(member_name, infos))
-            layout = Layout(names, lambda inner: _open(archive, infos[names.index(inner)]))
+            layout = Layout(names, lambda inner: open_member(archive, infos[names.index(inner)]))
         cat_package = probe.suffix in PACKAGES.keys() - {".zip"}
-        self.warnings += [] if cat_package else layout.doubts(name)
+        references = set() if cat_package else set(layout.reference)
         for info, inner in zip(infos, names, strict=True):
-            if inner.endswith("/") or inner not in layout.kept:
+            if inner.endswith("/") or not (inner in layout.kept or inner in references):
                 continue
             project = layout.project(inner)
             assignee = project.assignee if project else None
             try:
                 with reading(f"{name}/{inner}"):
-                    content = _open(archive, info)
+                    content = open_member(archive, info)
                 for member in self.members(f"{name}/{inner}", content, depth + 1):
                     if member.format.role in ("delivery", "log") or not (cat_package or project):
-                        yield member._replace(assignee=member.assignee or assignee)
+                        yield member._replace(
+                            assignee=member.assignee or assignee,
+                            reference=member.reference or inner in references,
+                        )
             except WrongKindError:
                 continue
             except _PastLimitError:
@@ -144,7 +150,7 @@ def member_name(info: zipfile.ZipInfo) -> str:
     return info.filename.replace("\\", "/").removeprefix("./")
 
 
-def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> BinaryIO:
+def open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> BinaryIO:
     try:
         content = archive.open(info)
     except (NotImplementedError, ValueError) as error:
@@ -164,11 +170,4 @@ def _refuse(probe: Probe) -> Format:
         if entry.role in ("delivery", "memory") and suffix not in (".xml", ".txt", ".ts")
     }
     kind = InputError if probe.suffix in promised | PACKAGES.keys() else WrongKindError
-    said = "its content is in no format that xliffeval reads; `xliffeval formats` lists them."
-    if not probe.head.strip():
-        said = "the file is empty. Export or download it again."
-    elif probe.head.startswith(b"\xd0\xcf\x11\xe0"):
-        said = "it is a password-protected or old Office file. Save it as plain XLSX."
-    elif probe.suffix == ".txt":
-        said += " Pass line-aligned text with --source, --suggestion and --target."
-    raise kind(Notice("wrong-kind", said))
+    raise kind(Notice("wrong-kind", explain(probe)))

@@ -5,21 +5,30 @@ from itertools import chain, count
 
 import polars as pl
 
-from xliffeval.columns import header_key
-from xliffeval.errors import InputError, WrongKindError
+from xliffeval.columns import SCORES, header_key
+from xliffeval.errors import InputError, UsageError, WrongKindError
 from xliffeval.formats.interface import Reading
 from xliffeval.formats.tables.cells import ROW
+from xliffeval.formats.tables.numbers import UNITS
 from xliffeval.notices import Excerpt, Label, Notice
+from xliffeval.segment import TEXTS
 
 HEADER_WITHIN = 100
 """Rows."""
 
+_CONTENT = {*TEXTS, *UNITS, *SCORES, "words", "qe"}
+"""Without one of these, a table of ids and names holds no segments."""
+
 Cells = Sequence[str | None]
+
+
+def known_names(reading: Reading) -> list[str]:
+    return list(dict.fromkeys([*reading.schema, *(UNITS if holds_segments(reading) else ())]))
 
 
 def find_header(rows: Sequence[Cells], reading: Reading) -> tuple[int, int]:
     """How many known columns the likeliest header row names, and its index."""
-    wanted = {header_key(name) for name in (*reading.schema, *reading.columns.values())}
+    wanted = {header_key(name) for name in (*known_names(reading), *reading.columns.values())}
     best, at, widest = 0, 0, 0
     for index, row in enumerate(rows[:HEADER_WITHIN]):
         keys = [found for found in map(header_key, row) if found]
@@ -48,20 +57,29 @@ def name_columns(
             raise error(Notice("no-column", said + "--column.", **values))
         ours.setdefault(_place(header, titles, columns), []).append(name)
     mapped = set(ours)
-    for name in reading.schema:
+    times = [name for name in known_names(reading) if name in UNITS]
+    timed = [name for name in times if name in reading.columns] or [n for n in times if n in keys]
+    if len(reading.columns.keys() & times) > 1:
+        raise UsageError(Notice("usage", "--column names the time in two units. Keep one."))
+    for name in known_names(reading):
+        if name in times and name not in timed[:1]:
+            continue
         if name not in reading.columns and header_key(name) in keys:
             place = _place(name, titles, columns)
             if place not in mapped:
                 ours[place] = [name]
-    if not ours:
+    found = {name for names in ours.values() for name in names}
+    if not found or (holds_segments(reading) and found.isdisjoint(_CONTENT)):
+        what = " as text, words or time" if ours else ""
         example = "source" if "source" in reading.schema else next(iter(reading.schema), "NAME")
         said = (
-            "no column has a name that is known here. {listing} Rename them, or say which is "
+            f"no column has a name that is known here{what}. "
+            + "{listing} Rename them, or say which is "
             "which, as in --column {name}=HEADER."
         )
         raise WrongKindError(Notice("no-column", said, listing=_listing(titles), name=example))
     named = {ROW: rows}
-    taken = {*reading.schema, *reading.columns}
+    taken = {*known_names(reading), *reading.columns}
     for place, (title, column) in enumerate(zip(titles, columns, strict=True)):
         if place in ours:
             named |= dict.fromkeys(ours[place], column)
@@ -70,6 +88,11 @@ def name_columns(
             taken.add(name)
             named[name] = column
     return pl.DataFrame(named)
+
+
+def holds_segments(reading: Reading) -> bool:
+    """As against labels or ratings."""
+    return reading.schema.keys() >= {*TEXTS, *SCORES}
 
 
 def spare_name(title: str, taken: Collection[str]) -> str:

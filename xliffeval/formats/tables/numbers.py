@@ -11,7 +11,10 @@ from xliffeval.formats.tables.cells import refuse, trimmed
 Point: TypeAlias = Literal["dot", "likely dot", "likely comma"]
 """What the kind of file says about the decimal mark. Only typed cells make it certain."""
 
-DURATIONS = ("seconds", "review_seconds")
+UNITS = {"seconds": 1.0, "milliseconds": 0.001, "minutes": 60.0, "hours": 3600.0}
+"""The names that a table's editing time may have, the most exact first, and their seconds."""
+DURATIONS = (*UNITS, "review_seconds", "estimated_seconds")
+_SYMBOLS = {"milliseconds": "ms", "minutes": "min|mins|minutes?", "hours": "h|hrs?|hours?"}
 
 _AMBIGUOUS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 _WITH_DOT = r"^[+-]?(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?(e[+-]?\d+)?$"
@@ -67,7 +70,7 @@ def numbers(
         )
         values = pl.select(pl.when(dot).then(values).otherwise(with_comma)).to_series()
     if cells.name in DURATIONS and text.str.contains(":", literal=True).any():
-        values = values.fill_null(_clock_seconds(written))
+        values = values.fill_null(_clock_seconds(written) / UNITS.get(cells.name, 1))
         problem = "may be hours and minutes, or minutes and seconds. Write h:mm:ss, or seconds."
         refuse(text.str.contains(r"^\d+:\d\d$"), cells, rows, problem)
     wrong = written.is_not_null() & ~values.is_finite().fill_null(False)
@@ -81,8 +84,8 @@ def numbers(
 
 def _bare(text: pl.Series) -> pl.Series:
     """Without its unit, and without the spaces or apostrophes that group thousands."""
-    unit = r"\s*(s|secs?|seconds?)$" if text.name in DURATIONS else r"\s*%$"
-    text = text.str.replace(unit, "").str.replace("−", "-", literal=True)
+    unit = _SYMBOLS.get(text.name, "s|secs?|seconds?") if text.name in DURATIONS else "%"
+    text = text.str.replace(rf"\s*({unit})$", "").str.replace("−", "-", literal=True)
     return text.str.replace_all(r"[\s'’](\d{3})\b", "$1")
 
 

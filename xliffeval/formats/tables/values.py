@@ -1,49 +1,35 @@
 """Gives a table's known columns their types, and refuses values that cannot be meant."""
 
-import re
-
 import polars as pl
 
 from xliffeval.formats.interface import Reading
-from xliffeval.formats.tables.cells import ROW, refuse, trimmed
+from xliffeval.formats.tables.cells import ROW, refuse
 from xliffeval.formats.tables.dates import dates
-from xliffeval.formats.tables.headers import spare_name
-from xliffeval.formats.tables.numbers import Point, numbers
+from xliffeval.formats.tables.headers import holds_segments, spare_name
+from xliffeval.formats.tables.numbers import DURATIONS, UNITS, Point, numbers
+from xliffeval.formats.tables.terms import SYNONYMS, our_terms, with_states, yes_or_no
 from xliffeval.notices import Notice
 from xliffeval.segment import TEXTS
-from xliffeval.text import load_tags
+from xliffeval.settings import PAPER_OUTLIERS, outlier_limits
+from xliffeval.text import count_words, load_tags
 
-_SYNONYMS = {
-    "origin": {
-        "mt": "nmt, smt, amt, machine, machine translation, mtpe, pemt, pe, post-edit, "
-        "post-editing, post-edited",
-        "tm": "translation memory, fuzzy, fuzzy match, exact, exact match, context match, tm match",
-        "repetition": "repetitions, rep, reps, auto-propagated",
-        "scratch": "from scratch, ht, human, human translation",
-        "unknown": "?",
-    },
-    "status": {
-        "untranslated": "not translated, not started, new, initial, needs translation",
-        "draft": "edited, unconfirmed, in progress, pre-translated",
-        "confirmed": "translated, done, translator confirmed",
-        "reviewed": "approved, proofread, signed off, final",
-    },
-}
-_YES = ["true", "yes", "y", "t", "1", "1.0", "x", "✓", "locked", "ja", "wahr", "oui", "vrai", "sí"]
-_NO = ["false", "no", "n", "f", "0", "0.0", "unlocked", "nein", "falsch", "non", "faux", "falso"]
 _RANGES = {
-    "seconds": (0, None),
-    "review_seconds": (0, None),
+    **dict.fromkeys(DURATIONS, (0, None)),
     "words": (0, None),
     "match": (0, 102),
     "qe": (0, 1),
 }
+_SAMPLE = 5000
+_NEARLY_ALL = 0.9
 _VERBATIM = (*TEXTS, "comments")
 
 
 def typed(table: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFrame:
     rows = table[ROW]
     kinds = {name: reading.schema[name] for name in table.columns if name in reading.schema}
+    if holds_segments(reading):
+        kinds |= {name: reading.schema["seconds"] for name in table.columns if name in UNITS}
+    status = table["status"] if "status" in kinds else None
     figures = [
         table[name]
         for name, kind in kinds.items()
@@ -56,11 +42,11 @@ def typed(table: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFrame:
             values = numbers(cells, rows, point, figures, kind.is_integer() or name == "words")
             column = _checked(values, cells, rows, kind)
         elif kind == pl.Boolean:
-            column = _yes_or_no(cells, rows)
+            column = yes_or_no(cells, rows)
         elif kind == pl.Datetime or kind == pl.Date:
             column = dates(cells)
-        elif name in _SYNONYMS:
-            column = _term(cells, rows)
+        elif name in SYNONYMS:
+            column = our_terms(cells, rows, reading.origin_codes)
         else:
             column = _text(cells)
             if name == "tags" and not _are_tags(column, rows):
@@ -76,6 +62,35 @@ def typed(table: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFrame:
                 "not show which is day and which is month. Write them as 2025-01-31."
             )
             reading.warnings.append(Notice("dates", said, name=name, spare=spare))
+    if holds_segments(reading):
+        table = _in_seconds(table, reading)
+    return with_states(table, status) if "status" in reading.schema else table
+
+
+def _in_seconds(table: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """`name_columns` leaves at most one of the UNITS."""
+    unit = next((name for name in UNITS if name in table), None)
+    if unit is None:
+        return table
+    if unit != "seconds":
+        table = table.with_columns((pl.col(unit) * UNITS[unit]).round(9)).rename({unit: "seconds"})
+    timed = table.filter(pl.col("seconds") > 0).head(_SAMPLE)
+    words = pl.coalesce(
+        "words" if "words" in table else None,
+        count_words(timed["source"], timed["source"].clear(len(timed)))
+        if "source" in table
+        else None,
+    )
+    paces = timed.select(pl.col("seconds") / words).to_series().drop_nulls()
+    paces = paces.filter(paces.is_finite())
+    low, high = outlier_limits(PAPER_OUTLIERS)
+    if len(paces) > 1 and (~paces.is_between(low, high)).sum() >= _NEARLY_ALL * len(paces):
+        said = (
+            "Nearly all times are implausible as {unit}: the median is {pace:,.3g} seconds a word. "
+            "If they are in another unit, name it, as in --column minutes=HEADER (or hours, "
+            "milliseconds)."
+        )
+        reading.warnings.append(Notice("implausible-times", said, unit=unit, pace=paces.median()))
     return table
 
 
@@ -116,28 +131,6 @@ def _match_rates(values: pl.Series, cells: pl.Series, rows: pl.Series) -> pl.Ser
     elif not cells.dtype.is_integer():
         values = values.zip_with(~fraction, (values * 100).round(6))
     return values.floor()
-
-
-def _yes_or_no(cells: pl.Series, rows: pl.Series) -> pl.Series:
-    text = trimmed(cells)
-    refuse(~text.is_in(_YES + _NO), cells, rows, "is neither yes nor no. Write true or false.")
-    return text.is_in(_YES)
-
-
-def _term(cells: pl.Series, rows: pl.Series) -> pl.Series:
-    terms = _SYNONYMS[cells.name]
-    spellings = {
-        re.sub(r"[\s_-]", "", spelling): term
-        for term, synonyms in terms.items()
-        for spelling in (term, *synonyms.split(","))
-    }
-    text = trimmed(cells).str.replace_all(r"[\s_.-]", "")
-    problem = (
-        f"is not one of {', '.join(terms)}. Replace it, or rename the column if it means "
-        "something else."
-    )
-    refuse(~text.is_in(list(spellings)), cells, rows, problem)
-    return text.replace(spellings)
 
 
 def _are_tags(cells: pl.Series, rows: pl.Series) -> bool:

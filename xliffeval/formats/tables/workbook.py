@@ -9,16 +9,22 @@ from typing import BinaryIO
 
 import polars as pl
 
+from xliffeval.columns import header_key
 from xliffeval.errors import InputError
 from xliffeval.formats.interface import Format, Probe, Reading
 from xliffeval.formats.tables.cells import EMPTY
 from xliffeval.formats.tables.grid import check_size, from_grid
-from xliffeval.formats.tables.headers import HEADER_WITHIN, find_header
+from xliffeval.formats.tables.headers import HEADER_WITHIN, find_header, holds_segments, known_names
+from xliffeval.formats.tables.numbers import UNITS
 from xliffeval.formats.tables.worksheet import write_workbook
 from xliffeval.notices import Label, Notice
 
 MAX_UNPACKED = 1 << 30
 
+_OURS = "segments"
+_GLOSSARY = re.compile(
+    r"^\W*(glossa\w*|glosario|terms|terminolog\w*|term ?base)\W*$", re.IGNORECASE
+)
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _TOO_LARGE = Notice("too-large", "the workbook unpacks to over 1 GB. Save the table as CSV.")
 _DAMAGED = Notice(
@@ -39,19 +45,12 @@ def read(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
 
 
 def from_sheets(grids: dict[str, pl.DataFrame], reading: Reading) -> pl.DataFrame:
-    """The sheet with the most known columns, and any others with the same header."""
+    """The sheet with the most known columns, and any others that list the same kind of rows."""
     if not grids:
         raise InputError(EMPTY)
-    headers = {}
-    for name, grid in grids.items():
-        rows = grid.head(HEADER_WITHIN).rows()
-        known, at = find_header(rows, reading)
-        headers[name] = known, {cell.strip().casefold() for cell in rows[at] if cell}
-    best = max(headers, key=lambda name: (name.casefold() == "segments", headers[name][0]))
-    if not headers[best][0]:
-        best = max(headers, key=lambda name: headers[name][0])
-    chosen = [name for name in grids if headers[name] == headers[best]]
-    tables: list[pl.DataFrame] = []
+    known = {name: _known_columns(grid, reading) for name, grid in grids.items()}
+    chosen = _choose(known)
+    tables: dict[str, pl.DataFrame] = {}
     for name in chosen:
         try:
             table = from_grid(grids[name], reading, "dot")
@@ -59,13 +58,42 @@ def from_sheets(grids: dict[str, pl.DataFrame], reading: Reading) -> pl.DataFram
             values = {"name": Label(name), "cause": error.notice}
             said = Notice(error.notice.kind, "sheet {name:q}: {cause}", **values)
             raise type(error)(said) from error
-        if not any(table.equals(other) for other in tables):
-            tables.append(table)
-    candidates = [name for name in grids if headers[name][0] > 1]
-    if len(candidates) > 1 and (len(chosen) > 1 or best.casefold() != "segments"):
+        if not any(table.equals(other) for other in tables.values()):
+            tables[name] = table
+    candidates = [name for name in grids if len(known[name]) > 1]
+    if len(candidates) > 1 and [name.casefold() for name in chosen] != [_OURS]:
         said = "Of the workbook's {n} sheets, read: {names:q}."
-        reading.warnings.append(Notice("sheets", said, n=len(grids), names=[*map(Label, chosen)]))
-    return pl.concat(tables, how="diagonal_relaxed")
+        reading.warnings.append(Notice("sheets", said, n=len(grids), names=[*map(Label, tables)]))
+    if len(tables) > 1 and holds_segments(reading):
+        tables = {name: table.with_columns(_sheet=pl.lit(name)) for name, table in tables.items()}
+    return pl.concat(tables.values(), how="diagonal_relaxed")
+
+
+def _known_columns(grid: pl.DataFrame, reading: Reading) -> set[str]:
+    rows = grid.head(HEADER_WITHIN).rows()
+    ours = {header_key(name): name for name in known_names(reading)}
+    ours |= {header_key(header): name for name, header in reading.columns.items()}
+    names = {ours.get(header_key(cell)) for cell in rows[find_header(rows, reading)[1]]}
+    return {"seconds" if name in UNITS else name for name in names if name}
+
+
+def _choose(known: dict[str, set[str]]) -> list[str]:
+    """Other sheets may sum the best one up, or be its glossary, and must not count as well."""
+
+    def rank(name: str) -> tuple[bool, bool, int]:
+        is_ours = name.casefold() == _OURS and bool(known[name])
+        return is_ours, bool(known[name]) and not _GLOSSARY.search(name), len(known[name])
+
+    best = max(known, key=rank)
+    if best.casefold() == _OURS:
+        essential = known[best]
+    else:
+        essential = known[best] & {"source", "target"} or known[best] - {"comments"}
+    return [
+        name
+        for name, columns in known.items()
+        if name == best or (columns and columns >= essential and not _GLOSSARY.search(name))
+    ]
 
 
 def sheets(stream: BinaryIO, warnings: list[str]) -> Iterator[tuple[str, pl.DataFrame]]:
