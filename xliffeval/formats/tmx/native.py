@@ -1,8 +1,9 @@
 """A TM's units as its file had them, kept beside the rows so that TMX to TMX loses nothing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+import polars as pl
 from lxml import etree
 
 from xliffeval.formats.xml import XML_LANG, Element
@@ -46,3 +47,44 @@ def copies(
     return [
         (start + texts[source], "" if target is None else texts[target]) for source, target in rows
     ]
+
+
+def unit_keys(rows: pl.DataFrame) -> pl.Series:
+    """The same for the rows that came from one unit. Null for a unit of one row."""
+    if NUMBER not in rows or not rows[NUMBER].count():
+        return pl.Series(dtype=pl.String).clear(rows.height)
+    return rows.select(
+        pl.concat_str(NUMBER, pl.col("file", UNIT).hash(), separator=" ")
+    ).to_series()
+
+
+def header(table: pl.DataFrame, ours: Mapping[str, str], source_lang: str) -> str:
+    """One TM's own header. Of several, their props: Trados defines its fields there."""
+    kept = table[HEADER].unique(maintain_order=True) if HEADER in table else []
+    headers = [etree.fromstring(text) for text in kept if text]
+    # How a tool reads the units' props depends on the format that the header names.
+    is_alike = len({other.get("o-tmf") for other in headers}) == 1 and None not in list(kept)
+    merged = etree.Element("header", {**ours, **(headers[0].attrib if is_alike else {})})
+    if merged.get("srclang", "").lower() != source_lang.lower():
+        merged.set("srclang", source_lang)
+    parts = dict.fromkeys(serialized(part) for other in headers for part in other.iterchildren("*"))
+    merged.text = "\n" if parts else None
+    return serialized(merged).replace("</header>", "\n".join([*parts, "</header>"]))
+
+
+def with_props(table: pl.DataFrame, prefix: str, props: pl.Expr) -> pl.DataFrame:
+    """With these in place of the props whose names start with the prefix."""
+    old = rf'\s*<prop type="{prefix}[^>]*?(/>|>[^<]*</prop>)'
+    parts = pl.col(UNIT).str.replace_all(old, "").str.splitn("<tuv", 2).struct
+    unit = pl.concat_str(parts[0], props, pl.lit("<tuv"), parts[1])
+    return table.with_columns(unit.alias(UNIT))
+
+
+def with_texts(table: pl.DataFrame, rows: pl.Expr, *texts: pl.Series) -> pl.DataFrame:
+    """With this source and target in these rows."""
+    for name, text in zip((UNIT, TARGET), texts, strict=True):
+        around = pl.col(name).str.extract_groups(r"(?s)^(.*?)<seg\b.*(</tuv>.*)$").struct
+        seg = pl.lit("<seg>") + pl.lit(text).fill_null("") + "</seg>"
+        changed = pl.when(rows).then(pl.concat_str(around[0], seg, around[1]))
+        table = table.with_columns(pl.coalesce(changed, name).alias(name))
+    return table

@@ -3,20 +3,36 @@
 import json
 from collections.abc import Mapping
 
-from xliffeval.formats.xml.markup_writer import visible
-from xliffeval.text import Tag, Text
+import polars as pl
+
+from xliffeval.formats.xml.markup_writer import FORBIDDEN
+from xliffeval.text import Tag, Text, decode
 
 OURS = "x-xliffeval-"
 """Before their names. Their version is the header's `o-tmf`."""
 
+_ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
-def spell_suggestion(text: Text) -> dict[str, str]:
+
+def spell_suggestions(rows: pl.DataFrame) -> dict[str, pl.Expr]:
     """A prop holds only text, so tags and the characters that XML forbids need JSON."""
-    runs = [text] if isinstance(text, str) else list(text)
-    if len(runs) == 1 and isinstance(runs[0], str) and visible(runs[0]) == runs[0]:
-        return {"suggestion": runs[0]}
-    spelled = json.dumps(runs, ensure_ascii=False)
-    return {"suggestion-runs": spelled if visible(spelled) == spelled else json.dumps(runs)}
+    if not rows["suggestion"].count():
+        return {}
+    suggestion = pl.col("suggestion")
+    has_runs = pl.col("tags").is_not_null() & suggestion.str.contains("[{}]")
+    has_runs |= suggestion.str.contains(f"[{FORBIDDEN}]")
+    special = rows.select("suggestion", "tags").with_row_index().filter(has_runs)
+    texts = [_as_json(decode(text, tags)) for _, text, tags in special.iter_rows()]
+    runs = (
+        rows["suggestion"]
+        .clear(rows.height)
+        .scatter(special["index"], pl.Series(texts, dtype=pl.String))
+    )
+    return {"suggestion": pl.when(~has_runs).then(suggestion), "suggestion-runs": pl.lit(runs)}
+
+
+def _as_json(runs: list[str | Tag]) -> str:
+    return _ENCODE(runs).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
 
 
 def read_suggestion(properties: Mapping[str, str]) -> Text | None:

@@ -1,9 +1,5 @@
 """Writes the segment table as XLIFF 1.2 or XLIFF 2.1, one unit for each row."""
 
-import re
-from collections.abc import Iterator
-from itertools import groupby
-from operator import attrgetter
 from typing import BinaryIO
 
 import polars as pl
@@ -11,17 +7,27 @@ import polars as pl
 from xliffeval.errors import OutputError
 from xliffeval.formats.xliff import standard, version2
 from xliffeval.formats.xml import carried
+from xliffeval.formats.xml.column_writer import (
+    attribute_list,
+    batches,
+    escaped,
+    joined,
+    mapped,
+    spelled,
+    whole,
+    with_all_columns,
+    write_rows,
+)
 from xliffeval.formats.xml.markup_writer import (
     DECLARATION,
     Placed,
     Speller,
     attributes,
-    escape,
     type_of,
 )
 from xliffeval.languages import writable
 from xliffeval.notices import Notice
-from xliffeval.segment import Segment, from_table
+from xliffeval.segment import Origin
 
 _STATES: dict[str | None, tuple[str | None, str | None]] = {
     None: (None, None),
@@ -37,23 +43,31 @@ _ROOT_2 = {
     "xmlns:mda": version2.MDA[1:-1],
     "version": "2.1",
 }
-_NAME_TOKEN = re.compile(r"[A-Za-z0-9._:-]+")
+_FILE = ("document", "source_lang", "target_lang")
+_OFFER = ("origin", "match", "_provider")
+_TRANSLATE = pl.when("locked").then(pl.lit("no"))
 
 
 def write_1(table: pl.DataFrame, stream: BinaryIO) -> None:
     namespaces = {"xmlns": "urn:oasis:names:tc:xliff:document:1.2", "xmlns:xe": carried.NAMESPACE}
     stream.write(f'{DECLARATION}<xliff version="1.2"{attributes(namespaces)}>\n'.encode())
-    for first, units in _files(table):
-        file = {
-            "original": first.document or "",
-            "source-language": writable(first.source_lang) or "und",
-            "target-language": writable(first.target_lang),
-            "datatype": "plaintext",
-        }
-        stream.write(f"<file{attributes(file)}><body>\n".encode())
-        stream.writelines(_unit_1(*unit).encode() for unit in units)
-        stream.write(b"</body></file>\n")
+    if table.is_empty():
+        stream.write(f"{_file_1(None, None, None)}</body></file>\n".encode())
+    for rows in batches(_in_files(table)):
+        start = pl.when("_first").then(mapped(rows, _file_1, *_FILE))
+        end = pl.when("_last").then(pl.lit("</body></file>\n"))
+        write_rows(rows, stream, joined(start, _units_1(rows), end))
     stream.write(b"</xliff>\n")
+
+
+def _file_1(document: str | None, source_lang: str | None, target_lang: str | None) -> str:
+    file = {
+        "original": document or "",
+        "source-language": writable(source_lang) or "und",
+        "target-language": writable(target_lang),
+        "datatype": "plaintext",
+    }
+    return f"<file{attributes(file)}><body>\n"
 
 
 def write_2(table: pl.DataFrame, stream: BinaryIO) -> None:
@@ -61,86 +75,77 @@ def write_2(table: pl.DataFrame, stream: BinaryIO) -> None:
         raise OutputError(
             Notice("empty", "XLIFF 2.1 needs at least one segment, and there is none to write.")
         )
-    pair = None
-    for number, (first, units) in enumerate(_files(table), 1):
-        languages = [writable(code) or "und" for code in (first.source_lang, first.target_lang)]
-        if pair is None:
-            pair = languages
-            root = {**_ROOT_2, "srcLang": pair[0], "trgLang": pair[1]}
-            stream.write(f"{DECLARATION}<xliff{attributes(root)}>\n".encode())
-        if languages != pair:
-            said = (
-                "XLIFF 2.1 holds one language pair, and there are {one} and {other}. "
-                "Use --split-by target_lang, or write XLIFF 1.2."
-            )
-            one, other = map(" to ".join, (pair, languages))
-            raise OutputError(Notice("several pairs", said, one=one, other=other))
-        file = {"id": f"f{number}", "original": first.document or "", "xml:space": "preserve"}
-        stream.write(f"<file{attributes(file)}>\n".encode())
-        stream.writelines(_unit_2(*unit).encode() for unit in units)
-        stream.write(b"</file>\n")
+    table = _in_files(table)
+    held = table.select(_FILE[1:]).unique(maintain_order=True).rows()
+    pair, *others = dict.fromkeys(tuple(writable(code) or "und" for code in pair) for pair in held)
+    if others:
+        said = (
+            "XLIFF 2.1 holds one language pair, and there are {one} and {other}. "
+            "Use --split-by target_lang, or write XLIFF 1.2."
+        )
+        one, other = map(" to ".join, (pair, others[0]))
+        raise OutputError(Notice("several pairs", said, one=one, other=other))
+    root = {**_ROOT_2, "srcLang": pair[0], "trgLang": pair[1]}
+    stream.write(f"{DECLARATION}<xliff{attributes(root)}>\n".encode())
+    file = {"id": whole("f", pl.col("_file")), "original": pl.col("document").fill_null("")}
+    start = pl.when("_first").then(
+        joined("<file", attribute_list(file), ' xml:space="preserve">\n')
+    )
+    end = pl.when("_last").then(pl.lit("</file>\n"))
+    for rows in batches(table):
+        write_rows(rows, stream, joined(start, _units_2(rows), end))
     stream.write(b"</xliff>\n")
 
 
-def _files(table: pl.DataFrame) -> Iterator[tuple[Segment, Iterator[tuple[str, Segment]]]]:
-    """Each run of rows that share a document and languages, with ids that are valid there."""
-    if table.is_empty():
-        yield Segment(), iter(())
-    for key, rows in groupby(
-        from_table(table), attrgetter("document", "source_lang", "target_lang")
-    ):
-        yield Segment(None, *key), _identified(rows)
+def _in_files(table: pl.DataFrame) -> pl.DataFrame:
+    """A `file` is a run of rows that share a document and languages. `_id` is valid there."""
+    table = with_all_columns(table)
+    table = table.with_columns(_file=pl.struct(_FILE).rle_id() + 1)
+    file, is_valid = pl.col("_file"), pl.col("id").str.contains(r"^[A-Za-z0-9._:-]+$")
+    number = pl.int_range(1, pl.len() + 1).over("_file")
+    table = table.with_columns(
+        _first=file.is_first_distinct(),
+        _last=file.is_last_distinct(),
+        _id=pl.when(is_valid).then("id").otherwise(number.cast(pl.String)),
+        _provider=pl.when(origin="mt").then("engine").otherwise("tm" if "tm" in table else None),
+    )
+    while (taken := ~table.select("_file", "_id").to_struct().is_first_distinct()).any():
+        table = table.with_columns(
+            _id=joined(pl.col("_id"), pl.when(taken).then(whole("-", number)))
+        )
+    return table
 
 
-def _identified(segments: Iterator[Segment]) -> Iterator[tuple[str, Segment]]:
-    taken = set()
-    for number, segment in enumerate(segments, 1):
-        id = segment.id if _NAME_TOKEN.fullmatch(segment.id or "") else None
-        id = id or str(number)
-        while id in taken:
-            id += f"-{number}"
-        taken.add(id)
-        yield id, segment
-
-
-def _carried(id: str, segment: Segment) -> dict[str, str]:
+def _carried(rows: pl.DataFrame) -> dict[str, pl.Expr]:
     """Without what the standard holds: a tool that edits the file keeps only that up to date."""
-    values = carried.spell(segment)
-    implied = {
-        "document": True,
-        "status": True,
-        "id": id == segment.id,
-        "locked": not segment.locked,
+    values = carried.spell(rows)
+    wanted = {"id": pl.col("id") != pl.col("_id"), "locked": pl.col("locked")}
+    return {
+        name: pl.when(wanted[name]).then(value) if name in wanted else value
+        for name, value in values.items()
+        if name not in ("document", "status")
     }
-    return {name: value for name, value in values.items() if not implied.get(name)}
 
 
-def _provider(segment: Segment) -> str | None:
-    name = segment.engine if segment.origin == "mt" else (segment.extra or {}).get("tm")
-    return str(name) if name else None
+def _units_1(rows: pl.DataFrame) -> pl.Expr:
+    unit = {"id": pl.col("_id"), "xml:space": pl.lit("preserve"), "translate": _TRANSLATE}
+    unit |= {f"xe:{name}": value for name, value in _carried(rows).items()}
+    source, target, suggestion, _ = spelled(rows, ("source", "target", "suggestion"), Speller)
+    state = mapped(rows, _state_1, "status", "origin", "match")
+    offer = mapped(rows, lambda *made: attributes(standard.offer_attributes(*made)), *_OFFER)
+    has_target = pl.col("target").is_not_null() | pl.col("status").is_not_null()
+    return joined(
+        *("<trans-unit", attribute_list(unit), ">\n  <source>", source, "</source>"),
+        pl.when(has_target).then(joined("\n  <target", state, ">", target, "</target>")),
+        whole("\n  <note>", escaped(pl.col("comments")), "</note>"),
+        whole("\n  <alt-trans", offer, "><target>", suggestion, "</target></alt-trans>"),
+        "\n</trans-unit>\n",
+    )
 
 
-def _unit_1(id: str, segment: Segment) -> str:
-    unit = {"id": id, "xml:space": "preserve", "translate": "no" if segment.locked else None}
-    unit |= {f"xe:{name}": value for name, value in _carried(id, segment).items()}
-    speller = Speller()
-    parts = [f"<trans-unit{attributes(unit)}>", f"<source>{speller.spell(segment.source)}</source>"]
-    if segment.target or segment.status:
-        state = {
-            "state": _STATES[segment.status][0],
-            "state-qualifier": standard.qualifier(segment.origin, segment.match),
-        }
-        parts.append(f"<target{attributes(state)}>{speller.spell(segment.target)}</target>")
-    if segment.comments:
-        parts.append(f"<note>{escape(segment.comments)}</note>")
-    if segment.suggestion:
-        offer = attributes(
-            standard.offer_attributes(segment.origin, segment.match, _provider(segment))
-        )
-        parts.append(
-            f"<alt-trans{offer}><target>{speller.spell(segment.suggestion)}</target></alt-trans>"
-        )
-    return "\n  ".join(parts) + "\n</trans-unit>\n"
+def _state_1(status: str | None, origin: Origin | None, match: int | None) -> str:
+    state = {"state": _STATES[status][0], "state-qualifier": standard.qualifier(origin, match)}
+    return attributes(state)
 
 
 class _Speller2(Speller):
@@ -165,35 +170,41 @@ class _Speller2(Speller):
         }
         return f"<{name}{attributes(values)}/>"
 
-    def original_data(self) -> str:
+    def data(self) -> str:
         data = "".join(
             f'<data id="{id}">{self.run(code)}</data>' for code, id in self._codes.items()
         )
         return data and f"<originalData>{data}</originalData>"
 
 
-def _unit_2(id: str, segment: Segment) -> str:
-    parts = [f"<unit{attributes({'id': id, 'translate': 'no' if segment.locked else None})}>"]
-    if segment.suggestion:
-        speller = _Speller2()
-        source, target = speller.spell(segment.source), speller.spell(segment.suggestion)
-        offer = attributes(
-            version2.match_attributes(segment.origin, segment.match, _provider(segment))
-        )
-        parts.append(
-            f'<mtc:matches><mtc:match ref="#s"{offer}>{speller.original_data()}'
-            f"<source>{source}</source><target>{target}</target></mtc:match></mtc:matches>"
-        )
-    if values := _carried(id, segment):
-        metas = "".join(f'<mda:meta type="{n}">{escape(v)}</mda:meta>' for n, v in values.items())
-        group = f'<mda:metaGroup category="{carried.NAMESPACE}#1">{metas}</mda:metaGroup>'
-        parts.append(f"<mda:metadata>{group}</mda:metadata>")
-    if segment.comments:
-        parts.append(f"<notes><note>{escape(segment.comments)}</note></notes>")
-    speller = _Speller2()
-    texts = f"<source>{speller.spell(segment.source)}</source>"
-    if segment.target or segment.status in ("confirmed", "reviewed"):
-        texts += f"<target>{speller.spell(segment.target)}</target>"
-    state = attributes({"state": _STATES[segment.status][1]})
-    parts += filter(None, [speller.original_data(), f'<segment id="s"{state}>{texts}</segment>'])
-    return "\n  ".join(parts) + "\n</unit>\n"
+def _units_2(rows: pl.DataFrame) -> pl.Expr:
+    source, target, data = spelled(rows, ("source", "target"), _Speller2)
+    has_target = pl.col("target").is_not_null() | pl.col("status").is_in(["confirmed", "reviewed"])
+    metas = joined(
+        "",
+        *(
+            whole(f'<mda:meta type="{name}">', escaped(value), "</mda:meta>")
+            for name, value in _carried(rows).items()
+        ),
+    )
+    group = f'\n  <mda:metadata><mda:metaGroup category="{carried.NAMESPACE}#1">'
+    state = mapped(rows, lambda status: attributes({"state": _STATES[status][1]}), "status")
+    return joined(
+        *("<unit", attribute_list({"id": pl.col("_id"), "translate": _TRANSLATE}), ">"),
+        _matches(rows) if rows["suggestion"].count() else "",
+        whole(group, metas.replace("", None), "</mda:metaGroup></mda:metadata>"),
+        whole("\n  <notes><note>", escaped(pl.col("comments")), "</note></notes>"),
+        whole("\n  ", data.replace("", None)),
+        *('\n  <segment id="s"', state, "><source>", source, "</source>"),
+        pl.when(has_target).then(joined("<target>", target, "</target>")),
+        "</segment>\n</unit>\n",
+    )
+
+
+def _matches(rows: pl.DataFrame) -> pl.Expr:
+    source, suggestion, data = spelled(rows, ("source", "suggestion"), _Speller2)
+    offer = mapped(rows, lambda *made: attributes(version2.match_attributes(*made)), *_OFFER)
+    return whole(
+        joined('\n  <mtc:matches><mtc:match ref="#s"', offer, ">", data, "<source>", source),
+        *("</source><target>", suggestion, "</target></mtc:match></mtc:matches>"),
+    )

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Callable, Mapping
-from operator import attrgetter
 from typing import Any
+
+import polars as pl
 
 from xliffeval.columns import SCHEMA, SCORES
 from xliffeval.formats.xml.attributes import duration, moment, number, rate
@@ -12,6 +13,7 @@ from xliffeval.segment import ORIGINS, STATUSES, Segment
 NAMESPACE = "urn:x-xliffeval:1"
 """Its number is the version of these names and their spellings."""
 
+_JSON_TYPES = (pl.String, pl.Float64, pl.Boolean)
 _DERIVED = {"file", "band", "excluded", *SCORES}
 
 
@@ -31,7 +33,7 @@ def _extra(value: str) -> dict[str, Any]:
         columns = None
     if not isinstance(columns, dict) or any(isinstance(v, dict | list) for v in columns.values()):
         raise ValueError("the extra columns are damaged")
-    return {name: cell for name, cell in columns.items() if _is_extra(name)}
+    return {name: cell for name, cell in columns.items() if _is_extra(name) and cell is not None}
 
 
 def _is_extra(name: str) -> bool:
@@ -51,23 +53,27 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "modified": moment,
     "extra": _extra,
 }
-_FIELDS = [name for name in _READERS if name != "extra"]
-_get_fields = attrgetter(*_FIELDS)
 
 
-def spell(segment: Segment) -> dict[str, str]:
-    """What the segment holds besides its texts, languages and comments."""
+def spell(rows: pl.DataFrame) -> dict[str, pl.Expr]:
+    """What the rows hold besides their texts, languages and comments, as strings."""
+    filled = {column.name: column.dtype for column in rows if column.count()}
     values = {
-        name: str(value).lower() if isinstance(value, bool) else str(value)
-        for name, value in zip(_FIELDS, _get_fields(segment), strict=True)
-        if value is not None
+        name: pl.col(name).cast(pl.String).str.strip_suffix(".000000")
+        if name == "modified"
+        else pl.col(name).cast(pl.String)
+        for name in _READERS
+        if name in filled and name != "extra"
     }
-    extra = {
-        name: cell if isinstance(cell, str | int | float) else str(cell)
-        for name, cell in (segment.extra or {}).items()
-        if cell is not None and _is_extra(name)
-    }
-    return {**values, "extra": json.dumps(extra, ensure_ascii=False)} if extra else values
+    extra = [
+        pl.col(name) if kind in _JSON_TYPES or kind.is_integer() else pl.col(name).cast(pl.String)
+        for name, kind in filled.items()
+        if _is_extra(name)
+    ]
+    if extra:
+        has_any = pl.any_horizontal(column.is_not_null() for column in extra)
+        values["extra"] = pl.when(has_any).then(pl.struct(extra).struct.json_encode())
+    return values
 
 
 def of_a_part(values: Mapping[str, str]) -> dict[str, str]:

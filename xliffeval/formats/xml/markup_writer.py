@@ -10,45 +10,45 @@ from lxml import etree
 
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.markup import CHARACTER, NAMED
-from xliffeval.text import Tag, Text
+from xliffeval.text import Tag
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
-_FORBIDDEN = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff])")
+SYMBOLS = {
+    **{chr(code): chr(0x2400 + code) for code in range(32) if chr(code) not in "\t\n\r"},
+    **dict.fromkeys("\ufffe\uffff", "\ufffd"),
+}
+"""For each character that XML forbids, a symbol such as ␋ for where no element can stand."""
+FORBIDDEN = "".join(SYMBOLS)
+TEXT_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
+ATTRIBUTE_ESCAPES = {**TEXT_ESCAPES, '"': "&quot;", "\n": "&#10;", "\t": "&#9;"}
+
+_FORBIDDEN = re.compile(f"([{FORBIDDEN}])")
 _SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
-_ATTRIBUTE_ESCAPES = {**_ESCAPES, "\n": "&#10;", "\t": "&#9;"}
-_TEXT_ESCAPES = {**_ESCAPES, '"': '"', "\n": "\n", "\t": "\t"}
+_IN_TEXT = str.maketrans(TEXT_ESCAPES | SYMBOLS)
+_IN_ATTRIBUTE = str.maketrans(ATTRIBUTE_ESCAPES | SYMBOLS)
 _ELEMENT_NAME = re.compile(r"</?([\w:.-]+)")
 _FORMATTING = ("bold", "italic", "underlined", "link")
 
 
 def visible(text: str) -> str:
-    """With a symbol such as ␋ for each character that XML forbids, where no element can stand."""
-    return _FORBIDDEN.sub(lambda found: _symbol(found[0]), text)
-
-
-def _symbol(character: str) -> str:
-    return chr(0x2400 + ord(character)) if character < " " else "\ufffd"
+    return _FORBIDDEN.sub(lambda found: SYMBOLS[found[0]], text)
 
 
 def escape(text: str) -> str:
-    if not _SPECIAL.search(text):
-        return text
-    return _SPECIAL.sub(lambda found: _TEXT_ESCAPES.get(found[0]) or _symbol(found[0]), text)
+    return text.translate(_IN_TEXT) if _SPECIAL.search(text) else text
 
 
 def attributes(values: Mapping[str, object]) -> str:
     """Those that are not None, each after a space."""
-    return "".join(
-        f' {name}="{_SPECIAL.sub(_in_attribute, str(value))}"'
-        for name, value in values.items()
-        if value is not None
-    )
-
-
-def _in_attribute(found: re.Match[str]) -> str:
-    return _ATTRIBUTE_ESCAPES.get(found[0]) or _symbol(found[0])
+    spelled = ""
+    for name, value in values.items():
+        if value is not None:
+            text = str(value)
+            spelled += (
+                f' {name}="{text.translate(_IN_ATTRIBUTE) if _SPECIAL.search(text) else text}"'
+            )
+    return spelled
 
 
 def append_text(parent: Element, text: str) -> None:
@@ -82,14 +82,15 @@ class Speller:
         self._ids: dict[tuple[Tag, int], int] = {}
         self._characters = 0
 
-    def spell(self, text: Text | None) -> str:
-        runs = [text] if isinstance(text, str) else text or ()
-        if len(runs) == 1 and isinstance(runs[0], str):
-            return self.run(runs[0])
-        return "".join(
-            self.run(run) if isinstance(run, str) else self.element(run)
-            for run in self._place(runs)
-        )
+    def pieces(self, runs: Sequence[str | Tag]) -> list[str]:
+        """The markup for each run of one text."""
+        return [
+            self.run(run) if isinstance(run, str) else self.element(run) for run in self.place(runs)
+        ]
+
+    def data(self) -> str:
+        """What the format keeps beside the texts that were spelled."""
+        return ""
 
     def run(self, text: str) -> str:
         if not _SPECIAL.search(text):
@@ -118,7 +119,7 @@ class Speller:
             name, values = "ept", {"id": id}
         return f"<{name}{attributes(values)}>{escape(tag.code)}</{name}>"
 
-    def _place(self, runs: Sequence[str | Tag]) -> Iterator[str | Placed]:
+    def place(self, runs: Sequence[str | Tag]) -> Iterator[str | Placed]:
         openers = _openers(runs)
         closed = set(openers.values())
         seen: Counter[Tag] = Counter()
