@@ -62,3 +62,12 @@ def test_two_tables_add_up(labelled):
 def test_false_in_excels_other_languages_excludes_nothing(labelled, no):
     rows = labelled(f"file;id;exclude\njob.xlf;2;{no}\njob.xlf;3;WAHR\n")
     assert rows.select(is_excluded()).to_series().to_list() == [False, False, False, True]
+
+
+def test_a_document_that_the_file_lacks_is_a_name_for_its_rows(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text(f"id,source,document\n1,Go,{name}\n2,Stop,{name}\n")
+    labels = tmp_path / "labels.tsv"
+    labels.write_text("file\tid\tdocument\na.csv\t1\tnews\na.csv\t2\tlaw\n*\t\tnowhere\n")
+    rows = xliffeval.read([tmp_path / "a.csv", tmp_path / "b.csv"], labels=labels)
+    assert rows["document"].to_list() == ["news", "law", "b", "b"]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 import polars as pl
@@ -17,6 +18,7 @@ from xliffeval.options import Inputs, path_list
 from xliffeval.segment import TEXTS
 
 _KEYS = ("file", "document", "id")
+_NO_VALUES = ("_label", "_file", "file", "id")
 
 
 class Labels:
@@ -26,11 +28,14 @@ class Labels:
         tables = [_read_labels(path, warnings) for path in path_list(paths)]
         self.table = pl.concat(tables, how="diagonal_relaxed") if tables else pl.DataFrame()
         self.rows: dict[str, list[int]] = {}
+        self.with_document: dict[str, list[int]] = {}
+        """The rows that have a `document`, by their `file` alone."""
         if tables:
             self.table = self.table.with_row_index("_label")
-            self.rows = dict(self.table.group_by("file", maintain_order=True).agg("_label").rows())
+            self.rows = _rows_by(self.table, "file")
+            self.with_document = _rows_by(self.table.drop_nulls("document"), "_file")
         self.globs = {key: _glob(key) for key in self.rows if "*" in key or "?" in key}
-        self.values = [name for name in self.table.columns if name not in ("_label", *_KEYS)]
+        self.values = [name for name in self.table.columns if name not in _NO_VALUES]
 
     def apply(self, table: pl.DataFrame, used: set[int]) -> pl.DataFrame:
         """Overwrites the table's cells, and adds the label rows that found a segment to `used`.
@@ -44,14 +49,7 @@ class Labels:
             "file", "id", _group=places.rank("dense"), _first=places.is_first_distinct()
         )
         documents = table.select("file", "document", keys["_group"]).filter(keys["_first"])
-        groups, rows = [], []
-        for file, document, group in documents.iter_rows():
-            for key in self._keys(file, document):
-                rows += self.rows[key]
-                groups += [group] * len(self.rows[key])
-        if not rows:
-            return table
-        labels = self.table[rows].with_columns(_group=pl.Series(groups, dtype=keys["_group"].dtype))
+        labels = self._fitting(documents)
         for on in (["_group"], ["_group", "id"]):
             own = labels.filter(labels["id"].is_not_null() == ("id" in on))
             if own.is_empty():
@@ -72,6 +70,28 @@ class Labels:
                 table = self._checked(table, found)
             table = _overwrite(table, found.select(self.values))
         return table
+
+    def _fitting(self, documents: pl.DataFrame) -> pl.DataFrame:
+        """The labels for each `_group`, which is one document of one file. The last wins."""
+        found: list[tuple[int, int, bool]] = []
+        counts = Counter(documents["file"])
+        for file, document, group in documents.iter_rows():
+            rows = [row for key in self._keys(file, document) for row in self.rows[key]]
+            found += [(group, row, False) for row in rows]
+            if self.with_document and counts[file] == 1:
+                # Where there is no document to choose, and none is named, labels give the names.
+                parts = _key(file).split("/")
+                names = ["/".join(parts[start:]) for start in range(len(parts))]
+                names += [parts[-1].rpartition(".")[0], f"/{names[0]}"]
+                own = [
+                    row for name in dict.fromkeys(names) for row in self.with_document.get(name, ())
+                ]
+                if set(rows).isdisjoint(own):
+                    found += [(group, row, True) for row in own]
+        kinds = {"_group": documents["_group"].dtype, "row": pl.UInt32(), "names": pl.Boolean()}
+        chosen = pl.DataFrame(found, kinds, orient="row")
+        document = pl.when(chosen["names"]).then("document")
+        return self.table[chosen["row"]].with_columns(chosen["_group"], document)
 
     def _keys(self, file: str, document: str | None) -> list[str]:
         """Those that fit, the vaguest first."""
@@ -127,6 +147,10 @@ class Labels:
         return [Notice("unused-labels", said, n=rows.height, rows=self.table.height, key=key)]
 
 
+def _rows_by(labels: pl.DataFrame, key: str) -> dict[str, list[int]]:
+    return dict(labels.group_by(key, maintain_order=True).agg("_label").rows())
+
+
 def _key_of(labels: pl.DataFrame, spelled: str = "{file}") -> Notice:
     file, identifier = labels.select("file", "id").row(0)
     said = spelled + ", id {id}" if identifier else spelled
@@ -139,7 +163,7 @@ def _overwrite(table: pl.DataFrame, cells: pl.DataFrame) -> pl.DataFrame:
         for name in given.keys() & TEXTS:
             doubled = given[name].str.replace_all(r"[{}]", "$0$0")
             given[name] = given[name].zip_with(table["tags"].is_null(), doubled)
-    for name in given.keys() & {"source", "target"}:
+    for name in given.keys() & {"document", "source", "target"}:
         table = _doubt(table, given[name].is_not_null() & given[name].ne_missing(table[name]))
     table = table.with_columns(
         pl.coalesce(column, name).alias(name) if name in table else column
@@ -169,6 +193,10 @@ def _key(name: str) -> str:
     return name.strip().replace("\\", "/").removeprefix("./").rstrip("/").casefold()
 
 
+def _as_keys(names: pl.Series) -> pl.Series:
+    return names.replace({name: _key(name) for name in names.unique().drop_nulls()})
+
+
 def _glob(key: str) -> re.Pattern[str]:
     """Matches a whole line. Only a star that starts a name can stand for folders too."""
     names = []
@@ -192,7 +220,7 @@ def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
     table = table.with_columns(pl.lit(None, pl.String).alias(n) for n in _KEYS if n not in table)
     file, document = pl.col("file"), pl.col("document")
     key = pl.when(document.is_null()).then(file).otherwise(file.fill_null("*") + "#" + document)
-    table = table.with_columns(file=key).drop("document")
+    table = table.with_columns(file=key, _file=file)
     if (row := table["file"].index_of(None)) is not None:
         said = "label {row} names no file. Put * there to mean every file."
         raise InputError(about(path, Notice("labels", said, row=row + 1)))
@@ -203,14 +231,12 @@ def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
         *(pl.col(name).str.strip_chars().replace("", None) for name in names),
         *(pl.when(pl.col(name) > 0).then(name) for name in times),
         *(pl.Series(n, [c and language_tag(c) for c in table[n]], pl.String) for n in codes),
-        file=file.replace_strict(
-            {name: _key(name) for name in table["file"].unique()}, default=None
-        ),
+        *(_as_keys(table[name]) for name in ("file", "_file")),
     )
     clashes = table.group_by("file", "id", maintain_order=True).agg(
         pl.all().drop_nulls().n_unique()
     )
-    for column in clashes.drop("file", "id"):
+    for column in clashes.drop("file", "id", "document"):
         if (column > 1).any():
             key, name = _key_of(clashes.filter(column > 1)), Label(column.name)
             said = Notice(
