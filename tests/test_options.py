@@ -20,7 +20,7 @@ from xliffeval.metrics.scores import STATISTICS
 from xliffeval.options import declarations, options_of
 from xliffeval.workflows import COMMANDS, FOLDERS
 
-PYTHON_ONLY = {"base", "executor", "progress", "text"}
+PYTHON_ONLY = {"base", "cache", "executor", "progress", "text"}
 FUNCTIONS = [name for command in COMMANDS.values() for name in command.functions]
 OPTIONS = [
     pytest.param(function, declared, id=f"{function}-{name}")

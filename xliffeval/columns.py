@@ -13,8 +13,9 @@ from xliffeval.notices import Label, Notice
 Kind: TypeAlias = Literal[
     "label", "text", "id", "person", "file", "name", "own", "number", "percent", "money"
 ]
-_COUNTER = r"(?i:[a-z]{0,2}[0-9]{1,9}[a-z]?|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})"
-_LANGUAGE = r"([a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?|\?)"
+_GUID, _PHRASE_TASK = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "[a-z0-9]{16,24}_dc[0-9]{1,2}"
+_COUNTER = f"(?i:[a-z]{{0,2}}[0-9]{{1,9}}[a-z]?|{_GUID}|{_PHRASE_TASK})"
+_LANGUAGE = r"([a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?(-valencia|-[0-9]{4})?|\?)"
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ _SEGMENT = (
     Column("domain", "Domain", "name"),
     Column("modified", "Modified", "label", dtype=pl.Datetime("us")),
     Column("comments", "Comments", "text", signed=True),
+    Column("job", "Job", "file", help="From a label, a folder or a package."),
+    Column("stage", "Stage", "name", harmless="translation|revision"),
 )
 _LESS = "Lower is less editing."
 _SCORES = (
@@ -96,11 +99,16 @@ _OTHERS = (
     Column("reviewed_target", "Reviewed text", "text"),
     Column("reviewed_tags", "Reviewed tags", "text"),
     Column("reviewer", "Reviewer", "person"),
+    Column("source_status", "Source term", "label"),
+    Column("target_status", "Target term", "label"),
+    Column("concept", "Concept", "id"),
     Column("tm", "TM", "file"),
     Column("language_pair", "Language pair", "id", harmless=f"{_LANGUAGE} > {_LANGUAGE}"),
     Column("month", "Month", "id", harmless="[0-9]{4}-[0-9]{2}"),
     Column("rater", "Rater", "person"),
     Column("segments", "Segments"),
+    Column("estimated_seconds", "Estimated seconds", digits=1, help="From the file's timestamps."),
+    Column("estimated", "Estimated", "label", help="The times are from timestamps.", detail=True),
     Column("hours", "Hours", digits=2, estimate="estimated"),
     Column("wph", "Words/h", help=_SPEED, estimate="estimated"),
     Column("gain", "Gain", "percent", 1, _GAIN, estimate="estimated"),
@@ -114,7 +122,7 @@ _WORKING = (
     Column("_given", "The user gave the origin, so it stands", dtype=pl.Boolean),
     Column("_mislabelled", "Its label may be about another text", dtype=pl.Boolean),
     Column("_rejected", "A reviewer rejected it", dtype=pl.Boolean),
-    Column("_identity", "The tool's own unique id of the row", "label"),
+    Column("_identity", "The tool's own unique id of the row", "text", signed=True),
     Column("_created", "Its first stamp", "label", dtype=pl.Datetime("us")),
     Column("_created_by", "Whose that is", "person"),
     Column("_modified_by", "Whose stamp `modified` is", "person"),
@@ -122,8 +130,27 @@ _WORKING = (
     Column("_by_hand", "A person edited or confirmed it", dtype=pl.Boolean),
     Column("_as_offered", "The tool says that it is still its match", dtype=pl.Boolean),
     Column("_overwritten", "Its target may be the reviewer's text", dtype=pl.Boolean),
-    Column("_repeats", "The tool's own key of its repetitions", "label"),
+    Column("_repeats", "The tool's own key of its repetitions", "text", signed=True),
     Column("_character_words", "Words, with one for each character of an unspaced script"),
+    Column("_tmx", "A TM unit as its file had it, up to its target", "text"),
+    Column("_tmx_target", "Its target as its file had it", "text"),
+    Column("_tmx_unit", "Shared by the rows of one TM unit", dtype=pl.Int64),
+    Column("_tmx_header", "Its file's header", "text"),
+    Column("_source_digest", "As `_digest`, of the source alone", "text", dtype=pl.UInt64),
+    Column("_source_before", "That of the row before", "text", dtype=pl.UInt64),
+    Column("_source_after", "That of the row after", "text", dtype=pl.UInt64),
+    Column("_unfit", "Why its document's stamps give no estimate", "label"),
+    Column("_estimated", "`_seconds` is an estimate", dtype=pl.Boolean),
+    Column("_job_given", "A label or a table named its job", dtype=pl.Boolean),
+    Column("_withheld", "Why History does not let it count", "label"),
+    Column("_scope", "Its file, with the other versions of that file", dtype=pl.UInt32),
+    Column("_family", "Shared by all versions of one document", dtype=pl.UInt32),
+    Column("_place", "Its place in the document, across its versions", dtype=pl.UInt32),
+    Column("_revised", "A row of the stage revision has its later text", dtype=pl.Boolean),
+    Column("_translated_by", "Whose translation a revision is of", "person"),
+    Column("_translated_for", "That translator's vendor", "person"),
+    Column("_revision_edits", "The TER edits of a revision in the same file", dtype=pl.UInt16),
+    Column("_revision_words", "The words that those edits are counted in", dtype=pl.UInt16),
     Column("_assignee", "Whom its package was sent to", "person"),
     Column("_sent_origin", "The origin in the copy that was sent out", "label"),
     Column("_sent_match", "The match rate in that copy", dtype=pl.Int32),

@@ -102,10 +102,10 @@ class _Wording(Formatter):
         return self.vformat(template, (), values) if values else template
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        """A list's spec is `q` to put each item in quotes, or `lines` for all, one to a line."""
+        """A list's spec is `q` to quote each item, or `lines` or `sentences` for them all."""
         if isinstance(value, list):
-            if format_spec == "lines":
-                return "\n".join(self.format_field(item, "") for item in value)
+            if between := {"lines": "\n", "sentences": " "}.get(format_spec):
+                return between.join(self.format_field(item, "") for item in value)
             shown = ", ".join(self.format_field(item, format_spec) for item in value[:_SHOWN])
             return f"{shown} and {len(value) - _SHOWN:,} more" if len(value) > _SHOWN else shown
         if isinstance(value, Notice):

@@ -1,6 +1,6 @@
 """The options that several commands share, which decide how files become a scored table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, MutableMapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, TypeAlias
@@ -36,6 +36,14 @@ class FileOptions(Options):
     """Of every command that reads segments."""
 
     columns: Columns = field(default_factory=dict)
+    origin_codes: Annotated[
+        Pairs,
+        Option(
+            "Read a table's own code as one of our origins, such as P=mt.",
+            "CODE=ORIGIN",
+            flags=["--origin-code"],
+        ),
+    ] = field(default_factory=dict)
     source_lang: Annotated[
         str | None, Option("The source language in multilingual files.", "CODE")
     ] = None
@@ -51,6 +59,8 @@ class FileOptions(Options):
     executor: Executor | None = None
     progress: Progress | None = None
     """Called with the share done, 0 to 1, and the file in hand."""
+    cache: MutableMapping[Hashable, Any] | None = None
+    """Keeps what was read, text and all, so that another call need not read the files again."""
 
 
 @dataclass(kw_only=True)
@@ -83,6 +93,22 @@ class DeliveryOptions(LabelOptions):
         PathLike | None, Option("Line-aligned MT or TM suggestions.", signed=False)
     ] = None
     target: Annotated[PathLike | None, Option("Line-aligned post-edits.", signed=False)] = None
+
+
+@dataclass(kw_only=True)
+class JobOptions(Options):
+    vendor: Annotated[str | None, Option("All the work is this vendor's.", "NAME")] = None
+    vendor_from: Annotated[
+        str | None,
+        Option(
+            "Name vendors by their folder, the package's assignee or the translator alone.",
+            choices=("folder", "assignee", "translator"),
+        ),
+    ] = None
+    job_from: Annotated[
+        str | None,
+        Option("Take each folder for a job. Default: each CAT package.", choices=["folder"]),
+    ] = None
 
 
 @dataclass(kw_only=True)
@@ -139,8 +165,18 @@ class OutlierOptions(Options):
 class SpeedOptions(OutlierOptions):
     baseline_wph: Annotated[
         float | None,
-        Option("Words per hour from scratch, for those who have no scratch rows.", least=1),
+        Option(
+            "Words per hour from scratch, for those with little or no such work timed.", least=1
+        ),
     ] = None
+    times: Annotated[
+        str,
+        Option(
+            "Use the times that files recorded, estimates from their timestamps, or (auto) "
+            "estimates for those who have no recorded time.",
+            choices=("auto", "recorded", "stamps"),
+        ),
+    ] = "auto"
 
 
 @dataclass(kw_only=True)
@@ -149,8 +185,15 @@ class PemOptions(Options):
 
 
 @dataclass(kw_only=True)
-class Settings(DeliveryOptions, TagOptions, BandOptions, SpeedOptions, PemOptions):
+class Settings(DeliveryOptions, JobOptions, TagOptions, BandOptions, SpeedOptions, PemOptions):
     """All that intake goes by."""
+
+    aliases: Mapping[str, Sequence[str]] | None = None
+    """Each vendor's other names, from the rates."""
+    whole: bool = False
+    """For a conversion, which loses nothing of a TM."""
+    only_fms: bool = False
+    """Scoring gives no other score."""
 
     @staticmethod
     def of(options: Options, **changes: Any) -> "Settings":

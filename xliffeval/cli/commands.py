@@ -34,6 +34,11 @@ def _command(name: str, function: Callable[..., Result]) -> click.Command:
         output = Output(**{key: arguments.pop(key) for key in shown})
         if "paths" in shown and arguments.get("split_by") and not output.paths:
             raise UsageError("--split-by vendor needs a name for the bills, such as -o bill.xlsx.")
+        for key, each in own.items() if output.anonymize else ():
+            if each.option.writes and arguments[key]:
+                raise UsageError(
+                    f"{each.flag} writes real names, so it cannot go with --anonymize."
+                )
         with progress_bar() as progress:
             automatic = {"progress": progress, "text": output.needs_text}
             result = function(**arguments, **{k: v for k, v in automatic.items() if k in keywords})

@@ -1,48 +1,47 @@
-"""Runs the jobs for all inputs, and joins what they return into one table."""
+"""From the inputs of a command to one table, and what there is to say about reading them."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from pathlib import Path
 
 import polars as pl
 
-from xliffeval.columns import header_key
+from xliffeval.columns import COLUMNS, header_key
 from xliffeval.errors import InputError, UsageError
 from xliffeval.formats.registry import format_named, registry
+from xliffeval.formats.revisions import REVIEWED
+from xliffeval.intake import schedule
 from xliffeval.intake.blocks import Blocks
 from xliffeval.intake.classify import classify
-from xliffeval.intake.deliveries import drop_side_files, is_delivery
-from xliffeval.intake.documents import Contents, Document, read_aligned, read_file
-from xliffeval.intake.duplicates import count_once
-from xliffeval.intake.job import Job, Outcome
+from xliffeval.intake.documents import Contents, Document, read_aligned
+from xliffeval.intake.history import files as roles
+from xliffeval.intake.history.changes import with_verdicts
+from xliffeval.intake.history.settle import History
+from xliffeval.intake.job import Bundle, Preparation
 from xliffeval.intake.labels import Labels
-from xliffeval.intake.logs import Logs, is_log
-from xliffeval.intake.packages import PACKAGES
 from xliffeval.intake.pairing import SentOut
-from xliffeval.intake.paths import Found, find
+from xliffeval.intake.paths import find
+from xliffeval.intake.vendors import Aliases, place_vendors, with_people
 from xliffeval.intake.workers import Workers, workers
 from xliffeval.notices import File, Notice, together
 from xliffeval.options import Inputs, path_list
-from xliffeval.result import Result
+from xliffeval.result import Result, Row
 from xliffeval.segment import TEXTS
 from xliffeval.settings import Settings
-
-_MAX_LABELS_SENT = 20_000
-_LARGE_FILE = 6 * 2**20
-_DENSITY = {".csv": 2, ".tsv": 2, **dict.fromkeys((*PACKAGES, ".xlsx", ".parquet"), 6)}
 
 
 @dataclass
 class Batch:
-    """The segments of all inputs, and what there is to say about reading them."""
-
     table: pl.DataFrame
     settings: Settings
     warnings: list[Notice] = field(default_factory=list)
     failures: list[Notice] = field(default_factory=list)
     inputs: frozenset[Path] = frozenset()
     formats: tuple[str, ...] = ()
+    files: list[Row] = field(default_factory=list)
+    """What each file was taken for: the rows of `history.files.files_table`."""
+    findings: list[Notice] = field(default_factory=list)
+    """What History holds and what it leaves out. A bill puts these first."""
 
     @property
     def timing_help(self) -> list[str]:
@@ -52,9 +51,10 @@ class Batch:
 
     def complete(self, result: Result) -> Result:
         """Adds what every result says about its inputs."""
+        unsaid = [finding for finding in self.findings if finding not in result.findings]
         return replace(
             result,
-            warnings=[*self.warnings, *result.warnings],
+            warnings=[*unsaid, *self.warnings, *result.warnings],
             failures=[*self.failures, *result.failures],
             working=self.table if result.working is None else result.working,
             inputs=self.inputs | result.inputs,
@@ -78,142 +78,174 @@ def collect(
     `aside` are the command's other inputs, which are passed over if a folder holds them.
     For `billing`, the locks and suggestions in `before` overrule the deliveries' own.
     """
-    aligned = [path for name in TEXTS if (path := getattr(settings, name))]
-    if not (inputs := path_list(inputs)) and not aligned:
-        raise UsageError("Name the files, folders or packages to read.")
-    warnings, failures = list(registry().broken), list[Notice]()
-    sent = find(settings.before, failures, settings.base)
-    if failures:
-        raise InputError(together(failures))
-    aside = {
-        Path(path).resolve() for path in path_list(aside) + path_list(settings.labels) + aligned
-    }
-    aside |= {file.path for file in sent}
-    files = [
-        file
-        for file in find(inputs, failures, settings.base, warnings)
-        if file.explicit or file.path not in aside
-    ]
-    job = Job(
-        replace(settings, executor=None, progress=None),
-        Labels(settings.labels, warnings),
-        scored,
-        text,
-        frozenset(map(header_key, keep)),
-        digests=billing,
-    )
-    if settings.before:
+    intake = _Intake(path_list(inputs), settings, aside)
+    labels = Labels(settings.labels, intake.warnings)
+    keys = frozenset(map(header_key, keep))
+    intake.read(Preparation(schedule.portable(settings), labels, scored, text, keys, billing))
+    return intake.settled()
+
+
+class _Intake:
+    def __init__(self, inputs: list[str], settings: Settings, aside: Collection[Path]) -> None:
+        self.inputs, self.settings = inputs, settings
+        self.aligned = [path for name in TEXTS if (path := getattr(settings, name))]
+        if not inputs and not self.aligned:
+            raise UsageError("Name the files, folders or packages to read.")
+        self.warnings, self.failures = list(registry().broken), list[Notice]()
+        sent = find(settings.before, self.failures, settings.base)
+        if self.failures:
+            raise InputError(together(self.failures))
+        others = (*path_list(aside), *path_list(settings.labels), *self.aligned)
+        self.aside = {Path(path).resolve() for path in others} | {file.path for file in sent}
+        found = find(inputs, self.failures, settings.base, reference=True)
+        self.files = [file for file in found if file.explicit or file.path not in self.aside]
         # Paired with itself, a delivery would look unedited.
-        delivered = {file.path for file in files}
-        sent = [file for file in sent if file.path not in delivered]
-        job.sent_out = SentOut(_read_sent_out(sent, settings), binding=billing)
-    blocks, outcomes = Blocks(), []
-    for outcome in _run(job, files, settings):
-        outcomes.append(outcome)
-        for document in outcome.contents.documents:
-            if is_delivery(document, outcome):
-                blocks.take(document)
-    if aligned:
-        file = Found(str(aligned[-1]), Path(aligned[-1]).resolve(), True, 0)
-        outcomes += job.finish([Outcome(file, Contents([read_aligned(settings)]))])
+        delivered = {file.path for file in self.files}
+        self.sent = [file for file in sent if file.path not in delivered]
+        self.blocks = Blocks()
+        self.contents: list[Contents] = []
+        self.documents: list[Document] = []
+        self.sent_rows: list[Row] = []
 
-    beside = drop_side_files(outcomes)
-    documents = [document for outcome in outcomes for document in outcome.contents.documents]
-    failures += [failure for outcome in outcomes for failure in outcome.contents.failures]
-    passed_over = [reason for outcome in outcomes for reason in outcome.contents.passed_over]
-    if not documents:
-        said = "{where} holds no file that xliffeval reads."
-        where = "What was given" if settings.base else list(map(File, inputs))
-        nothing = Notice("nothing read", said, where=where)
-        raise InputError(together(failures or [nothing, *passed_over[:5]]))
-    warnings += [warning for document in documents for warning in document.warnings]
-    warnings += [warning for outcome in outcomes for warning in outcome.contents.warnings]
-    warnings += _left_out(beside, passed_over)
-    warnings += job.labels.unused(set().union(*(outcome.labels_used for outcome in outcomes)))
-    if settings.mt_from and not any(outcome.marked_mt for outcome in outcomes):
-        said = "--mt-from matches no TM's name. The segments' `tm` column has them."
-        warnings.append(Notice("unmatched pattern", said))
-    # Only what was passed over, such as an earlier report, may be written over.
-    read = {o.file.path for o in outcomes if not (o.contents.passed_over or o.file.name in beside)}
-    formats = tuple(dict.fromkeys(document.format for document in documents))
-    for document in documents:
-        if not document.table.is_empty():
-            blocks.take(document)
-    if (kept := count_once(blocks.table(), warnings)) is not None:
-        blocks.keep(kept)
-    table = blocks.aligned(classify(blocks.table(), settings))
-    table = table.drop("_document", "_place", "_work", "_owner", "_job")
-    return Batch(table, settings, warnings, failures, frozenset(read | aside), formats)
-
-
-def _run(job: Job, files: Sequence[Found], settings: Settings) -> Iterator[Outcome]:
-    logs = {file: read_file(file, settings) for file in files if is_log(file)}
-    if logs:
-        job.logs = Logs([log for contents in logs.values() for log in contents.documents])
-    files = [file for file in files if file not in logs]
-    total, done = sum(map(_weight, files)), 0
-    report = settings.progress or (lambda share, name: None)
-    report(0, files[0].name if files else "")
-    with workers(settings.jobs, settings.executor, total) as pool:
-        for outcome in _spread(job, files, pool, total):
-            done += _weight(outcome.file)
-            report(done / max(total, 1), outcome.file.name)
-            yield outcome
-    if job.logs:
-        merged, job.logs = job.logs, None
-        warnings: list[Notice] = []
-        rest = merged.rest(warnings)
-        for file, contents in logs.items():
-            names = {log.name for log in contents.documents}
-            contents.documents = [log for log in rest if log.name in names]
-            contents.warnings, warnings = [*contents.warnings, *warnings], []
-            yield from job.finish([Outcome(file._replace(explicit=True), contents)])
-
-
-def _spread(job: Job, files: Sequence[Found], pool: Workers, total: int) -> Iterator[Outcome]:
-    """Whole jobs go to the workers, unless one file is most of the work or jobs share much data."""
-    shares_data = job.sent_out or job.logs or job.labels.table.height > _MAX_LABELS_SENT
-    largest = max(map(_weight, files), default=0)
-    bundles = _bundles(files, min(_LARGE_FILE, total // (4 * pool.count)))
-    if shares_data or largest > max(total * 0.6, _LARGE_FILE):
-        return chain.from_iterable(job(bundle, pool.map) for bundle in bundles)
-    return chain.from_iterable(pool.map(job, bundles))
-
-
-def _weight(file: Found) -> int:
-    """About how many bytes of XLIFF would make as much work."""
-    return file.size * _DENSITY.get(file.path.suffix.lower(), 1)
-
-
-def _bundles(files: Sequence[Found], size: int) -> Iterator[list[Found]]:
-    bundle, filled = [], 0
-    for file in files:
-        bundle.append(file)
-        filled += _weight(file)
-        if filled >= size or file is files[-1]:
-            yield bundle
-            bundle, filled = [], 0
-
-
-def _read_sent_out(files: Sequence[Found], settings: Settings) -> list[Document]:
-    outcomes = [Outcome(file, read_file(file, settings)) for file in files]
-    drop_side_files(outcomes)
-    documents = [document for outcome in outcomes for document in outcome.contents.documents]
-    failures = [failure for outcome in outcomes for failure in outcome.contents.failures]
-    if failures or not documents:
-        nothing = Notice("nothing read", "--before holds no other file that can be read.")
-        raise InputError(together(failures or [nothing]))
-    return documents
-
-
-def _left_out(beside: list[str], passed_over: list[Notice]) -> Iterator[Notice]:
-    others = [reason.concerns(File)[0] for reason in passed_over]
-    for names, what in (
-        (beside, "as a TM, glossary or export beside the deliveries (name one to have it read)"),
-        (others, "as holding no segments (name one to see why)"),
-    ):
-        if names:
-            said = "Passed over {count:#file} {what}: {files}."
-            yield Notice(
-                "passed over", said, count=len(names), what=what, files=[*map(File, names)]
+    def read(self, steps: Preparation) -> None:
+        self.steps, settings = steps, self.settings
+        size = schedule.weight([*self.files, *schedule.unread(self.sent, settings)])
+        bundles: list[Bundle] = []
+        with workers(settings.jobs, settings.executor, size) as pool:
+            if settings.before:
+                steps.sent_out = SentOut(self._sent_documents(pool), binding=steps.billing)
+            bundles += map(self._take, schedule.prepared(steps, self.files, settings, pool))
+        if self.aligned:
+            lines = read_aligned(settings)
+            bundles.append(self._take(steps.finish([Contents(lines.file, [lines])])))
+        steps.sent_out = None
+        self.failures += [failure for each in self.contents for failure in each.failures]
+        if all(document.is_reference for document in self.documents):
+            raise InputError(together(self.failures or self._nothing_read()))
+        self.warnings += [warning for each in self.documents for warning in each.warnings]
+        self.warnings += [warning for each in self.contents for warning in each.warnings]
+        if others := [File(each.file.name) for each in self.contents if each.passed_over]:
+            said = (
+                "Passed over {count:#file} as holding no segments (name one to see why): {files}."
             )
+            self.warnings.append(Notice("passed over", said, count=len(others), files=others))
+        self.warnings += steps.labels.unused(set().union(*(b.labels_used for b in bundles)))
+        if settings.mt_from and not any(bundle.marked_mt for bundle in bundles):
+            said = "--mt-from matches no TM's name. The segments' `tm` column has them."
+            self.warnings.append(Notice("unmatched pattern", said))
+
+    def _take(self, bundle: Bundle) -> Bundle:
+        while bundle.tables:
+            table = bundle.tables.pop(0)
+            self.blocks.take(table.with_columns(table["_part"] + len(self.documents)))
+        self.documents += bundle.documents
+        self.contents += bundle.contents
+        return bundle
+
+    def _sent_documents(self, pool: Workers) -> list[Document]:
+        found = [each for part in schedule.read(self.sent, self.settings, pool) for each in part]
+        documents = [document for contents in found for document in contents.documents]
+        if any(document.role == "delivery" for document in documents):
+            documents = [
+                d for d in documents if d.is_explicit or d.role == "delivery" or _has_offers(d)
+            ]
+        failures = [failure for contents in found for failure in contents.failures]
+        if failures or not documents:
+            nothing = Notice("nothing read", "--before holds no other file that can be read.")
+            raise InputError(together(failures or [nothing]))
+        self.sent_rows = [
+            roles.Account(
+                replace(each, segments=each.table.height, words=float(each.table["words"].sum())),
+                roles.SENT_OUT,
+            ).row
+            for each in documents
+        ]
+        return documents
+
+    def _nothing_read(self) -> list[Notice]:
+        said = "{where} holds no file that xliffeval reads."
+        where = "What was given" if self.settings.base else list(map(File, self.inputs))
+        reasons = [reason for contents in self.contents for reason in contents.passed_over]
+        return [Notice("nothing read", said, where=where), *reasons[:5]]
+
+    def settled(self) -> Batch:
+        settings, steps, blocks = self.settings, self.steps, self.blocks
+        aliases = Aliases(settings.aliases)
+        table = place_vendors(blocks.table(), self.inputs, settings, aliases)
+        outcome = History(table, self.documents, settings, aliases, steps.billing).settle()
+        self.table = outcome.table
+        texts_of = self._texts_of if steps.scored or steps.text else None
+        table = with_verdicts(outcome.table, outcome.verdicts, texts_of, settings)
+        if not outcome.kept.all():
+            table = _without_empty_extras(blocks.kept(blocks.aligned(table), outcome.kept))
+        if settings.aliases is not None and not steps.billing:
+            table = with_people(table, aliases)
+        rows = [account.row for account in outcome.accounts]
+        unused = {row["file"] for row in rows if row["reason"]}
+        # Only what was passed over, such as an earlier report, may be written over.
+        read = {c.file.path for c in self.contents if not (c.passed_over or c.file.name in unused)}
+        formats = (a.document.format for a in outcome.accounts if not a.reason)
+        return Batch(
+            blocks.aligned(classify(table, settings)),
+            settings,
+            self.warnings,
+            self.failures,
+            frozenset(read | self.aside),
+            tuple(dict.fromkeys(formats)),
+            [*rows, *self.sent_rows, *self._unread_rows()],
+            [*self._idle_folders(), *roles.findings(outcome.accounts)],
+        )
+
+    def _unread_rows(self) -> Iterator[Row]:
+        for contents in self.contents:
+            if contents.passed_over or contents.failures:
+                document = Document(contents.file, contents.file.name, "", "", pl.DataFrame())
+                reason = "could not be read" if contents.failures else "holds no segments"
+                yield roles.Account(document, roles.PASSED_OVER, reason).row | {"segments": None}
+
+    def _idle_folders(self) -> Iterator[Notice]:
+        """A vendor who sent only the Word file would otherwise be missing in silence."""
+        used = {c.file.folder for c in self.contents if not c.passed_over}
+        idle = {c.file.folder for c in self.contents if c.file.folder not in used} - set(
+            self.inputs
+        )
+        if self.steps.billing and (folders := sorted(File(folder) for folder in idle if folder)):
+            said = "No file in {folders} holds segments, so nobody is paid for what lies there."
+            yield Notice("idle-folder", said, folders=folders)
+
+    def _texts_of(self, rows: Sequence[int]) -> pl.DataFrame:
+        names = (*TEXTS, "tags", *REVIEWED)
+        if self.steps.text:
+            return self.table.select(name for name in names if name in self.table)[rows]
+        parts = self.table["_part"]
+        starts = dict(
+            parts.to_frame()
+            .with_row_index()
+            .unique("_part", keep="first")
+            .select("_part", "index")
+            .rows()
+        )
+        wanted = parts[rows].unique().sort().to_list()
+        files = list(dict.fromkeys(self.documents[part].file for part in wanted))
+        names_read = {self.documents[part].name: part for part in wanted}
+        blank = pl.DataFrame(schema={**dict.fromkeys(names, pl.String), "_row": pl.UInt32})
+        tables = [blank]
+        for found in schedule.read(files, self.settings, Workers(None, 1)):
+            for document in (each for contents in found for each in contents.documents):
+                part = names_read.get(document.name)
+                if part is not None and document.table.height == self.documents[part].segments:
+                    table = self.steps.labels.apply(document.table.with_columns(_owner=None), set())
+                    table = table[[name for name in names if name in table]]
+                    tables.append(table.with_row_index("_row", starts[part]))
+        places = pl.DataFrame({"_row": rows}, {"_row": pl.UInt32})
+        return places.join(pl.concat(tables, how="diagonal"), "_row", "left", maintain_order="left")
+
+
+def _has_offers(document: Document) -> bool:
+    return document.role == "table" and document.table["suggestion"].count() > 0
+
+
+def _without_empty_extras(table: pl.DataFrame) -> pl.DataFrame:
+    """The columns of a glossary that was passed over go with its rows."""
+    own = (column for column in table if column.name not in COLUMNS and column.name[0] != "_")
+    return table.drop(column.name for column in own if not column.count())

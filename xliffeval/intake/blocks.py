@@ -1,13 +1,13 @@
-"""Joins the jobs' tables as they come, without ever holding an archive in memory twice."""
+"""Joins the files' tables as they come, without ever holding an archive in memory twice."""
 
 from itertools import accumulate
 
 import polars as pl
 
-from xliffeval.intake.documents import Document
+from xliffeval.columns import COLUMNS
 
 _BLOCK_ROWS = 50_000
-_NAMES = ("file", "document", "translator", "vendor", "engine", "domain", "_owner", "_assignee")
+_NAMES = {"_owner", *(c.key for c in COLUMNS.values() if c.kind in ("file", "person", "name"))}
 
 
 class Blocks:
@@ -16,38 +16,38 @@ class Blocks:
     def __init__(self) -> None:
         self.blocks: list[pl.DataFrame] = []
         self.loose: list[pl.DataFrame] = []
-        self.documents = self.loose_rows = 0
+        self.loose_rows = 0
+        self.heights: list[int] = []
 
-    def take(self, document: Document) -> None:
-        """Leaves the document without rows. `_job` says which document a row came from."""
-        table, document.table = document.table, pl.DataFrame()
-        number = pl.repeat(self.documents, table.height, dtype=pl.UInt32, eager=True)
-        self.loose.append(table.hstack([number.alias("_job")]))
-        self.documents += 1
+    def take(self, table: pl.DataFrame) -> None:
+        self.loose.append(table)
         self.loose_rows += table.height
         if self.loose_rows >= _BLOCK_ROWS:
             self._close_block()
 
     def table(self) -> pl.DataFrame:
-        """All rows so far, not copied."""
+        """All rows, not copied. Nothing can be added afterwards."""
         self._close_block()
-        return self.aligned(pl.concat(self.blocks, how="diagonal_relaxed"))
+        blocks, self.blocks = self.blocks, []
+        self.heights = [block.height for block in blocks]
+        return self.aligned(pl.concat(blocks, how="diagonal_relaxed"))
 
-    def keep(self, rows: pl.Series) -> None:
-        for number, (start, height) in enumerate(self._spans()):
-            if not (kept := rows.slice(start, height)).all():
-                self.blocks[number] = self.blocks[number].filter(kept)
+    def kept(self, table: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
+        """Copies only the blocks that lose a row."""
+        masks = [(table.slice(*span), rows.slice(*span)) for span in self._spans()]
+        blocks = [block if mask.all() else block.filter(mask) for block, mask in masks]
+        self.heights = [block.height for block in blocks]
+        return pl.concat(blocks)
 
     def aligned(self, table: pl.DataFrame) -> pl.DataFrame:
         """With every column cut into the blocks, or polars would soon copy them all into one."""
-        spans = [span for span in self._spans() if span[1]]
+        spans = [span for span in self._spans() if span[1]] or [(0, 0)]
         return pl.DataFrame(
             [pl.concat([column.slice(*span).rechunk() for span in spans]) for column in table]
         )
 
     def _spans(self) -> list[tuple[int, int]]:
-        heights = [block.height for block in self.blocks]
-        return list(zip(accumulate(heights, initial=0), heights, strict=False))
+        return list(zip(accumulate(self.heights, initial=0), self.heights, strict=False))
 
     def _close_block(self) -> None:
         if self.loose:

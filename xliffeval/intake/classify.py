@@ -21,8 +21,7 @@ from xliffeval.settings import PAPER_OUTLIERS, Settings, outlier_limits
 def classify(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     """Adds `band` and `excluded`, and two working columns for the analyses.
 
-    `_delivered` marks work that counts in edit rates, word counts and bills. `_seconds` is the time
-    that counts in speeds.
+    `_delivered` marks the translations that count. `_seconds` is the time that counts in speeds.
     """
     labelled = is_excluded() if "exclude" in table else pl.lit(False)
     locked = pl.col("locked").fill_null(False)
@@ -35,30 +34,57 @@ def classify(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
         .then(pl.lit(UNTRANSLATED))
         .when("_untouched")
         .then(pl.lit(UNTOUCHED))
+        .otherwise("_withheld")
     )
+    is_revision = pl.col("stage").eq_missing("revision")
+    payable = ~(labelled | locked | is_revision)
     table = table.with_columns(
         excluded=not_delivered,
-        _delivered=not_delivered.is_null(),
-        _repeated=_repeated(table, ~(labelled | locked), settings.repetitions),
+        _delivered=not_delivered.is_null() & ~is_revision,
+        _repeated=_repeated(table, payable, settings.repetitions),
     ).with_columns(
         *(pl.when(~pl.col("_untouched")).then(name) for name in SCORES if name in table),
-        band=band(pl.col("origin"), pl.col("match"), settings.edges),
+        band=band(
+            pl.when(is_revision).then("stage").otherwise("origin"), pl.col("match"), settings.edges
+        ),
     )
     seconds, reason = timing(settings.outliers)
+    reason = pl.when(~is_revision).then(reason)
     return table.with_columns(_seconds=seconds, excluded=pl.coalesce("excluded", reason))
 
 
 def _repeated(table: pl.DataFrame, payable: pl.Expr, scope: str) -> pl.Expr:
-    if scope == "off" or table["_source"].count() == 0:
+    """By the source, and by the CAT tool's own marks."""
+    names = [name for name in ("_source", "_repeats") if table[name].count()]
+    if scope == "off" or not names:
         return pl.lit(False)
-    # A locked first occurrence is paid to nobody, so it makes no repetition of the next.
-    source = pl.when(payable).then(pl.col("_source") ^ pl.col("target_lang").hash(1))
-    repeated = ~(source ^ pl.col("file").hash(2) ^ pl.col("_job").hash(3)).is_first_distinct()
-    if scope == "job":
-        # Ten translators' versions of one document do not repeat each other.
-        document = pl.coalesce("document", "file").hash()
-        repeated |= document != document.first().over(source)
-    return repeated & source.is_not_null() & ~pl.col("_given")
+    found = []
+    for name in names:
+        # A locked first occurrence is paid to nobody, so it makes no repetition of the next.
+        key = pl.col(name).hash() ^ pl.col("target_lang").hash(1)
+        key = pl.when(payable, pl.col(name).is_not_null()).then(key)
+        repeated = ~_is_first(key ^ pl.col("_scope").hash(2), table["_place"])
+        if scope == "job":
+            repeated |= _is_in_another_document(table, key ^ pl.col("job").hash(3))
+        found.append(repeated & key.is_not_null())
+    return pl.any_horizontal(found) & ~pl.col("_given")
+
+
+def _is_first(key: pl.Expr, places: pl.Series) -> pl.Expr:
+    if places.is_sorted():
+        return key.is_first_distinct()
+    order = places.arg_sort()
+    return key.gather(order).is_first_distinct().gather(order.arg_sort())
+
+
+def _is_in_another_document(table: pl.DataFrame, key: pl.Expr) -> pl.Expr:
+    """The best offer counts as the first, so that the order of the files changes no amount.
+
+    Ten translators' versions of one document are one `_family`, and do not repeat each other.
+    """
+    best = ["match", pl.col("origin") == "mt", *(["fms"] if "fms" in table else [])]
+    first = pl.col("_family").sort_by(best, descending=True, nulls_last=True, maintain_order=True)
+    return pl.col("_family") != first.first().over(key)
 
 
 def timing(rule: str) -> tuple[pl.Expr, pl.Expr]:

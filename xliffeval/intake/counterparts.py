@@ -1,17 +1,17 @@
 """Finds the other copy of a delivered document, and of each of its rows. Never guesses."""
 
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from pathlib import PurePosixPath
 
 import polars as pl
 
 from xliffeval.intake.normalize import DOCUMENT
 from xliffeval.languages import same_language
-from xliffeval.text import untagged
+from xliffeval.text import bare
 
 _MAX_PARTS = 12
 
@@ -25,8 +25,11 @@ class Copy:
     @cached_property
     def sources(self) -> list[str]:
         """Without tags and whitespace, which tools respell and splitting drops."""
-        texts = self.table.select(untagged("source").fill_null("")).to_series()
-        return ["".join(unicodedata.normalize("NFC", text).split()) for text in texts]
+        return self.table["_bare"].to_list()
+
+    @cached_property
+    def identities(self) -> list[str | None]:
+        return self.table["_identity"].to_list()
 
     @cached_property
     def distinct(self) -> set[str]:
@@ -61,7 +64,8 @@ def _parts(path: str) -> list[str]:
 
 def copies(table: pl.DataFrame) -> list[Copy]:
     """Each with a `_row` column that says where its rows stand in the table."""
-    return [Copy(rows) for rows in table.with_row_index("_row").partition_by(DOCUMENT)]
+    table = table.with_row_index("_row").with_columns(_bare=bare("source").fill_null(""))
+    return [Copy(rows) for rows in table.partition_by(DOCUMENT)]
 
 
 class Counterparts:
@@ -80,37 +84,41 @@ class Counterparts:
                 index[source].append(copy)
         return index
 
-    def of(self, delivered: Copy, all_named: bool = False) -> list[Copy]:
-        """The copies with its name that share most of its text, or else renamed ones that do."""
+    def of(self, delivered: Copy, fits: Callable[[Copy], bool] | None = None) -> list[Copy]:
+        """The copies with its name that share most of its text, or else renamed ones that do.
+
+        They are among those that `fits` lets through. Without it, all with its name are taken.
+        """
         sources = delivered.distinct
-        named = dict.fromkeys(
+        named = [
             copy
-            for name in sorted(delivered.names)
-            for copy in self.by_name.get(name, ())
+            for copy in dict.fromkeys(
+                c for n in sorted(delivered.names) for c in self.by_name.get(n, ())
+            )
             if same_language(copy.language, delivered.language)
-        )
+        ]
         shared = {copy: len(sources & copy.distinct) for copy in named}
-        found = _best({c: min(n, 1) for c, n in shared.items()} if all_named else shared, delivered)
         # A short document may have had all its segments split or joined.
         whole = "".join(delivered.sources)
-        found = found or _best({c: int("".join(c.sources) == whole) for c in named}, delivered)
+        shared = {c: n or int("".join(c.sources) == whole) for c, n in shared.items()}
+        found = _best(shared if fits else {c: min(n, 1) for c, n in shared.items()}, fits)
         if not found:
             shared = Counter(copy for source in sources for copy in self.by_source.get(source, ()))
             most = {
                 c: n
                 for c, n in shared.items()
                 if 2 * n >= min(len(sources), len(c.distinct)) and 5 * n >= len(sources)
+                if same_language(c.language, delivered.language)
             }
-            found = _best(most, delivered)
+            found = _best(most, fits)
         return found
 
 
-def _best(shared: dict[Copy, int], delivered: Copy) -> list[Copy]:
-    shared = {
-        c: n for c, n in shared.items() if n and same_language(c.language, delivered.language)
-    }
-    most = max(shared.values(), default=0)
-    return [copy for copy, count in shared.items() if count == most]
+def _best(shared: dict[Copy, int], fits: Callable[[Copy], bool] | None) -> list[Copy]:
+    for _, equals in groupby(sorted(shared, key=lambda copy: -shared[copy]), shared.get):
+        if found := [copy for copy in equals if shared[copy] and (not fits or fits(copy))]:
+            return found
+    return []
 
 
 def nearest(candidates: Sequence[Copy], delivered: Copy) -> list[Copy]:
@@ -123,6 +131,9 @@ def nearest(candidates: Sequence[Copy], delivered: Copy) -> list[Copy]:
 
 def align(delivered: Copy, other: Copy) -> Iterator[tuple[range, range]]:
     """Runs of rows with the same source text: one to one, joined or split."""
+    if delivered.sources == other.sources:
+        yield from ((range(row, row + 1), range(row, row + 1)) for row in range(len(other.sources)))
+        return
     places = {key: row for row, key in enumerate(zip(other.ids, other.sources, strict=True))}
     repeated = Counter(zip(other.ids, other.sources, strict=True))
     pairs = {

@@ -1,11 +1,12 @@
 """Reads one file, with all that is packed in it, into segment tables."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, groupby, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -16,11 +17,13 @@ from xliffeval.formats.lines import read_lines, to_text
 from xliffeval.intake.normalize import normalize
 from xliffeval.intake.packages import Member, Unpacking, reading
 from xliffeval.intake.paths import Found
-from xliffeval.notices import Notice, about
+from xliffeval.notices import Notice, about, as_notice
 from xliffeval.segment import TEXTS, Schema, Segment, to_table
 from xliffeval.settings import Settings
 
 _BATCH = 2000
+_NO_ROWS = pl.DataFrame()
+_NO_SEGMENTS = "it holds no segments."
 _EMPTY_PACKAGE = Notice("no segments", "the package holds no bilingual file.")
 
 
@@ -28,66 +31,160 @@ _EMPTY_PACKAGE = Notice("no segments", "the package holds no bilingual file.")
 class Document:
     """One file or package member that was read."""
 
+    file: Found
     name: str
     format: str
     role: str
     table: pl.DataFrame
+    """Emptied once its rows are in the batch's table. The fields after `warnings` outlast it."""
     warnings: list[Notice] = field(default_factory=list)
+    is_reference: bool = False
+    assignee: str | None = None
+    """Whom its package was sent to."""
+    segments: int = 0
+    words: float | None = None
+    languages: str | None = None
+    shows_work: bool = True
+    """False for a table that might as well be a glossary."""
+    exported: frozenset[str] = frozenset()
+    """The names of the files that a table says its rows came from."""
+
+    @property
+    def is_explicit(self) -> bool:
+        """The user named this very file."""
+        return self.file.explicit and self.name == self.file.name
 
 
 @dataclass
 class Contents:
+    file: Found
     documents: list[Document] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     failures: list[Notice] = field(default_factory=list)
     passed_over: list[Notice] = field(default_factory=list)
     """Why each file that is not ours to read was left alone."""
 
+    @contextmanager
+    def noting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except WrongKindError as error:
+            self.passed_over.append(error.notice)
+        except InputError as error:
+            self.failures.append(error.notice)
+
+
+class _Waiting(NamedTuple):
+    """A small CAT document. Making a table costs as much as reading a few hundred segments."""
+
+    contents: Contents
+    document: Document
+    segments: list[Segment]
+
 
 def read_file(file: Found, settings: Settings) -> Contents:
-    contents = Contents()
+    return read_files([file], settings)[0]
+
+
+def read_files(files: Sequence[Found], settings: Settings) -> list[Contents]:
+    found, waiting = [Contents(file) for file in files], list[_Waiting]()
+    for contents in found:
+        try:
+            _read_members(contents, settings, waiting)
+        except WrongKindError as error:
+            contents.passed_over.append(error.notice)
+        except InputError as error:
+            contents.documents.clear()
+            contents.failures.append(error.notice)
+        if sum(len(each.segments) for each in waiting) >= _BATCH:
+            _tabulate_together(waiting, settings)
+    _tabulate_together(waiting, settings)
+    for contents in found:
+        contents.documents = [each for each in contents.documents if not each.table.is_empty()]
+        if contents.documents or contents.failures:
+            contents.passed_over.clear()
+        else:
+            reasons = contents.passed_over[:1] or [about(contents.file.name, _EMPTY_PACKAGE)]
+            contents.passed_over = [] if contents.file.explicit else reasons
+            contents.failures = reasons if contents.file.explicit else []
+    return found
+
+
+def _read_members(contents: Contents, settings: Settings, waiting: list[_Waiting]) -> None:
+    file = contents.file
     unpacking = Unpacking(file.size, contents.warnings, contents.failures)
-    try:
-        with errors_about(file.name):
-            stream = file.path.open("rb")
-        with stream:
-            for member in unpacking.members(file.name, stream):
-                try:
-                    contents.documents.append(_read_member(member, settings))
-                except WrongKindError as error:
-                    contents.passed_over.append(error.notice)
-                except InputError as error:
-                    contents.failures.append(error.notice)
-    except WrongKindError as error:
-        contents.passed_over.append(error.notice)
-    except InputError as error:
-        contents.documents.clear()
-        contents.failures.append(error.notice)
-    if contents.documents or contents.failures:
-        contents.passed_over.clear()
+    with errors_about(file.name):
+        stream = file.path.open("rb")
+    with stream:
+        for member in unpacking.members(file.name, stream):
+            with contents.noting_faults(), reading(member.name):
+                _read_member(member, contents, settings, waiting)
+
+
+def _read_member(
+    member: Member, contents: Contents, settings: Settings, waiting: list[_Waiting]
+) -> None:
+    name, role, file = member.name, member.format.role, contents.file
+    choices = reading_of(settings)
+    rows = _run_reader(member, choices, keep_few=role == "delivery")
+    if not len(rows):
+        said = "it holds no segments. {causes:sentences}" if choices.warnings else _NO_SEGMENTS
+        raise WrongKindError(
+            Notice("no segments", said, causes=[*map(as_notice, choices.warnings)])
+        )
+    document = Document(file, name, member.format.name, role, _NO_ROWS)
+    document.warnings = [about(name, warning) for warning in choices.warnings]
+    document.is_reference = file.is_reference or member.reference
+    document.assignee = member.assignee
+    if isinstance(rows, list):
+        waiting.append(_Waiting(contents, document, rows))
     else:
-        reasons = contents.passed_over[:1] or [about(file.name, _EMPTY_PACKAGE)]
-        contents.passed_over = [] if file.explicit else reasons
-        contents.failures = reasons if file.explicit else []
-    return contents
+        document.table = normalize(rows, name, role, settings)
+    contents.documents.append(document)
 
 
-def _read_member(member: Member, settings: Settings) -> Document:
-    choices = Reading(settings.source_lang, settings.target_lang, settings.columns)
-    with reading(member.name):
-        table = _run_reader(member, choices)
-        if table.is_empty():
-            raise WrongKindError(" ".join(["it holds no segments.", *choices.warnings]))
-        table = normalize(table, member.name, member.format.role, settings)
-    if member.assignee:
-        table = table.with_columns(_assignee=pl.lit(member.assignee))
-    warnings = [about(member.name, warning) for warning in choices.warnings]
-    return Document(member.name, member.format.name, member.format.role, table, warnings)
+def reading_of(settings: Settings) -> Reading:
+    languages = settings.source_lang, settings.target_lang
+    return Reading(
+        *languages, settings.columns, origin_codes=settings.origin_codes, whole=settings.whole
+    )
 
 
-def _run_reader(member: Member, choices: Reading) -> pl.DataFrame:
+def _tabulate_together(waiting: list[_Waiting], settings: Settings) -> None:
+    """Empties the list."""
+    for _, same in groupby(waiting, key=lambda each: each.document.format):
+        alike = list(same)
+        names = pl.Series("file", [each.document.name for each in alike for _ in each.segments])
+        tables: dict[Any, pl.DataFrame] = {}
+        if len(alike) == names.n_unique() > 1:
+            table = to_table([segment for each in alike for segment in each.segments])
+            # A file that is in another language, or that a table names, is left for the next loop.
+            with suppress(InputError):
+                if "file" not in table:
+                    tables = _by_file(
+                        normalize(table.with_columns(names), "", "delivery", settings)
+                    )
+        for contents, document, segments in alike:
+            with contents.noting_faults(), errors_about(document.name):
+                document.table = (
+                    tables[document.name]
+                    if document.name in tables
+                    else normalize(to_table(segments), document.name, "delivery", settings)
+                )
+    waiting.clear()
+
+
+def _by_file(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    runs = table["file"].rle().struct.unnest().rows()
+    starts = accumulate((rows for rows, _ in runs), initial=0)
+    return {name: table.slice(at, rows) for (rows, name), at in zip(runs, starts, strict=False)}
+
+
+def _run_reader(
+    member: Member, choices: Reading, keep_few: bool = False
+) -> pl.DataFrame | list[Segment]:
     try:
-        return _tabulate(member.format.read(member.stream, choices))
+        return _tabulate(member.format.read(member.stream, choices), keep_few)
     except (InputError, UsageError, OSError):
         raise
     except (Exception, pl.exceptions.PanicException) as error:
@@ -97,12 +194,17 @@ def _run_reader(member: Member, choices: Reading) -> pl.DataFrame:
         ) from error
 
 
-def _tabulate(segments: Iterable[Segment] | pl.DataFrame) -> pl.DataFrame:
+def _tabulate(
+    segments: Iterable[Segment] | pl.DataFrame, keep_few: bool
+) -> pl.DataFrame | list[Segment]:
     if isinstance(segments, pl.DataFrame):
         return segments
-    rest = iter(segments)
-    batches = [to_table(batch) for batch in iter(lambda: list(islice(rest, _BATCH)), [])]
-    return pl.concat(batches or [pl.DataFrame()], how="diagonal_relaxed", rechunk=True)
+    rest, tables = iter(segments), list[pl.DataFrame]()
+    while batch := list(islice(rest, _BATCH)):
+        if keep_few and not tables and len(batch) < _BATCH:
+            return batch
+        tables.append(to_table(batch))
+    return pl.concat(tables or [_NO_ROWS], how="diagonal_relaxed", rechunk=True)
 
 
 def read_aligned(settings: Settings) -> Document:
@@ -119,7 +221,8 @@ def read_aligned(settings: Settings) -> Document:
     name = list(paths.values())[-1].as_posix()
     table = pl.DataFrame(lines).with_row_index("id", offset=1).cast({"id": pl.String})
     with errors_about(name):
-        return Document(name, "lines", "table", normalize(table, name, "table", settings))
+        table = normalize(table, name, "table", settings)
+    return Document(Found(name, Path(name).resolve(), True, 0), name, "lines", "table", table)
 
 
 def format_of(path: PathLike) -> Format:
@@ -145,6 +248,7 @@ def read_table(
         if entry.role != "table":
             raise WrongKindError(f"it is {entry.title}, but a table such as CSV or XLSX is needed.")
         table = _run_reader(Member(str(path), entry, stream), choices)
+    assert isinstance(table, pl.DataFrame)
     if warnings is not None:
         warnings += [about(path, warning) for warning in choices.warnings]
     return table

@@ -1,36 +1,47 @@
-"""One job per delivery: read, pair, label and score one file."""
+"""What is done to a bundle of files by itself: read, pair, label and score."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
+from itertools import groupby
+from pathlib import PurePosixPath
 
 import polars as pl
 
-from xliffeval.bands import UNTOUCHED, is_untouched
-from xliffeval.columns import COLUMNS, SCHEMA, SCORES, header_key
+from xliffeval.bands import DONE_BEFORE, DOUBTS, UNTOUCHED, is_untouched
+from xliffeval.columns import COLUMNS, header_key
 from xliffeval.errors import InputError, errors_about
-from xliffeval.intake.documents import Contents, Document, read_file
+from xliffeval.intake.documents import Contents, Document, read_files
+from xliffeval.intake.history.files import ROLES
+from xliffeval.intake.history.handover import settle_earlier_work
+from xliffeval.intake.history.revisions import with_revision_in_file
+from xliffeval.intake.history.versions import file_marks, text_marks
 from xliffeval.intake.labels import Labels, mark_mt
 from xliffeval.intake.logs import Logs
 from xliffeval.intake.pairing import SentOut
 from xliffeval.intake.paths import Found
 from xliffeval.intake.scoring import Mapper, Scoring, score_together
+from xliffeval.languages import pair_labels
 from xliffeval.settings import Settings
 from xliffeval.text import composed
 
+_REMADE = ("band", "excluded", "_withheld", "_scope", "_family", "_place", "_revised")
+
 
 @dataclass
-class Outcome:
-    """What a job sends back."""
+class Bundle:
+    """Files that were prepared together. Their documents' rows are in `tables`."""
 
-    file: Found
-    contents: Contents
+    contents: list[Contents]
+    tables: list[pl.DataFrame] = field(default_factory=list)
+    """Each row's `_part` is its document's place in `documents`."""
+    documents: list[Document] = field(default_factory=list)
     labels_used: set[int] = field(default_factory=set)
     marked_mt: int = 0
 
 
 @dataclass
-class Job:
+class Preparation:
     """All that is the same for every file of a batch."""
 
     settings: Settings
@@ -39,80 +50,167 @@ class Job:
     text: bool
     keep: frozenset[str]
     """Columns of the user's own to keep even without text, as header keys."""
-    digests: bool = False
-    """Add `_digest`, which stands for the texts in a bill's signature."""
+    billing: bool = False
     sent_out: SentOut | None = None
     logs: Logs | None = None
 
-    def __call__(self, files: Sequence[Found], mapper: Mapper = map) -> list[Outcome]:
-        """Small files come several at a time, because scoring them together is faster."""
-        return self.finish([Outcome(file, self._read(file)) for file in files], mapper)
+    def __call__(self, files: Sequence[Found]) -> Bundle:
+        return self.finish(read_with_logs(self.settings, files))
 
-    def _read(self, file: Found) -> Contents:
-        contents = read_file(file, self.settings)
-        packed = Logs([document for document in contents.documents if document.role == "log"])
-        contents.documents = [
-            packed.merge(document) for document in contents.documents if document.role != "log"
-        ]
-        contents.documents += packed.rest(contents.warnings)
-        return contents
+    def finish(self, found: list[Contents], mapper: Mapper = map) -> Bundle:
+        """All that comes after reading. CAT documents in a row go through it as one table."""
+        bundle = Bundle(found)
+        scorings: list[Scoring] = []
+        for run in _runs(list(self._with_logs(found))):
+            for table, scoring in self._prepared(run, bundle):
+                bundle.tables.append(table)
+                scorings += filter(None, [scoring])
+        if self.scored:
+            bundle.tables = score_together(scorings, self.settings, mapper)
+        if self.scored and not self.billing:
+            bundle.tables = [with_revision_in_file(table, self.settings) for table in bundle.tables]
+        if not self.text:
+            bundle.tables = [t[[*filter(self._is_kept, t.columns)]] for t in bundle.tables]
+        for contents in found:
+            contents.documents = []
+        return bundle
 
-    def finish(self, outcomes: list[Outcome], mapper: Mapper = map) -> list[Outcome]:
-        """All that comes after reading."""
-        scorings = []
-        for outcome in outcomes:
-            contents = outcome.contents
-            documents, contents.documents = contents.documents, []
-            for document in documents:
-                try:
-                    with errors_about(document.name):
-                        complete = self._complete(document, outcome)
-                        scorings += [Scoring(complete.table, self.settings)] if self.scored else []
-                    contents.documents.append(complete)
-                except InputError as error:
-                    contents.failures.append(error.notice)
-        scored = iter(score_together(scorings, self.settings, mapper))
-        for document in (d for outcome in outcomes for d in outcome.contents.documents):
-            table = next(scored) if self.scored else document.table
-            document.table = table if self.text else table[[*filter(self._is_kept, table.columns)]]
-        return outcomes
+    def _with_logs(self, found: list[Contents]) -> Iterator[tuple[Contents, Document]]:
+        for contents in found:
+            for document in contents.documents:
+                with contents.noting_faults(), errors_about(document.name):
+                    yield contents, self.logs.merge(document) if self.logs else document
 
-    def _complete(self, document: Document, outcome: Outcome) -> Document:
-        if self.logs:
-            document = self.logs.merge(document)
+    def _prepared(
+        self, run: Sequence[tuple[Contents, Document]], bundle: Bundle
+    ) -> Iterator[tuple[pl.DataFrame, Scoring | None]]:
+        """A fault in one document of a run is found by preparing each by itself."""
+        documents = [replace(document, warnings=[*document.warnings]) for _, document in run]
+        try:
+            with errors_about(documents[0].name):
+                table = self._complete(documents, bundle)
+                scoring = Scoring(table, self.settings) if self.scored else None
+        except InputError as error:
+            if len(run) == 1:
+                run[0][0].failures.append(error.notice)
+            for one in run if len(run) > 1 else ():
+                yield from self._prepared([one], bundle)
+            return
+        _describe(documents, table, len(bundle.documents))
+        bundle.documents += documents
+        yield table, scoring
+
+    def _complete(self, documents: Sequence[Document], bundle: Bundle) -> pl.DataFrame:
+        table = _joined(documents)
+        table = table.with_columns(**file_marks(), _owner="vendor")
         if self.sent_out:
-            document = self.sent_out.pair(document)
-        table, marked = mark_mt(_fingerprint(document.table), self.settings.mt_from)
-        outcome.marked_mt += marked
-        table = self.labels.apply(table, outcome.labels_used)
-        if self.digests:
-            table = table.with_columns(_digest=_digests(table))
-        return replace(document, table=_summarize_text(table, document.role))
+            table = self.sent_out.pair(table, documents)
+        table, marked = mark_mt(table, self.settings.mt_from)
+        bundle.marked_mt += marked
+        table = _with_history_labels(self.labels.apply(table, bundle.labels_used))
+        table = table.with_columns(
+            **text_marks(table), _part=pl.col("_part") + len(bundle.documents)
+        )
+        table = _summarize_text(table, documents[0].role)
+        table = settle_earlier_work(table, self.billing)
+        return _with_digests(table) if self.billing else table
 
     def _is_kept(self, column: str) -> bool:
-        if header_key(column) in self.keep or column.startswith("_") or column == "exclude":
+        if header_key(column) in self.keep or column == "exclude":
             return True
-        is_text = column in COLUMNS and COLUMNS[column].kind == "text"
-        return (column in SCHEMA or column in SCORES) and not is_text
+        if column.startswith("_"):
+            return not column.startswith("_tmx")
+        return column in COLUMNS and COLUMNS[column].kind != "text"
 
 
-def _fingerprint(table: pl.DataFrame) -> pl.DataFrame:
-    """What the file itself says, before labels, for spotting the same delivery twice."""
-    place = ("document", "target_lang", "id", "source")
-    work = (*place, "target", "translator", "seconds", "words", "status", "origin", "match")
+def read_with_logs(settings: Settings, files: Sequence[Found]) -> list[Contents]:
+    """A log in a package is merged into that package's deliveries."""
+    found = read_files(files, settings)
+    for contents in found:
+        if logs := [document for document in contents.documents if document.role == "log"]:
+            packed = Logs(logs)
+            others = [packed.merge(each) for each in contents.documents if each.role != "log"]
+            contents.documents = others + packed.rest(contents.warnings)
+    return found
+
+
+def _runs(
+    documents: Sequence[tuple[Contents, Document]],
+) -> Iterator[list[tuple[Contents, Document]]]:
+    for is_cat_file, alike in groupby(documents, key=lambda each: each[1].role == "delivery"):
+        run = list(alike)
+        yield from [run] if is_cat_file else ([each] for each in run)
+
+
+def _joined(documents: Sequence[Document]) -> pl.DataFrame:
+    table = pl.concat((d.table for d in documents), how="diagonal_relaxed", rechunk=True)
+    sizes = pl.Series([document.table.height for document in documents])
+    parts = pl.int_range(len(documents), dtype=pl.UInt32, eager=True).repeat_by(sizes).explode()
+    table = table.with_columns(_part=parts)
+    if any(document.assignee for document in documents):
+        assignees = pl.Series([document.assignee for document in documents], dtype=pl.String)
+        table = table.with_columns(_assignee=assignees[parts])
+    return table
+
+
+def _describe(documents: Sequence[Document], table: pl.DataFrame, first_part: int) -> None:
+    """Takes the documents' tables from them, and leaves what History needs to know."""
+    pairs = pair_labels().unique(maintain_order=True)
+    words = pl.when(pl.col("words").count() > 0).then(pl.sum("words"))
+    facts = table.group_by("_part").agg(pl.len(), words, pairs.alias("pairs"))
+    for part, segments, total, languages in facts.iter_rows():
+        document = documents[part - first_part]
+        if document.role == "table":
+            own = document.table
+            evidence = (
+                own[name].count() for name in ("seconds", "suggestion", "fms") if name in own
+            )
+            # Labels have origins too, but no words.
+            has_origins = ((own["origin"] != "unknown") & own["words"].is_not_null()).any()
+            document.shows_work = any(evidence) or has_origins
+            names = (name for name in own["file"].unique() if not name.startswith(document.name))
+            document.exported = frozenset(map(_base, names)) - {_base(document.name)}
+        document.segments, document.words = segments, total
+        document.languages = (
+            languages[0] if languages != ["? > ?"] and len(languages) == 1 else None
+        )
+        document.table = pl.DataFrame()
+
+
+def _base(name: str) -> str:
+    return PurePosixPath(name.replace("\\", "/")).name
+
+
+def _with_history_labels(table: pl.DataFrame) -> pl.DataFrame:
+    """Another value in a column called `role` or `stage` is the user's own business."""
+    roles = {role.lower(): role for role in ROLES}
+    role = pl.col("role").cast(pl.String).str.strip_chars() if "role" in table else pl.lit("")
+    stage = pl.col("stage").str.strip_chars()
+    stages = pl.when(stage.str.to_lowercase() == "revision").then(pl.lit("revision"))
     return table.with_columns(
-        _document=table.select("file", "document", "target_lang").hash_rows(),
-        _place=table.select(place).hash_rows(),
-        _work=table.select(*work, "suggestion").hash_rows(),
-        _owner="vendor",
+        _role=role.str.to_lowercase().replace_strict(roles, default=None, return_dtype=pl.String),
+        job=pl.col("job").str.strip_chars().replace("", None),
+        stage=pl.coalesce(stages, stage, pl.lit("translation")),
     )
 
 
-def _digests(table: pl.DataFrame) -> pl.Series:
+def _with_digests(table: pl.DataFrame) -> pl.DataFrame:
     """Unlike polars' hashes, these are the same on every machine."""
-    texts = table["source"].fill_null("") + "\x1f" + table["target"].fill_null("")
-    digests = (blake2b(text.encode(), digest_size=8).digest() for text in texts.to_list())
-    return pl.Series([int.from_bytes(digest) for digest in digests], dtype=pl.UInt64)
+
+    def digests(texts: pl.Series) -> pl.Series:
+        found = (blake2b(text.encode(), digest_size=8).digest() for text in texts.to_list())
+        return pl.Series([int.from_bytes(digest) for digest in found], dtype=pl.UInt64)
+
+    sources = pl.Series(composed(table["source"])).str.strip_chars()
+    own = pl.col("_source_digest")
+    stored = "_source_digest" if "_source_digest" in table else None
+    return table.with_columns(
+        _digest=digests(table["source"].fill_null("") + "\x1f" + table["target"].fill_null("")),
+        _source_digest=pl.when(pl.col("source").is_null()).then(stored).otherwise(digests(sources)),
+    ).with_columns(
+        _source_before=own.shift(1, fill_value=own.last()).over("_part"),
+        _source_after=own.shift(-1, fill_value=own.first()).over("_part"),
+    )
 
 
 def _summarize_text(table: pl.DataFrame, role: str) -> pl.DataFrame:
@@ -121,12 +219,18 @@ def _summarize_text(table: pl.DataFrame, role: str) -> pl.DataFrame:
     if role == "table":
         # A table may list the same sentences once for each translator.
         key ^= table["translator"].hash(1)
-    # Rows that were saved without their text still say which of them were untouched.
-    saved = pl.col("excluded").cast(pl.String) == UNTOUCHED if "excluded" in table else None
-    return table.with_columns(
-        _source=pl.when(pl.col("source").is_not_null())
-        .then(key)
-        .otherwise("_source" if "_source" in table else None),
-        _untouched=pl.coalesce(is_untouched(), saved, False),
-        match=pl.when(pl.col("origin").is_in(["tm", "repetition", "unknown"])).then("match"),
-    ).drop("band", "excluded", strict=False)
+    # Rows that were saved, perhaps without their text, still say why they did not count.
+    saved = pl.col("excluded").cast(pl.String) if "excluded" in table else pl.lit(None, pl.String)
+    is_withheld = saved.is_in([*DOUBTS, DONE_BEFORE]) & pl.col("_role").is_null()
+    return (
+        table.with_columns(
+            _source=pl.when(pl.col("source").is_not_null())
+            .then(key)
+            .otherwise("_source" if "_source" in table else None),
+            _untouched=pl.coalesce(is_untouched(), saved == UNTOUCHED, False),
+            match=pl.when(pl.col("origin").is_in(["tm", "repetition", "unknown"])).then("match"),
+            _saved=pl.when(is_withheld).then(saved),
+        )
+        .drop(_REMADE, strict=False)
+        .rename({"_saved": "_withheld"})
+    )

@@ -11,7 +11,7 @@ from xliffeval.errors import InputError
 from xliffeval.formats.registry import registry
 from xliffeval.intake.counterparts import Copy, Counterparts, align, copies, nearest
 from xliffeval.intake.documents import Document, format_of
-from xliffeval.intake.pairing import Offer, offered, take_offers
+from xliffeval.intake.offers import OFFERED, Offer, offered, take_offers, with_offers
 from xliffeval.intake.paths import Found
 from xliffeval.intake.saved_memories import log_of, with_saved_text
 from xliffeval.notices import Notice, about
@@ -44,7 +44,9 @@ class _Entry(NamedTuple):
 class Logs:
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = {
-            copy: document for document in documents for copy in copies(document.table)
+            copy: document
+            for document in documents
+            for copy in copies(with_offers(document.table, ["suggestion"]))
         }
         self.logs = documents
         self.counterparts = Counterparts(self.documents)
@@ -66,7 +68,7 @@ class Logs:
                 people[row] = people[row] or entry.translator
                 if entry.offer:
                     offers[row] = entry.offer
-        table = take_offers(table, offers, as_sent=False).with_columns(
+        table = take_offers(table, offers).with_columns(
             seconds=pl.Series(seconds, dtype=pl.Float64),
             translator=pl.Series(people, dtype=pl.String),
         )
@@ -83,7 +85,7 @@ class Logs:
 
     def _entries_for(self, delivered: Copy) -> dict[int, _Entry]:
         """By row, from the log that most often ends in the delivered text, and its other parts."""
-        logs = {log: _entries(delivered, log) for log in self.counterparts.of(delivered, True)}
+        logs = {log: _entries(delivered, log) for log in self.counterparts.of(delivered)}
         if not logs:
             return {}
         fit = {
@@ -107,7 +109,7 @@ class Logs:
         alone = []
         for log, document in self.documents.items():
             if log not in self.merged:
-                alone.append(replace(document, table=log.table.drop("_row")))
+                alone.append(replace(document, table=log.table.drop("_row", "_bare", *OFFERED)))
             elif lost := log.table.height - len(self.merged[log]):
                 said = (
                     "{rows:#logged segment} match no delivered source, so their time is left out."
@@ -118,7 +120,7 @@ class Logs:
 
 def _entries(delivered: Copy, log: Copy) -> dict[int, _Entry]:
     """By delivered row. A time cannot be shared out, so split and joined rows get none."""
-    offers, finals, targets = offered(log, ("suggestion",)), _targets(log), _targets(delivered)
+    offers, finals, targets = offered(log), _targets(log), _targets(delivered)
     facts = log.table.select("seconds", "translator", "origin").rows()
     entries = {}
     for ours, theirs in align(delivered, log):

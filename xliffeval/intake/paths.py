@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -21,15 +21,27 @@ class Found(NamedTuple):
     explicit: bool
     """The user asked for this very file, so it must be read. In a folder, others lie about."""
     size: int
+    is_reference: bool = False
+    """It lies in a folder that is called Reference."""
+    folder: str | None = None
+    """The folder that was given, or its subfolder that holds the file."""
+
+
+class _Place(NamedTuple):
+    folder: Path
+    is_reference: bool
 
 
 def find(
     inputs: Inputs,
     failures: list[Notice],
     base: PathLike | None = None,
-    warnings: list[Notice] | None = None,
+    reference: bool = False,
 ) -> list[Found]:
-    """Each file once, in a fixed order. What is not there is added to `failures`."""
+    """Each file once, in a fixed order. What is not there is added to `failures`.
+
+    With `reference`, the CAT files in reference folders are among them.
+    """
 
     def shown(path: Path) -> str:
         relative = path.relative_to(base) if base and path.is_relative_to(base) else path
@@ -38,24 +50,24 @@ def find(
     found: dict[Path, Found] = {}
     for typed in path_list(inputs):
         path = Path(typed) if os.path.lexists(typed) else Path(os.path.expanduser(typed))  # noqa: PTH111
-        files = [path]
         explicit = not (path.is_dir() or _is_pattern(path))
-        if not explicit:
-            try:
-                files, layout = _look_in(path, failures)
-            except InputError as error:
-                failures.append(error.notice)
-                continue
-            if warnings is not None:
-                warnings += layout.doubts(shown(path))
-        for file in files:
+        try:
+            files: Mapping[Path, _Place | None] = (
+                {path: None} if explicit else _look_in(path, failures, reference)
+            )
+        except InputError as error:
+            failures.append(error.notice)
+            continue
+        for file, place in files.items():
             try:
                 size = file.stat().st_size
             except OSError as error:
                 failures.append(about(shown(file), system_fault(error)))
                 continue
             entry = Found(shown(file), file.resolve(), explicit, size)
-            if explicit or entry.path not in found:
+            if place:
+                entry = entry._replace(is_reference=place.is_reference, folder=shown(place.folder))
+            if explicit or entry.path not in found or found[entry.path].is_reference:
                 found[entry.path] = entry
     return list(found.values())
 
@@ -70,7 +82,7 @@ def _is_pattern(path: Path) -> bool:
     return _is_wild(str(path)) and not os.path.lexists(path)
 
 
-def _look_in(path: Path, failures: list[Notice]) -> tuple[list[Path], Layout]:
+def _look_in(path: Path, failures: list[Notice], reference: bool) -> dict[Path, _Place]:
     """The files of a folder or wildcard, without those whose place rules them out."""
     root, matches = path, [path]
     if _is_pattern(path):
@@ -90,7 +102,13 @@ def _look_in(path: Path, failures: list[Notice]) -> tuple[list[Path], Layout]:
 
     with errors_about(path):
         layout = Layout(files, opener)
-    return [file for name, file in files.items() if name in layout.kept], layout
+    return {
+        file: _Place(
+            root / name.partition("/")[0] if "/" in name else root, name not in layout.kept
+        )
+        for name, file in files.items()
+        if name in layout.kept or (reference and name in layout.reference)
+    }
 
 
 def _walk(folder: Path, failures: list[Notice]) -> Iterator[Path]:

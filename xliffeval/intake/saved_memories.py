@@ -67,7 +67,7 @@ def _completed(log: pl.DataFrame, entries: _Entries) -> Iterator[Segment]:
             row.extra = {k: v for k, v in (row.extra or {}).items() if k not in REVIEWED}
             row.comments, row.modified = saved.comments, saved.modified or row.modified
             if row.target and saved.translator not in (None, row.translator):
-                keep_translators_version(row, row.target, saved.target)
+                keep_translators_version(row, row.target, saved.target, saved.translator)
             else:
                 row.target, row.translator = saved.target, row.translator or saved.translator
         yield row

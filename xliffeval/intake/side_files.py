@@ -6,12 +6,13 @@ from typing import BinaryIO
 
 from xliffeval.errors import errors_about
 from xliffeval.formats.sdlproj import Project, read_project
-from xliffeval.notices import File, Notice, about
 
-# memoQ's old versions, and what Office and macOS leave behind.
-_LEFTOVER = re.compile(r"(^|/)(versions/\d+/|__macosx/|\.[^/]|~\$)", re.IGNORECASE)
+# What Office and macOS leave behind.
+_LEFTOVER = re.compile(r"(^|/)(__macosx/|\.[^/]|~\$)", re.IGNORECASE)
+_OLD_VERSION = re.compile(r"((?:.*/)?)versions/\d+/", re.IGNORECASE)
 _REFERENCE = re.compile(r"(^|/)reference( ?files|s)?/", re.IGNORECASE)
 _BILINGUAL = ("xliff", "xlf", "xlz", ".sdlrpx", ".mqback")
+_MEMOQ = "document.mqxliff"
 _OMEGAT = "omegat.project"
 _OMEGAT_WORK = re.compile(r"(^|/)omegat/(project_save\.tmx|[^/]*\.jsonl)$")
 
@@ -21,11 +22,18 @@ def is_side_file(name: str) -> bool:
     return bool(_LEFTOVER.search(name) or _REFERENCE.search(name))
 
 
+def _is_old_version(name: str, memoq_folders: Collection[str]) -> bool:
+    """memoQ keeps them beside the document. Elsewhere, the folder is the user's own."""
+    found = _OLD_VERSION.match(name)
+    return found is not None and found[1].lower() in memoq_folders
+
+
 class Layout:
     """Of the files with these names, which are relative and have forward slashes."""
 
     def __init__(self, names: Collection[str], opener: Callable[[str], BinaryIO]) -> None:
-        names = [name for name in names if not _LEFTOVER.search(name)]
+        memoq = {n.lower().removesuffix(_MEMOQ) for n in names if n.lower().endswith(_MEMOQ)}
+        names = [n for n in names if not (_LEFTOVER.search(n) or _is_old_version(n, memoq))]
         self.projects: dict[str, Project] = {}
         """The Trados projects, by their folders."""
         side: set[str] = set()
@@ -38,7 +46,7 @@ class Layout:
         # Of an OmegaT project, only the work counts: not TMs, exports, backups or the documents.
         omegat = tuple(n.removesuffix(_OMEGAT) for n in names if n.rpartition("/")[2] == _OMEGAT)
         self.kept: set[str] = set()
-        self.reference: list[str] = []
+        self.reference: set[str] = set()
         for name in names:
             if name.lower() in side or (name.startswith(omegat) and not _OMEGAT_WORK.search(name)):
                 continue
@@ -46,7 +54,7 @@ class Layout:
             if not _REFERENCE.search(name) or (name.endswith(".sdlxliff") and self.project(name)):
                 self.kept.add(name)
             elif name.lower().endswith(_BILINGUAL):
-                self.reference.append(name)
+                self.reference.add(name)
 
     def project(self, name: str) -> Project | None:
         """The innermost Trados project that holds the file."""
@@ -55,14 +63,3 @@ class Layout:
             if name in self.projects:
                 return self.projects[name]
         return None
-
-    def doubts(self, place: str) -> list[Notice]:
-        """A client's own documents may lie in a folder called References, too."""
-        if not self.reference:
-            return []
-        said = (
-            "passed over {count:#CAT file} in a reference folder, such as {file}. If it holds "
-            "deliveries, name that folder too."
-        )
-        first = File(self.reference[0])
-        return [about(place, Notice("passed over", said, count=len(self.reference), file=first))]

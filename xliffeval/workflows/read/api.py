@@ -22,6 +22,6 @@ def read(options: ReadOptions) -> pl.DataFrame:
     batch = collect(options.inputs, Settings.of(options), scored=options.scored, text=options.text)
     if batch.failures:
         raise InputError(together(batch.failures))
-    for warning in batch.warnings:
+    for warning in (*batch.findings, *batch.warnings):
         warnings.warn(warning, stacklevel=3)
     return public(batch.table if options.scored else batch.table.drop("band", "excluded"))

@@ -1,0 +1,1 @@
+"""Who did which work: links the versions of each document, and credits each segment once."""

@@ -1,0 +1,91 @@
+"""Writes History's verdicts into the table."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from xliffeval.formats.revisions import REVIEWED
+from xliffeval.intake.history.credit import Revision, Verdicts
+from xliffeval.intake.history.revisions import (
+    OF_NO_REVISION,
+    TextsOf,
+    own_time,
+    revision_texts,
+    scores_of,
+)
+from xliffeval.intake.history.versions import MARKS
+from xliffeval.settings import Settings
+
+_OF_THE_FIRST = ("origin", "match", "translator", "vendor", "locked", "exclude", "engine")
+
+
+def with_verdicts(
+    table: pl.DataFrame, verdicts: Verdicts, texts_of: TextsOf | None, settings: Settings
+) -> pl.DataFrame:
+    """Without `texts_of`, revisions get no texts and no scores."""
+    patches = []
+    if verdicts.corrected:
+        patches.append(_corrected(table, verdicts.corrected))
+    if verdicts.unlocked:
+        patches.append(_at(verdicts.unlocked).with_columns(locked=False))
+    if verdicts.held:
+        reasons = pl.Series([reason for reason, _ in verdicts.held.values()])
+        patches.append(_at(list(verdicts.held)).with_columns(_withheld=reasons))
+    table = _patched(table, patches)
+    if verdicts.revisions:
+        table = _patched(table, _revised(table, verdicts.revisions, texts_of, settings))
+    return table.drop(*MARKS, "_version", "_part", "_owner", "_role")
+
+
+def _at(rows: Sequence[int]) -> pl.DataFrame:
+    return pl.DataFrame({"_row": rows}, {"_row": pl.UInt32})
+
+
+def _corrected(table: pl.DataFrame, firsts: dict[int, int]) -> pl.DataFrame:
+    """A correction changes the text. The band, the lock and the names stay as they first were."""
+    names = [name for name in (*_OF_THE_FIRST, "seconds") if name in table]
+    first, last = (table.select(names)[list(rows)] for rows in (firsts.values(), firsts))
+    is_known = first["origin"] != "unknown"
+    patch = {name: first[name].fill_null(last[name]) for name in names}
+    patch |= {name: first[name].zip_with(is_known, last[name]) for name in ("origin", "match")}
+    patch["locked"] = first["locked"]
+    patch["seconds"] = last["seconds"].fill_null(first["seconds"])
+    return _at(list(firsts)).with_columns(**patch)
+
+
+def _revised(
+    table: pl.DataFrame, revisions: Sequence[Revision], texts_of: TextsOf | None, settings: Settings
+) -> list[pl.DataFrame]:
+    rows, _, translations, revisers = map(list, zip(*revisions, strict=True))
+    first = table.select("translator", "vendor", "seconds")[translations]
+    own = table.select("review_seconds", "seconds")[rows].with_columns(earlier=first["seconds"])
+    blank = [name for name in (*OF_NO_REVISION, *REVIEWED, "_withheld") if name in table]
+    blank += [name for name in ("_revision_edits", "_revision_words") if name in table]
+    patches = [
+        _at(rows).with_columns(
+            *(pl.lit(None, table.schema[name]).alias(name) for name in blank),
+            stage=pl.lit("revision"),
+            origin=pl.lit("unknown"),
+            translator=pl.Series(revisers, dtype=pl.String),
+            seconds=own.select(own_time(*map(pl.col, own.columns))).to_series(),
+            _translated_by=first["translator"],
+            _translated_for=first["vendor"],
+        ),
+        _at(translations).with_columns(_revised=True),
+    ]
+    if texts_of:
+        texts, reviewed = revision_texts(revisions, texts_of)
+        patches += [texts, reviewed] if "target" in table else []
+        patches += [scores_of(texts, settings)] if "fms" in table else []
+    return patches
+
+
+def _patched(table: pl.DataFrame, patches: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    for patch in patches:
+        changed = []
+        for values in patch.drop("_row"):
+            blank = pl.repeat(None, table.height, dtype=values.dtype, eager=True)
+            column = table.get_column(values.name, default=blank).alias(values.name)
+            changed.append(column.clone().scatter(patch["_row"], values.cast(column.dtype)))
+        table = table.with_columns(changed)
+    return table

@@ -1,0 +1,190 @@
+"""What each file was taken for, and what a bill has to say of those that it leaves out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from xliffeval.bands import CONTESTED, DONE_BEFORE, MAYBE_DONE, PROBABLE
+from xliffeval.columns import Column, columns_for
+from xliffeval.intake.documents import Document
+from xliffeval.notices import File, Notice
+from xliffeval.result import Row, Table, tabulate
+
+DELIVERED, REVISION, REPLACED = "delivered", "revision", "replaced"
+SENT_OUT, MEMORY, PASSED_OVER = "sent out", "TM", "passed over"
+ROLES = {
+    DELIVERED: "Work that counts, whatever other file it looks like.",
+    REVISION: "A reviser's version of another file's translation.",
+    REPLACED: "An earlier state or a copy of another file, which counts in its place.",
+    SENT_OUT: "The job as it went out, before anybody worked on it.",
+    MEMORY: "A translation memory.",
+    PASSED_OVER: "No work of this job, such as a glossary or a reference file.",
+}
+"""What a label's `role` may say."""
+
+_COLUMNS = [
+    *columns_for("file", "job", "vendor"),
+    Column("role", "Taken for", "label"),
+    Column("replaced_by", "Counts in", "file", help="Where the rows left out here count."),
+    Column("reason", "Why", "label"),
+    *columns_for("language_pair", "segments", "words"),
+    Column("left_out", "Words left out", help="Those that count in another file, or are no work."),
+    Column("held", "Words held", help="Those of which the files cannot tell whose work they are."),
+]
+_LEFT_OUT = {
+    PASSED_OVER: "Passed over as no delivery: {files}. If one is, give it the role delivered "
+    "with --labels.",
+    MEMORY: "Taken for a TM, and not for work: {files}.",
+    REPLACED: "Counted once, in the other file: {files}.",
+    SENT_OUT: "Taken for the job as it was sent out, and left out: {files}.",
+    DELIVERED: "Part of these files is work that counts in another: {files}.",
+}
+_DOUBTS = {
+    PROBABLE: "{file} looks like a second version of {other}, but only their text says so.",
+    CONTESTED: "{file} and {other} are the same work, and nothing in them says whose it is.",
+    MAYBE_DONE: "{file} may have been finished already in the copy that was sent out.",
+}
+_SETTLING = (
+    " So {words:#word} are held. One line under the header “file,role” in a file for --labels "
+    "settles it. {choices:sentences}"
+)
+
+
+@dataclass
+class Account:
+    """What became of one file's rows."""
+
+    document: Document
+    role: str = DELIVERED
+    reason: str | None = None
+    job: str | None = None
+    vendor: str | None = None
+    left_out: float = 0
+    elsewhere: Counter[str] = field(default_factory=Counter)
+    """How many of its rows count in each other file."""
+    withheld: dict[tuple[str, str | None], float] = field(default_factory=dict)
+    """Words by reason and other file."""
+
+    @property
+    def row(self) -> Row:
+        document = self.document
+        held = sum(words for (reason, _), words in self.withheld.items() if reason in _DOUBTS)
+        return {
+            "file": document.name,
+            "job": self.job,
+            "vendor": self.vendor,
+            "role": self.role,
+            "replaced_by": max(
+                sorted(self.elsewhere), key=self.elsewhere.__getitem__, default=None
+            ),
+            "reason": self.reason,
+            "language_pair": document.languages,
+            "segments": document.segments,
+            "words": document.words and round(document.words, 2),
+            "left_out": round(self.left_out, 2) or None,
+            "held": round(held, 2) or None,
+        }
+
+
+def files_table(rows: Sequence[Row]) -> Table:
+    is_plain = all(row["role"] == DELIVERED and not row["held"] for row in rows)
+    return tabulate("files", "What each file was taken for", _COLUMNS, rows, detail=is_plain)
+
+
+def side_role(document: Document, others: "Company") -> tuple[str, str] | None:
+    """The role and the reason, for a file that lies among the deliveries and is none."""
+    if document.is_reference:
+        return PASSED_OVER, "in a reference folder"
+    if document.is_explicit or document.role in ("delivery", "log"):
+        return None
+    if document.role == "memory":
+        return (MEMORY, "beside deliveries") if others.has_cat_file or others.has_table else None
+    if not others.names.isdisjoint(document.exported):
+        return PASSED_OVER, "an export of other files here"
+    if document.role == "review" and others.has_cat_file:
+        return PASSED_OVER, "a review table beside CAT files"
+    if others.has_cat_file and not document.shows_work:
+        return PASSED_OVER, "a table without times, suggestions or origins beside CAT files"
+    return None
+
+
+class Company:
+    """What else was read."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        documents = [document for document in documents if not document.is_reference]
+        self.names = {PurePosixPath(document.name).name for document in documents}
+        self.has_cat_file = any(document.role == "delivery" for document in documents)
+        self.has_table = any(document.role == "table" for document in documents)
+
+
+def findings(accounts: Sequence[Account]) -> list[Notice]:
+    """What is held first, and then what is left out."""
+    found = [notice for account in accounts for notice in _held(account)]
+    left: dict[str, list[Notice]] = defaultdict(list)
+    for account in sorted(accounts, key=lambda account: -account.left_out):
+        if account.elsewhere or (account.role not in (DELIVERED, REVISION)):
+            role = DELIVERED if account.role == REVISION else account.role
+            left[role].append(_listed(account))
+    found += [
+        Notice("left-out", said, files=left[role], role=role)
+        for role, said in _LEFT_OUT.items()
+        if role in left
+    ]
+    done = [
+        Notice("file", "{file} ({words:#word})", file=File(account.document.name), words=words)
+        for account in accounts
+        if (words := account.withheld.get((DONE_BEFORE, None)))
+    ]
+    if done:
+        said = "Somebody had finished this before it was sent out, so it does not count: {files}."
+        found.append(Notice("done-before", said, files=done))
+    return found
+
+
+def _listed(account: Account) -> Notice:
+    other = account.row["replaced_by"]
+    said = "{file} ({words:#word}, see {other})" if other else "{file} ({words:#word})"
+    others = {"other": File(other)} if other else {}
+    return Notice("file", said, file=File(account.document.name), words=account.left_out, **others)
+
+
+def _held(account: Account) -> Iterator[Notice]:
+    file = File(account.document.name)
+    for (reason, other), words in account.withheld.items():
+        if reason not in _DOUBTS:
+            continue
+        others = {"other": File(other)} if other else {}
+        yield Notice(
+            "held",
+            _DOUBTS[reason] + _SETTLING,
+            file=file,
+            reason=reason,
+            words=words,
+            choices=[_choice(*way) for way in _ways_out(reason, file, File(other or ""))],
+            **others,
+        )
+
+
+def _ways_out(reason: str, file: File, other: File) -> list[tuple[str, File, str]]:
+    """Each case in words, with the file and the role of the label that says so."""
+    if reason == MAYBE_DONE:
+        return [
+            ("It is this vendor's translation", file, DELIVERED),
+            ("They only revised it", file, REVISION),
+        ]
+    if reason == CONTESTED:
+        return [
+            ("It belongs where the first lies", other, REPLACED),
+            ("It belongs where the second lies", file, REPLACED),
+        ]
+    return [
+        ("It replaces the other", other, REPLACED),
+        ("It is separate work", file, DELIVERED),
+        ("It is a revision", file, REVISION),
+    ]
+
+
+def _choice(case: str, file: File, role: str) -> Notice:
+    return Notice("choice", "{case}: “{file},{role}”.", case=case, file=file, role=role)

@@ -1,0 +1,147 @@
+"""What a person had finished in the copy that was sent out is not this vendor's translation."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from xliffeval.bands import DONE_BEFORE, MAYBE_DONE, is_exact_match, unfinished
+from xliffeval.formats.revisions import REVIEWED
+from xliffeval.intake.counterparts import Copy
+from xliffeval.intake.history.revisions import OF_NO_REVISION, own_time
+from xliffeval.intake.history.versions import BATCH_ROWS
+from xliffeval.intake.normalize import DOCUMENT
+from xliffeval.intake.offers import Offer
+from xliffeval.segment import TEXTS
+from xliffeval.text import decode, encode
+
+_SENT: dict[str, Any] = {
+    "_row": pl.UInt32,
+    **dict.fromkeys(("sure", "was_approved", "among_drafts", "changed"), pl.Boolean),
+    **dict.fromkeys(("person", "last_person", *(f"new_{n}" for n in (*TEXTS, "tags"))), pl.String),
+    "was_modified": pl.Datetime("us"),
+    "earlier_seconds": pl.Float64,
+}
+
+
+class Done(NamedTuple):
+    sure: bool
+    """False where only its status says so, which pre-translation may have set."""
+    approved: bool
+    among_drafts: bool
+    person: str | None
+    last_person: str | None
+    modified: datetime | None
+    seconds: float | None
+
+
+def with_done(sent: pl.DataFrame) -> pl.DataFrame:
+    """Adds `_done`: true where a person finished a row, false where one may have."""
+    status, exact = pl.col("status"), is_exact_match()
+    finished = (
+        unfinished().is_null() & pl.col("target").is_not_null() & (pl.col("_role") != "memory")
+    )
+    is_batch = pl.len().over(*DOCUMENT, "modified") >= BATCH_ROWS
+    edited = pl.coalesce(pl.col("suggestion") != pl.col("target"), ~pl.col("_as_offered"))
+    shown = pl.col("seconds").is_not_null() | edited | (pl.col("_by_hand") & ~is_batch)
+    by_status = status.is_in(["confirmed", "reviewed"]) & ~pl.col("origin").is_in(["mt", "tm"])
+    sent = sent.with_columns(_shown=(finished & shown).fill_null(False))
+    # Once somebody has worked on a document, its confirmed MT is their doing too.
+    worked = pl.col("_shown").any().over(DOCUMENT) & pl.col("_by_hand").ne_missing(False)
+    done = pl.when(pl.col("_shown") | (finished & ~exact & worked)).then(True)
+    sent = sent.with_columns(
+        _done=done.when(finished, by_status).then(False),
+        _among_drafts=(~finished & pl.col("locked").ne_missing(True)).any().over(DOCUMENT),
+    )
+    # What pre-translation confirmed goes with the work before it.
+    beside = pl.when(~exact).then(pl.col("_done").fill_null(False))
+    nearest = beside.forward_fill().backward_fill().over(DOCUMENT)
+    return sent.with_columns(_done=pl.when(finished, exact, nearest).then(True).otherwise("_done"))
+
+
+def done_in(sent: Copy) -> list[Done | None]:
+    table = sent.table
+    if not table["_done"].count():
+        return [None] * table.height
+    reviewer = ["reviewer"] if "reviewer" in table else []
+    rows = table.select(
+        "_done",
+        pl.col("status").eq_missing("reviewed"),
+        "_among_drafts",
+        "translator",
+        pl.coalesce(*reviewer, "_modified_by", "translator").alias("last"),
+        "modified",
+        "seconds",
+    )
+    return [None if row[0] is None else Done(*row) for row in rows.iter_rows()]
+
+
+def with_earlier_work(table: pl.DataFrame, done: Mapping[int, tuple[Offer, Done]]) -> pl.DataFrame:
+    """Adds `_sent`, which `settle_earlier_work` goes by once the labels are known."""
+    if not done:
+        return table
+    reviewed = REVIEWED if REVIEWED[0] in table else (None, None)
+    texts = table.select("source", "target", "tags", last=reviewed[0], last_tags=reviewed[1]).rows()
+    rows = []
+    for row, (offer, was) in done.items():
+        source, target, tags, last, last_tags = texts[row]
+        final = decode(target, tags) if last is None else decode(last, last_tags)
+        spelled, tags = encode([decode(source, tags), offer.text, final])
+        changed = (spelled[1] or "").strip() != (spelled[2] or "").strip()
+        rows.append((row, *was[:3], changed, *was[3:5], *spelled, tags, *was[5:]))
+    sent = pl.DataFrame(rows, _SENT, orient="row")
+    places = pl.int_range(table.height, dtype=pl.UInt32, eager=True).to_frame("_row")
+    sent = places.join(sent, "_row", "left", maintain_order="left").drop("_row")
+    return table.with_columns(_sent=sent.to_struct())
+
+
+def settle_earlier_work(table: pl.DataFrame, billing: bool) -> pl.DataFrame:
+    """Such a row is a revision if it was approved or changed, and otherwise does not count."""
+    if "_sent" not in table:
+        return table
+
+    def sent(name: str) -> pl.Expr:
+        return pl.col("_sent").struct.field(name)
+
+    def known(name: str) -> pl.Expr:
+        return pl.col(name) if name in table else pl.lit(None, pl.String)
+
+    role, was_done = pl.col("_role"), sent("sure").is_not_null()
+    is_approved = pl.col("status").eq_missing("reviewed") | pl.col("_rejected").fill_null(False)
+    approved = is_approved & ~sent("was_approved")
+    last = pl.coalesce(known("reviewer"), "_modified_by", "translator")
+    newcomer = pl.when(last.ne_missing(sent("last_person"))).then(last)
+    stamped = newcomer.is_not_null() & pl.col("modified").ne_missing(sent("was_modified"))
+    is_own = (last == sent("person")).fill_null(False) & ~approved
+    revised = (sent("changed") | approved | stamped) & ~is_own & unfinished().is_null()
+    # A copy in which nothing was left to do may be this very delivery.
+    is_twin = (was_done & ~revised | pl.col("locked") | unfinished().is_not_null()).all()
+    sure = sent("sure") & ~is_twin.over(DOCUMENT)
+    doubtful = ~sure & (sent("sure") | ((approved | sent("among_drafts")) & ~pl.col("_given")))
+    doubtful &= sent("sure") | (pl.col("origin") != "mt")
+    counts = (role == "revision") | sure | (doubtful & approved & ~pl.lit(billing))
+    counts = (was_done & role.ne_missing("delivered") & counts).fill_null(False)
+    is_revision = counts & (revised | role.eq_missing("revision"))
+    is_held = ~counts & doubtful & role.is_null() & pl.lit(billing)
+    withheld = (
+        pl.when(counts, ~is_revision)
+        .then(pl.lit(DONE_BEFORE))
+        .when(is_held)
+        .then(pl.lit(MAYBE_DONE))
+    )
+    changes = {
+        **{name: sent(f"new_{name}") for name in (*TEXTS, "tags")},
+        **dict.fromkeys((name for name in (*OF_NO_REVISION, *REVIEWED) if name in table), None),
+        "stage": pl.lit("revision"),
+        "origin": pl.lit("unknown"),
+        "translator": pl.coalesce(newcomer, newcomer.drop_nulls().first().over(DOCUMENT)),
+        "seconds": own_time(pl.col("review_seconds"), pl.col("seconds"), sent("earlier_seconds")),
+    }
+    table = table.with_columns(
+        _is_revision=is_revision, _withheld=pl.coalesce(withheld, "_withheld")
+    )
+    return table.with_columns(
+        *(pl.when("_is_revision").then(new).otherwise(n).alias(n) for n, new in changes.items()),
+        _translated_by=pl.when("_is_revision").then(sent("person")),
+    ).drop("_sent", "_is_revision")

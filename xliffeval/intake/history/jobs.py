@@ -1,0 +1,81 @@
+"""Which job each version belongs to."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePosixPath
+
+from xliffeval.intake.history.groups import Groups
+from xliffeval.intake.history.versions import Version
+from xliffeval.intake.vendors import on_disk
+from xliffeval.languages import primary
+from xliffeval.settings import Settings
+
+_JOB_PACKAGE = re.compile(r"\.(sdlppx|sdlrpx|mqout|mqback|wsxz)$", re.IGNORECASE)
+
+
+def jobs_by_place(versions: Sequence[Version], settings: Settings) -> dict[int, str | None]:
+    """By version. A run's loose files are one job, which has no name."""
+    base = Path(settings.base or "")
+    places = {
+        version.number: _folder(version, base) if settings.job_from else _package(version.file)
+        for version in versions
+    }
+    names = _shortest(set(places.values()) - {()})
+    return {v.number: v.job or names.get(places[v.number]) for v in versions}
+
+
+def _package(file: str) -> tuple[str, ...]:
+    parts = PurePosixPath(file).parts[:-1]
+    for place, part in enumerate(parts):
+        if _JOB_PACKAGE.search(part):
+            return *parts[:place], _JOB_PACKAGE.sub("", part)
+    return ()
+
+
+def _folder(version: Version, base: Path) -> tuple[str, ...]:
+    """A job's files may be sorted further, by vendor or by language."""
+    parts = (base / on_disk(version.file, base)).absolute().parent.parts[1:]
+    if base.parts:
+        parts = on_disk(version.file, base).parent.parts
+    vendor = (version.claim or "").casefold()
+    return tuple(
+        part
+        for part in parts
+        if part.casefold() != vendor and not _is_language(part, version.language)
+    )
+
+
+def _is_language(folder: str, language: str | None) -> bool:
+    """As in `de`, `de-DE` or `en_de`."""
+    codes = re.fullmatch(r"[a-z]{2,4}([-_][a-z]{2,4}){0,3}", folder.lower())
+    return bool(codes and language) and primary(language or "") in re.split("[-_]", folder.lower())
+
+
+def _shortest(places: set[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
+    """With as many of the folders around it as tell it from the others."""
+    ends = Counter(place[start:] for place in places for start in range(len(place)))
+    return {
+        place: "/".join(
+            next((place[n:] for n in reversed(range(len(place))) if ends[place[n:]] == 1), place)
+        )
+        for place in places
+    }
+
+
+def merge_jobs(
+    jobs: dict[int, str | None], related: Iterable[Sequence[Version]], by_folder: bool
+) -> None:
+    """Packages that hold versions of one document are one job, and a loose version joins it."""
+    same = Groups[str]()
+    related = list(related)
+    for versions in related:
+        names = [name for v in versions if not v.job and (name := jobs[v.number])]
+        for name in () if by_folder else names:
+            same.join(names[0], name)
+    for number, name in jobs.items():
+        jobs[number] = name and min(same.of(name), key=lambda each: (len(each), each))
+    for versions in related:
+        labelled = next((v.job for v in versions if v.job), None)
+        first = labelled or next(filter(None, (jobs[v.number] for v in versions)), None)
+        jobs.update((v.number, v.job or first) for v in versions)

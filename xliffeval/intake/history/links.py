@@ -1,0 +1,189 @@
+"""Weighs the evidence that two versions are of one document, and which of them came first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from xliffeval.intake.history.alignment import Match, aligned
+from xliffeval.intake.history.candidates import SAME_TEXT
+from xliffeval.intake.history.versions import Row, Version
+from xliffeval.languages import same_language
+
+Relation: TypeAlias = Literal["descent", "probable", "apart", "parallel"]
+"""`descent`: the later one holds the earlier one's work. `probable`: only the text says so.
+`apart`: nobody finished a row in both, as in the halves of a split job. `parallel`: each finished
+the same rows in its own way."""
+Pair: TypeAlias = tuple[Row, Row]
+
+_WHOLE = 0.999
+
+
+@dataclass
+class Link:
+    earlier: Version
+    later: Version
+    relation: Relation
+    matches: list[Match]
+    is_ordered: bool
+    """False where nothing in the files says which came first."""
+
+
+def link(one: Version, other: Version) -> Link | None:
+    """None if they are different documents, or different jobs."""
+    if not same_language(one.language, other.language):
+        return None
+    if one.job and other.job and one.job != other.job:
+        return None
+    if not (matches := aligned(one.rows, other.rows)):
+        return None
+    evidence = Evidence(one, other, matches)
+    if (relation := evidence.relation()) is None:
+        return None
+    lead = evidence.lead()
+    if lead < 0 or (lead == 0 and other.progress < one.progress):
+        return Link(other, one, relation, [(b, a) for a, b in matches], lead != 0)
+    return Link(one, other, relation, matches, lead != 0)
+
+
+class Evidence:
+    def __init__(self, one: Version, other: Version, matches: Sequence[Match]) -> None:
+        self.one, self.other = one, other
+        self.pairs = [(ours[0], theirs[0]) for ours, theirs in matches]
+        self.both = [
+            (ours[0], theirs[0])
+            for ours, theirs in matches
+            if ours[0].finished and theirs[0].finished and len(ours) == len(theirs)
+        ]
+        self.worked = [(a, b) for a, b in self.both if not (a.exact and b.exact)]
+        """The rows whose text and stamps can only be somebody's own."""
+        self.shares = [
+            sum(row.words for match in matches for row in match[side]) / (version.words or 1)
+            for side, version in enumerate((one, other))
+        ]
+
+    def relation(self) -> Relation | None:
+        identified = [(a, b) for a, b in self.pairs if a.identity and b.identity]
+        if _most(identified, lambda a, b: a.identity == b.identity):
+            return self._of_one_document()
+        own_identities = bool(identified) and self.one.tool == self.other.tool
+        stamped = [(a, b) for a, b in self.worked if a.modified and b.modified]
+        if _most(stamped, self._same_last_stamp) and max(self.shares) >= SAME_TEXT:
+            return self._of_one_document()
+        if own_identities:
+            return None
+        if any(self._is_same_work(a, b) for a, b in self.worked):
+            return self._of_one_document()
+        if max(self.shares) < SAME_TEXT or _most(self.both, _another_offer):
+            return None
+        if self.one.tool == self.other.tool and _most(self.worked, _own_stamps):
+            return "probable" if self._is_review() and self._same_targets() else None
+        return self._by_text_alone()
+
+    def _of_one_document(self) -> Relation:
+        if not self.worked:
+            return "apart"
+        kept = sum(self._is_same_work(a, b) for a, b in self.worked)
+        if sum(self._own_beginnings(a, b) for a, b in self.worked) > kept:
+            return "parallel"
+        # Unedited MT is the same in everybody's hands.
+        edited = [(a, b) for a, b in self.worked if a.edited is not False or b.edited is not False]
+        if kept or self._is_review() or self._is_one_person() or _most(edited, _same_text):
+            return "descent"
+        return "parallel" if edited or _most(self.worked, _own_stamps) else "probable"
+
+    def _by_text_alone(self) -> Relation | None:
+        roles = {self.one.role, self.other.role}
+        is_whole = min(self.shares) >= _WHOLE
+        if not self.worked:
+            is_named = self.one.document and self.one.document == self.other.document
+            return "apart" if is_whole or is_named else None
+        if "revision" in roles:
+            return "descent"
+        if not (self._same_targets() or self._is_one_person() or self._is_review()):
+            return "parallel" if is_whole else None
+        if "delivered" in roles:
+            return None
+        goes_on = any(a.finished != b.finished for a, b in self.pairs)
+        is_one_vendor = all((a.vendor, a.person) == (b.vendor, b.person) for a, b in self.worked)
+        if is_whole and goes_on and is_one_vendor and all(_same_text(*p) for p in self.worked):
+            return "descent"
+        return "probable"
+
+    def _is_same_work(self, a: Row, b: Row) -> bool:
+        return is_same_work(self.one, a, self.other, b)
+
+    def _same_last_stamp(self, a: Row, b: Row) -> bool:
+        return a.modified == b.modified and (self._is_same_work(a, b) or not _own_stamps(a, b))
+
+    def _own_beginnings(self, a: Row, b: Row) -> bool:
+        began = _began(a, self.one) and _began(b, self.other)
+        return began and a.created != b.created and a.creator != b.creator
+
+    def _same_targets(self) -> bool:
+        return _most(self.worked, _same_text)
+
+    def _is_review(self) -> bool:
+        return _most(self.worked, lambda a, b: a.approved != b.approved)
+
+    def _is_one_person(self) -> bool:
+        """Two vendors' computers may have the same login."""
+        return _most(
+            self.worked,
+            lambda a, b: bool(a.person) and (a.person, a.vendor) == (b.person, b.vendor),
+        )
+
+    def lead(self) -> int:
+        """Above 0 if the other version is the later one. Stamps may be of two time zones."""
+        by_label = (self.other.role == "revision") - (self.one.role == "revision")
+        ours, theirs = self.one.own_work, self.other.own_work
+        finished = {(b.number in theirs) - (a.number in ours) for a, b in self.pairs}
+        approved = sum(b.approved - a.approved for a, b in self.both)
+        stamped = [(a.modified, b.modified) for a, b in self.both if a.modified and b.modified]
+        clues = (
+            by_label,
+            sum(b.follows - a.follows for a, b in self.both),
+            sum(finished),
+            approved if self._is_review() else 0,
+            sum((later > earlier) - (later < earlier) for earlier, later in stamped),
+            approved,
+            round(sum((b.seconds or 0) - (a.seconds or 0) for a, b in self.both)),
+            (self.shares[0] >= _WHOLE) - (self.shares[1] >= _WHOLE),
+        )
+        return next(filter(None, clues), 0)
+
+
+def is_same_work(one: Version, a: Row, other: Version, b: Row) -> bool:
+    """Both rows bear one stamp, and it is a person's."""
+    if a.created == b.created and (_began(a, one) or _began(b, other)):
+        return True
+    is_batch = a.modified in one.batch_stamps or a.modified in other.batch_stamps
+    return bool(a.modified) and a.modified == b.modified and not is_batch
+
+
+def _most(pairs: Sequence[Pair], holds: Callable[[Row, Row], bool]) -> bool:
+    return bool(pairs) and 2 * sum(holds(a, b) for a, b in pairs) >= len(pairs)
+
+
+def _began(row: Row, version: Version) -> bool:
+    """Its first stamp is its translator's, not that of pre-translation."""
+    return (
+        bool(row.created) and row.created not in version.batch_stamps and row.creator == row.person
+    )
+
+
+def _same_text(a: Row, b: Row) -> bool:
+    return a.text == b.text or a.final == b.final
+
+
+def _own_stamps(a: Row, b: Row) -> bool:
+    times = ((a.modified, b.modified), (a.seconds, b.seconds))
+    if any(one and other and one != other for one, other in times):
+        return True
+    return bool(a.modified and b.modified and a.person and b.person and a.person != b.person)
+
+
+def _another_offer(a: Row, b: Row) -> bool:
+    if a.follows or b.follows:
+        return False
+    facts = ((a.origin, b.origin), (a.match, b.match), (a.suggestion, b.suggestion))
+    return any(one is not None and other is not None and one != other for one, other in facts)

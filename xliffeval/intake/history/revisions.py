@@ -1,0 +1,137 @@
+"""Revision as a stage: its rows, their scores against the translator's text, and their list."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import polars as pl
+
+from xliffeval.formats.revisions import REVIEWED, final_text
+from xliffeval.intake.history.credit import Revision
+from xliffeval.intake.scoring import score
+from xliffeval.segment import TEXTS
+from xliffeval.settings import Settings
+from xliffeval.text import decode, encode
+
+TextsOf: TypeAlias = Callable[[Sequence[int]], pl.DataFrame]
+"""These rows of the table with their texts, which may have to be read again."""
+
+OF_NO_REVISION = ("match", "qe", "engine", "tm", "_sent_origin", "_sent_match", "review_seconds")
+"""What a reviser's row says of the translation, and not of the revision."""
+
+_SPELLED = dict.fromkeys((*TEXTS, "tags"), pl.String)
+
+
+def own_time(review_seconds: pl.Expr, seconds: pl.Expr, earlier_seconds: pl.Expr) -> pl.Expr:
+    """A reviser's file still has the translator's time."""
+    added = seconds - earlier_seconds.fill_null(0)
+    return pl.coalesce(review_seconds, pl.when(added > 0).then(added))
+
+
+def revision_texts(
+    revisions: Sequence[Revision], texts_of: TextsOf
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """By `_row`: the revisions' texts, and the revised text for the translations that changed."""
+    wanted = sorted({n for r in revisions for n in (r.row, r.before, r.translation)} - {None})  # type: ignore[type-var]
+    rows = texts_of(wanted)  # type: ignore[arg-type]
+    own = dict(zip(wanted, rows.select(*_SPELLED).iter_rows(), strict=True))
+    final = {
+        number: (decode(source, tags), decode(target, tags))
+        for number, (source, target, tags) in zip(
+            wanted, final_text(rows).select("source", "target", "tags").iter_rows(), strict=True
+        )
+    }
+    revised, translations = [], {}
+    for row, before, translation, _ in revisions:
+        source, target = final[row]
+        spelled, tags = encode([source, None if before is None else final[before][1], target])
+        revised.append((row, *spelled, tags))
+        *texts, tags = own[translation]
+        *spelled, last = (each := encode([*(decode(text, tags) for text in texts), target]))[0]
+        is_changed = before is not None and last != spelled[-1]
+        translations[translation] = (
+            translation,
+            *((last, each[1]) if is_changed else (None, None)),
+        )
+    return (
+        pl.DataFrame(revised, {"_row": pl.UInt32, **_SPELLED}, orient="row"),
+        pl.DataFrame(
+            list(translations.values()),
+            {"_row": pl.UInt32, **dict.fromkeys(REVIEWED, pl.String)},
+            orient="row",
+        ),
+    )
+
+
+def scores_of(texts: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    """Of rows that have only their texts."""
+    facts = {"id": pl.lit(None, pl.String), "locked": pl.lit(False), "status": pl.lit("reviewed")}
+    return score(texts.with_columns(**facts), settings).drop(*facts, *_SPELLED)
+
+
+def with_revision_in_file(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    """Where one file shows both stages, measures the second while its text is at hand."""
+    if REVIEWED[0] not in table or not (changed := table[REVIEWED[0]].is_not_null()).any():
+        return table
+    rows = table.filter(changed)
+    spelled = [
+        (*(each := encode([None, decode(own, tags), decode(final, final_tags)]))[0], each[1])
+        for own, tags, final, final_tags in rows.select("target", "tags", *REVIEWED).iter_rows()
+    ]
+    edits = scores_of(pl.DataFrame(spelled, _SPELLED, orient="row"), settings)
+    blank = pl.repeat(None, table.height, dtype=pl.UInt16, eager=True)
+    return table.with_columns(
+        _revision_edits=blank.clone().scatter(changed.arg_true(), edits["_ter_edits"]),
+        _revision_words=blank.clone().scatter(changed.arg_true(), edits["_reference_words"]),
+    )
+
+
+def revised_rows(table: pl.DataFrame) -> pl.DataFrame:
+    """One row for each revision of a segment, from whichever files showed it.
+
+    `translator` is whose work was revised. TER is `edits` in `reference_words`, which are null
+    where the text before is unknown.
+    """
+
+    def known(name: str, dtype: type[pl.DataType]) -> pl.Expr:
+        return pl.col(name) if name in table else pl.lit(None, dtype)
+
+    is_row = pl.col("stage") == "revision"
+    in_file, words = known("_revision_edits", pl.UInt16), known("_reference_words", pl.UInt16)
+    is_known = ~known("_overwritten", pl.Boolean).fill_null(False)
+    was_read = known("reviewer", pl.String).is_not_null() | in_file.is_not_null()
+    # In a file that kept its reviser's changes, a row that they only approved has none.
+    approved = pl.col("status").eq_missing("reviewed") & in_file.is_not_null().any().over("file")
+    only_here = (was_read | approved) & is_known & ~known("_revised", pl.Boolean).fill_null(False)
+    reviewers = known("reviewer", pl.String)
+    sole = pl.when(reviewers.drop_nulls().n_unique() == 1).then(reviewers.drop_nulls().first())
+    kept = [
+        name for name in ("job", "file", "id", "target_lang", "words", "modified") if name in table
+    ]
+    return (
+        table.lazy()
+        .select(
+            *kept,
+            _wanted=(is_row | only_here)
+            & (is_row | pl.col("_delivered"))
+            & pl.col("_withheld").is_null(),
+            translator=pl.when(is_row)
+            .then(known("_translated_by", pl.String))
+            .otherwise("translator"),
+            vendor=pl.when(is_row).then(known("_translated_for", pl.String)).otherwise("vendor"),
+            reviser=pl.when(is_row)
+            .then(pl.coalesce("translator", "vendor"))
+            .otherwise(pl.coalesce(reviewers, sole.over("file"))),
+            changed=pl.when(is_row)
+            .then(known("fms", pl.Float64) < 100)
+            .otherwise(in_file.is_not_null()),
+            edits=pl.when(is_row)
+            .then(known("_ter_edits", pl.UInt16))
+            .otherwise(in_file.fill_null(0)),
+            reference_words=pl.when(is_row)
+            .then(words)
+            .otherwise(pl.coalesce(known("_revision_words", pl.UInt16), words, "words")),
+        )
+        .filter("_wanted")
+        .drop("_wanted")
+        .collect()
+    )

@@ -1,0 +1,249 @@
+"""Works out the history of all that was read, and says which rows count, and for whom."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from xliffeval.bands import CONTESTED, PROBABLE, is_exact_match
+from xliffeval.intake.documents import Document
+from xliffeval.intake.history import files
+from xliffeval.intake.history.candidates import candidate_pairs
+from xliffeval.intake.history.copies import copies_among
+from xliffeval.intake.history.credit import Credit, Verdicts
+from xliffeval.intake.history.files import Account, Company, side_role
+from xliffeval.intake.history.groups import Groups
+from xliffeval.intake.history.jobs import jobs_by_place, merge_jobs
+from xliffeval.intake.history.lines import Family, family_of
+from xliffeval.intake.history.versions import Version, fill_rows, is_finished, numbered, versions_of
+from xliffeval.intake.labels import is_excluded
+from xliffeval.intake.vendors import Aliases
+from xliffeval.settings import Settings
+
+_WORK = (files.DELIVERED, files.REVISION)
+
+
+@dataclass
+class Outcome:
+    table: pl.DataFrame
+    """With `job` and the columns that repetitions go by. No row has gone or changed yet."""
+    kept: pl.Series
+    verdicts: Verdicts
+    accounts: list[Account]
+
+
+class History:
+    def __init__(
+        self,
+        table: pl.DataFrame,
+        documents: Sequence[Document],
+        settings: Settings,
+        aliases: Aliases,
+        billing: bool,
+    ) -> None:
+        self.table = table.with_columns(_version=numbered(table))
+        self.documents, self.settings = documents, settings
+        self.aliases, self.billing = aliases, billing
+        tools = [d.role if d.role == "table" else d.format for d in documents]
+        excluded = is_excluded() if "exclude" in table else pl.lit(False)
+        self.versions = versions_of(self.table, tools, excluded)
+        self.jobs = jobs_by_place(self.versions, settings)
+        self.accounts = [Account(document) for document in documents]
+        self.verdicts = Verdicts()
+        self.gone: dict[Version, Version | None] = {}
+        """The versions that go whole, with the one that counts in their place."""
+        self.held: dict[Version, tuple[str, Version]] = {}
+        self.related = Groups[Version]()
+        self.lines: list[list[Version]] = []
+
+    def settle(self) -> Outcome:
+        counted = self._without_side_files()
+        if len({version.part for version in counted}) > 1:
+            counted = self._without_copies(counted)
+            whole = self.settings.whole
+            comparable = [
+                version
+                for version in counted
+                if version.has_source and not (whole and self._role(version) == "memory")
+            ]
+            for family in self._families(comparable):
+                Credit(family, self.verdicts, self.billing).run()
+                self.lines += family.lines.split(family.versions)
+        order = {version: n for line in self.lines for n, version in enumerate(line)}
+        related = [
+            sorted(same, key=lambda v: order.get(v, len(order))) for same in self.related.joined()
+        ]
+        merge_jobs(self.jobs, related, by_folder=bool(self.settings.job_from))
+        return self._outcome()
+
+    def _role(self, version: Version) -> str:
+        return self.documents[version.part].role
+
+    def _without_side_files(self) -> list[Version]:
+        company = Company(self.documents)
+        counted = []
+        for version in self.versions:
+            account = self.accounts[version.part]
+            side = None if version.role else side_role(account.document, company)
+            if version.role and version.role not in _WORK:
+                side = version.role, "by a label"
+            if side:
+                account.role, account.reason = side
+                self.gone[version] = None
+            elif not version.is_left_out:
+                counted.append(version)
+        return counted
+
+    def _without_copies(self, versions: Sequence[Version]) -> list[Version]:
+        if len({version.content for version in versions}) == len(versions):
+            return list(versions)
+        worked = self.table.lazy().filter(is_finished(), ~is_exact_match()).drop_nulls("translator")
+        names = (
+            worked.group_by("_version", "translator")
+            .len()
+            .sort("len", "translator", descending=True)
+        )
+        people: dict[int, list[str]] = defaultdict(list)
+        for number, name, _ in names.collect().iter_rows():
+            people[number] += self.aliases.keys([name])
+        for copy in copies_among(versions, people, self.jobs):
+            if copy.is_probable:
+                self.held[copy.version] = PROBABLE, copy.original
+                continue
+            self.gone[copy.version] = copy.original
+            self.related.join(copy.original, copy.version)
+            if copy.is_contested and self.billing:
+                self.held[copy.original] = CONTESTED, copy.version
+        return [version for version in versions if version not in self.gone]
+
+    def _families(self, versions: Sequence[Version]) -> Iterable[Family]:
+        if len({version.part for version in versions}) < 2:
+            return
+        pairs = [
+            (self.versions[a], self.versions[b]) for a, b in candidate_pairs(self.table, versions)
+        ]
+        near = Groups[Version]()
+        for pair in pairs:
+            near.join(*pair)
+        pairs_of = defaultdict(list)
+        for pair in pairs:
+            pairs_of[near.head(pair[0])].append(pair)
+        for group in fill_rows(self.table, near.joined(), self.aliases):
+            family = family_of(group, pairs_of[near.head(group[0])])
+            for link in family.links:
+                if link.relation != "probable":
+                    self.related.join(link.earlier, link.later)
+            yield family
+
+    def _outcome(self) -> Outcome:
+        numbers = self.table["_version"].to_numpy()
+        gone = np.isin(numbers, [version.number for version in self.gone])
+        gone[list(self.verdicts.replaced)] = True
+        for version, doubt in self.held.items():
+            rows = np.flatnonzero(numbers == version.number).tolist()
+            self.verdicts.held.update(dict.fromkeys(rows, doubt))
+        scopes, families, starts = self._places()
+
+        def by_version(values: Sequence[object], dtype: type[pl.DataType]) -> pl.Series:
+            return pl.Series(values, dtype=dtype).gather(numbers)
+
+        table = self.table.with_columns(
+            _job_given=pl.col("job").is_not_null(),
+            job=by_version([self.jobs[v.number] for v in self.versions], pl.String),
+            _scope=by_version(scopes, pl.UInt32),
+            _family=by_version(families, pl.UInt32),
+            _place=pl.int_range(pl.len()).add(by_version(starts, pl.Int64)).cast(pl.UInt32),
+        )
+        self._account(table, gone)
+        return Outcome(table, pl.Series(~gone), self.verdicts, self.accounts)
+
+    def _places(self) -> tuple[list[int], list[int], list[int]]:
+        """By version: where repetitions are looked for, and what to add to its rows' numbers.
+
+        The versions of a line lie on top of each other, so that a document repeats itself alike
+        whoever did which part.
+        """
+        files, documents = Groups[tuple[int, str]](), Groups[Version]()
+        shifts = [0] * len(self.versions)
+        for first, *later in self.lines:
+            for version in later:
+                files.join((first.part, first.file), (version.part, version.file))
+                shifts[version.number] = first.first_row - version.first_row
+        twins: dict[object, Version] = {}
+        for version in self.versions:
+            documents.join(self.related.head(version), version)
+            documents.join(twins.setdefault((version.document, version.sources), version), version)
+        numbers: dict[tuple[int, str], int] = {}
+        heads = (files.head((version.part, version.file)) for version in self.versions)
+        scopes = [numbers.setdefault(head, len(numbers)) for head in heads]
+        return scopes, [documents.head(version).number for version in self.versions], shifts
+
+    def _account(self, table: pl.DataFrame, gone: np.ndarray) -> None:
+        verdicts = self.verdicts
+        revised = np.zeros(table.height, dtype=bool)
+        revised[[revision.row for revision in verdicts.revisions]] = True
+        is_revision = pl.lit(pl.Series(revised)) | (pl.col("stage") == "revision")
+        is_gone, words = pl.lit(pl.Series(gone)), pl.col("words")
+        vendors = pl.col("vendor").drop_nulls()
+        facts = (
+            table.lazy()
+            .select(
+                "_part",
+                "job",
+                "vendor",
+                "words",
+                gone=is_gone,
+                revised=is_revision,
+                worked=is_finished() & ~is_exact_match(),
+                counts=pl.col("_withheld").is_null(),
+            )
+            .group_by("_part")
+            .agg(
+                pl.col("job").first(),
+                pl.when(vendors.n_unique() == 1).then(vendors.first()),
+                words.filter("gone").sum(),
+                pl.col("gone").all(),
+                pl.col("worked").any(),
+                revised=(pl.col("revised") & ~pl.col("gone")).any(),
+                translated=(
+                    pl.col("worked") & pl.col("counts") & ~pl.col("revised") & ~pl.col("gone")
+                ).any(),
+            )
+            .collect()
+        )
+        for part, job, vendor, left_out, is_all, worked, revises, translates in facts.iter_rows():
+            account = self.accounts[part]
+            account.vendor, account.left_out = vendor, left_out
+            if account.reason and is_all:
+                continue
+            account.job, account.reason = job, None
+            if is_all:
+                account.role = files.REPLACED if worked else files.SENT_OUT
+            else:
+                account.role = files.REVISION if revises and not translates else files.DELIVERED
+        parts = table["_part"].to_numpy()
+        for version, other in self.gone.items():
+            if other:
+                self.accounts[version.part].elsewhere[self.documents[other.part].name] += (
+                    version.size
+                )
+        for row, other in verdicts.replaced.items():
+            self.accounts[parts[row]].elsewhere[self.documents[other.part].name] += 1
+        self._account_withheld(table, gone)
+
+    def _account_withheld(self, table: pl.DataFrame, gone: np.ndarray) -> None:
+        reasons: dict[int, tuple[str, str | None]] = {
+            row: (reason, None)
+            for row, reason in table.select("_withheld").with_row_index().drop_nulls().iter_rows()
+        }
+        for row, (reason, other) in self.verdicts.held.items():
+            reasons[row] = reason, self.documents[other.part].name
+        rows = [row for row in reasons if not gone[row]]
+        unpaid = pl.col("locked").fill_null(False) | ~is_finished()
+        facts = table.select("_part", pl.col("words").fill_null(0), unpaid)[rows]
+        for row, (part, words, is_unpaid) in zip(rows, facts.iter_rows(), strict=True):
+            if not is_unpaid:
+                withheld = self.accounts[part].withheld
+                withheld[reasons[row]] = withheld.get(reasons[row], 0) + words

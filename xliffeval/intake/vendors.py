@@ -1,0 +1,120 @@
+"""Whose a file is by its label, folder or package, and who is behind a login."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+
+import polars as pl
+
+from xliffeval.errors import InputError
+from xliffeval.notices import Notice, Person
+from xliffeval.options import Inputs, path_list
+from xliffeval.settings import Settings
+
+
+class Aliases:
+    """Each vendor's other names, which may have wildcards. Letter case is ignored."""
+
+    def __init__(self, vendors: Mapping[str, Sequence[str]] | None = None) -> None:
+        self._names = [
+            (vendor, alias.casefold())
+            for vendor, aliases in (vendors or {}).items()
+            for alias in (vendor, *aliases)
+        ]
+
+    def vendor_named(self, name: str, wildcards: bool = True) -> str | None:
+        key = name.casefold()
+        found = [vendor for vendor, alias in self._names if alias == key]
+        if wildcards and not found:
+            found = [v for v, alias in self._names if fnmatchcase(key, alias.replace("[", "[[]"))]
+        if len(set(found)) > 1:
+            said = (
+                "{name:q} fits the aliases of both {one:q} and {other:q}. "
+                "Make one of them more exact."
+            )
+            name, one, other = map(Person, (name, found[0], found[-1]))
+            raise InputError(Notice("ambiguous-alias", said, name=name, one=one, other=other))
+        return found[0] if found else None
+
+    def keys(self, names: Iterable[str]) -> list[str]:
+        """Equal for the names of one vendor."""
+        return [(self.vendor_named(name) or name).lower() for name in names]
+
+    def unified(self, names: pl.Series, wildcards: bool = True) -> pl.Series:
+        """One spelling for each vendor, whatever alias or letter case the files have."""
+        spellings: dict[str, str] = {}
+        known = {
+            n: self.vendor_named(n, wildcards) or n for n in names.drop_nulls().unique().sort()
+        }
+        spelled = {name: spellings.setdefault(v.casefold(), v) for name, v in known.items()}
+        return names if all(k == v for k, v in spelled.items()) else names.replace(spelled)
+
+
+def place_vendors(
+    table: pl.DataFrame, inputs: Inputs, settings: Settings, aliases: Aliases
+) -> pl.DataFrame:
+    """Fills `vendor` from all but the names in the file, which History has to weigh first."""
+    if name := (settings.vendor or "").strip():
+        return table.with_columns(vendor=pl.lit(aliases.vendor_named(name) or name))
+    found: list[pl.Expr] = [pl.col("vendor")]
+    base = Path(settings.base or "")
+    if settings.vendor_from == "folder":
+        roots = [Path(root).absolute() for root in path_list(inputs) if Path(root).is_dir()]
+        folders = {f: _top_folder(base / on_disk(f, base), roots) for f in table["file"].unique()}
+        found.append(pl.col("file").replace_strict(folders, return_dtype=pl.String))
+    elif settings.vendor_from is None and settings.aliases:
+        folders = {f: _listed_folder(on_disk(f, base), aliases) for f in table["file"].unique()}
+        found.append(pl.col("file").replace_strict(folders, return_dtype=pl.String))
+    if settings.vendor_from in (None, "assignee") and "_assignee" in table:
+        found.append(pl.col("_assignee"))
+    return table.with_columns(aliases.unified(table.select(pl.coalesce(found)).to_series()))
+
+
+def on_disk(file: str, base: Path) -> Path:
+    """The package, for a file inside one."""
+    holders = (parent for parent in PurePosixPath(file).parents if parent.suffix)
+    return Path(next((parent for parent in holders if (base / parent).is_file()), file))
+
+
+def _listed_folder(file: Path, aliases: Aliases) -> str | None:
+    """The nearest folder around the file that the rates know as a vendor."""
+    folders = (folder.name for folder in file.parents if folder.name)
+    return next(filter(None, map(aliases.vendor_named, folders)), None)
+
+
+def _top_folder(file: Path, roots: Sequence[Path]) -> str | None:
+    """Given one folder, its subfolder that holds the file. Given several, the one that does."""
+    path = file.absolute()
+    for root in roots:
+        if path.is_relative_to(root):
+            inside = path.relative_to(root).parts[:-1]
+            return root.resolve().name if len(roots) > 1 else next(iter(inside), None)
+    return path.parent.name or None
+
+
+def with_people(table: pl.DataFrame, aliases: Aliases) -> pl.DataFrame:
+    """One name for one person's logins, and two for one login on two vendors' computers."""
+    logins, placed = table["translator"], table["vendor"]
+    listed = {login: aliases.vendor_named(login) for login in logins.drop_nulls().unique()}
+    vendors = table.select(
+        pl.coalesce(placed, logins.replace_strict(listed, default=None, return_dtype=pl.String))
+    ).to_series()
+    names = [n for n in ("translator", "_created_by", "_modified_by", "reviewer") if n in table]
+    # A wildcard stands for an agency's many people.
+    people = aliases.unified(pl.concat(table[name] for name in names), wildcards=False)
+    table = table.with_columns(
+        vendors.alias("vendor"),
+        *(people.slice(n * table.height, table.height).alias(c) for n, c in enumerate(names)),
+    )
+    if not placed.count():
+        return table
+    own = table.select("translator", "vendor").drop_nulls().unique()
+    shared = own.filter(pl.col("translator").is_duplicated())["translator"].implode()
+    is_ambiguous = pl.col("vendor").is_not_null()
+    return table.with_columns(
+        pl.when(pl.col(name).is_in(shared) & is_ambiguous)
+        .then(pl.format("{} ({})", name, "vendor"))
+        .otherwise(name)
+        .alias(name)
+        for name in names
+    ).with_columns(translator=pl.coalesce("translator", "vendor"))
