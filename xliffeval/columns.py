@@ -152,6 +152,8 @@ _WORKING = (
     Column("_revision_edits", "The TER edits of a revision in the same file", dtype=pl.UInt16),
     Column("_revision_words", "The words that those edits are counted in", dtype=pl.UInt16),
     Column("_assignee", "Whom its package was sent to", "person"),
+    Column("_own_origin", "The origin that the delivery itself gives", "label"),
+    Column("_own_match", "Its own match rate", dtype=pl.Int32),
     Column("_sent_origin", "The origin in the copy that was sent out", "label"),
     Column("_sent_match", "The match rate in that copy", dtype=pl.Int32),
     Column("_untouched", "A draft that is still its suggestion", dtype=pl.Boolean),

@@ -11,6 +11,7 @@ import pytest
 import xliffeval
 from tests.memoq_files import document, unit, write
 from xliffeval import InputError
+from xliffeval.bands import PROBABLE
 
 
 def job(translator="a", target="Los", name="manual.docx"):
@@ -82,13 +83,13 @@ def test_a_copy_counts_once_and_each_translators_version_counts(tmp_path):
     (tmp_path / "again.mqxlz").write_bytes(packed({"document.mqxliff": job("t3")}))
     result = xliffeval.analyze([tmp_path, tmp_path / "*.mqxliff", tmp_path / "1.mqxliff"])
     assert [row["segments"] for row in result["bands"]] == [10, 10]
-    assert ["same delivery" in warning for warning in result.warnings] == [True]
+    assert ["Counted once" in warning for warning in result.warnings] == [True]
 
 
-def test_identical_files_labelled_as_two_peoples_count_twice(tmp_path):
+def test_identical_files_count_twice_only_as_two_jobs(tmp_path):
     for name in ("a", "b", "copy of a"):
         (tmp_path / f"{name}.mqxliff").write_text(job(""))
-    (tmp_path / "labels.csv").write_text("file,translator\na.mqxliff,A\nb.mqxliff,B\n")
+    (tmp_path / "labels.csv").write_text("file,translator,job\na.mqxliff,A,1\nb.mqxliff,B,2\n")
     rows = xliffeval.analyze(tmp_path, labels=tmp_path / "labels.csv").segments
     assert rows["translator"].to_list() == ["A", "A", "B", "B"]
 
@@ -106,7 +107,7 @@ def test_the_file_as_sent_out_beside_its_delivery_is_not_billed_again(tmp_path):
     write(tmp_path / "back.mqxliff", [exact, unit(2, "Stop", "Halt", 3, "a")])
     result = xliffeval.analyze(tmp_path, base=tmp_path)
     assert result.segments["file"].to_list() == ["back.mqxliff"] * 2
-    assert "out.mqxliff is an earlier state of back.mqxliff" in result.warnings[0]
+    assert "sent out, and left out: out.mqxliff (2 words, see back.mqxliff)" in result.warnings[0]
 
 
 def test_tms_glossaries_and_our_own_exports_beside_deliveries_do_not_count(tmp_path):
@@ -206,12 +207,12 @@ def test_languages_choose_within_a_folder(tmp_path, samples):
     ]
 
 
-def test_word_counts_are_a_copy_only_under_the_same_name(tmp_path):
+def test_equal_word_counts_are_a_copy_under_the_same_name_and_held_under_another(tmp_path):
     for name in ("jan.csv", "feb.csv", "old/jan.csv"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("vendor,origin,words\nx,mt,100\n")
     rows = xliffeval.analyze(tmp_path, base=tmp_path).segments
-    assert rows["file"].to_list() == ["feb.csv", "jan.csv"]
+    assert rows.select("file", "excluded").rows() == [("feb.csv", PROBABLE), ("jan.csv", "untimed")]
 
 
 def test_tables_of_times_that_are_equally_long_are_no_versions_of_each_other(tmp_path):
@@ -238,10 +239,10 @@ def test_each_translators_earlier_state_is_left_out(tmp_path):
 
 @pytest.mark.parametrize("typed", ["", "*", "**", "**/*.mqxliff"])
 def test_wildcards_pass_over_what_folders_do_and_reference_files_are_named(tmp_path, typed):
-    for name in ("job", "Versions/0001/job", "References/old", "~$job"):
+    for name in ("document", "Versions/0001/document", "References/old", "~$job"):
         write(tmp_path / f"{name}.mqxliff", [unit(1, "Go", name)])
     result = xliffeval.analyze(tmp_path / typed)
-    assert result.segments["target"].to_list() == ["job"]
+    assert result.segments["target"].to_list() == ["document"]
     assert ["References/old.mqxliff" in warning for warning in result.warnings] == [True]
     assert xliffeval.analyze([tmp_path / typed, tmp_path / "References"]).segments.height == 2
 

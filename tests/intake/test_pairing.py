@@ -53,7 +53,7 @@ def test_suggestions_bands_and_tags_come_from_the_sent_file(tmp_path):
 
 
 def test_an_id_with_another_source_is_not_paired(tmp_path):
-    rows = [(1, "Open the <b>gate</b>.", "x"), (2, "A new sentence.", "y"), (9, "Wait here.", "z")]
+    rows = [(1, "Open the <b>gate</b>.", "x"), (2, "New.", "y"), (9, "Wait here.", "z")]
     found, warnings = paired(deliver(tmp_path / "b.mqxliff", rows), send(tmp_path / "a.mqxliff"))
     assert found[1:] == [(None, "unknown"), ("Warte dort.", "85-94")]
     assert "1 segment of 3 stayed unpaired" in warnings[0]

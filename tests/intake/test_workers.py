@@ -8,7 +8,7 @@ from polars.testing import assert_frame_equal
 
 import xliffeval
 from xliffeval import XliffevalError
-from xliffeval.intake import batch, blocks, scoring
+from xliffeval.intake import blocks, schedule, scoring
 from xliffeval.intake.workers import workers
 
 
@@ -23,7 +23,7 @@ def test_files_over_two_processes(samples):
 
 def test_one_large_file_over_two_processes(samples, monkeypatch):
     alone = xliffeval.analyze(samples / "study/translator-a.mqxliff")
-    monkeypatch.setattr(batch, "_LARGE_FILE", 1)
+    monkeypatch.setattr(schedule, "_LARGE_FILE", 1)
     monkeypatch.setattr(scoring, "_BATCH", 10)
     assert_same(alone, xliffeval.analyze(samples / "study/translator-a.mqxliff", jobs=2))
 

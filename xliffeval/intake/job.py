@@ -104,6 +104,7 @@ class Preparation:
         table = _joined(documents)
         table = table.with_columns(**file_marks(), _owner="vendor")
         if self.sent_out:
+            table = table.with_columns(_own_origin="origin", _own_match="match")
             table = self.sent_out.pair(table, documents)
         table, marked = mark_mt(table, self.settings.mt_from)
         bundle.marked_mt += marked
@@ -185,11 +186,11 @@ def _with_history_labels(table: pl.DataFrame) -> pl.DataFrame:
     """Another value in a column called `role` or `stage` is the user's own business."""
     roles = {role.lower(): role for role in ROLES}
     role = pl.col("role").cast(pl.String).str.strip_chars() if "role" in table else pl.lit("")
-    stage = pl.col("stage").str.strip_chars()
+    stage = pl.col("stage").cast(pl.String).str.strip_chars()
     stages = pl.when(stage.str.to_lowercase() == "revision").then(pl.lit("revision"))
     return table.with_columns(
         _role=role.str.to_lowercase().replace_strict(roles, default=None, return_dtype=pl.String),
-        job=pl.col("job").str.strip_chars().replace("", None),
+        job=pl.col("job").cast(pl.String).str.strip_chars().replace("", None),
         stage=pl.coalesce(stages, stage, pl.lit("translation")),
     )
 

@@ -4,26 +4,31 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeAlias
 
-from xliffeval.intake.history.versions import Row
+from xliffeval.intake.history.versions import Row, Version
 
 Match: TypeAlias = tuple[list[Row], list[Row]]
 """The rows of each version that hold one stretch of the source: usually one of each."""
 
 
-def aligned(ours: Sequence[Row], theirs: Sequence[Row]) -> list[Match]:
+def aligned(version: Version, other_version: Version) -> list[Match]:
+    ours, theirs = version.rows, other_version.rows
     places: dict[int, int] = {}
     _pair(ours, theirs, places, lambda row: row.identity and (row.identity, row.wording))
     _pair(ours, theirs, places, lambda row: row.wording)
     blocks = list(_resegmented(ours, theirs, places))
     busy = {row.number for block in blocks for side in block for row in side}
+
+    def by_identity(row: Row) -> Hashable:
+        return row.number not in busy and row.identity
+
+    def by_stamp(row: Row) -> Hashable:
+        is_own = row.modified and row.modified not in version.batch_stamps
+        return is_own and row.number not in busy and (row.text, row.modified)
+
     # The source itself may have been corrected.
-    for key in (lambda row: row.identity, _stamped_text):
-        _pair(ours, theirs, places, lambda row, key=key: row.number not in busy and key(row))  # type: ignore[misc]
+    _pair(ours, theirs, places, by_identity)
+    _pair(ours, theirs, places, by_stamp)
     return [([ours[one]], [theirs[other]]) for one, other in places.items()] + blocks
-
-
-def _stamped_text(row: Row) -> Hashable:
-    return row.text and row.modified and (row.text, row.modified)
 
 
 def _pair(

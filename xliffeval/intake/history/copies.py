@@ -35,6 +35,7 @@ def copies_among(
         claims = {_claim(version) for version in same if version.claim}
         names = people.get(same[0].number, ())
         owner = _owner(claims, [{name} for name in names] + [homes[name] for name in names])
+        names_used = Counter(map(_name, same))
         same.sort(
             key=lambda v: (
                 not v.job,
@@ -45,7 +46,12 @@ def copies_among(
                 len(v.file),
             )
         )
+        same.sort(key=lambda v: not (v.has_source or v.is_timed) and names_used[_name(v)] == 1)
         yield from _of_one_content(same, is_owned=owner is not None)
+
+
+def _name(version: Version) -> str:
+    return PurePosixPath(version.file).name
 
 
 def _claim(version: Version) -> str:
@@ -65,7 +71,7 @@ def _of_one_content(same: Sequence[Version], is_owned: bool) -> Iterator[Copy]:
         if version.part == first.part:
             continue
         is_claimed = bool(version.claim) and _claim(version) != _claim(first)
-        is_renamed = PurePosixPath(version.file).name != PurePosixPath(first.file).name
+        is_renamed = _name(version) != _name(first)
         if version.has_source or version.is_timed or not (is_renamed or is_claimed):
             yield Copy(version, first, is_contested=is_claimed and not is_owned)
         elif not is_claimed and version.role != "delivered":

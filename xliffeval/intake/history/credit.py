@@ -68,6 +68,10 @@ class Credit:
             is_review = link.relation == "probable" and not billing and _has_other_hands(link)
             if link.relation in ("descent", "parallel") or is_review:
                 self.certain.join(link.earlier, link.later)
+        probable = (link for link in family.links if link.relation == "probable")
+        self.doubted = {
+            self.certain.head(v) for link in probable for v in (link.earlier, link.later)
+        }
         self._newcomers: dict[Version, str | None] = {}
 
     def run(self) -> None:
@@ -144,13 +148,9 @@ class Credit:
 
     def _settle(self, piece: list[State], first: State, is_worked_on: bool = True) -> None:
         later = [s for s in piece[piece.index(first) + 1 :] if s.is_finished and first.is_finished]
-        branches = self.certain.split(state.version for state in (first, *later))
         counted: list[State] = []
-        for branch in branches:
-            states = [state for state in (first, *later) if state.version in branch]
+        for states in self._branches([first, *later]):
             kept = self._follow(states)
-            if counted and not any(s.is_own_work for s in states) and not self._is_doubted(branch):
-                continue
             self._record(states[0], kept)
             if counted:
                 self._hold([state for state, _ in kept], PROBABLE, counted[0].version)
@@ -165,8 +165,15 @@ class Credit:
         for state in (state for state in piece if state not in counted):
             self.verdicts.replaced.update((row.number, translation.version) for row in state.rows)
 
-    def _is_doubted(self, branch: Sequence[Version]) -> bool:
-        return any(k.relation == "probable" and k.later in branch for k in self.family.links)
+    def _branches(self, states: list[State]) -> list[list[State]]:
+        """The first counts. Each other one starts with a version that only probably follows."""
+        branches = {self.certain.head(states[0].version): [states[0]]}
+        for state in states[1:]:
+            head = self.certain.head(state.version)
+            if head not in branches and head not in self.doubted:
+                head = self.certain.head(states[0].version)
+            branches.setdefault(head, []).append(state)
+        return list(branches.values())
 
     def _follow(self, states: Sequence[State]) -> list[tuple[State, State | None]]:
         """Each vendor's last state, the translator's first, with the state that they were given."""

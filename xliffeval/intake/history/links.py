@@ -34,7 +34,7 @@ def link(one: Version, other: Version) -> Link | None:
         return None
     if one.job and other.job and one.job != other.job:
         return None
-    if not (matches := aligned(one.rows, other.rows)):
+    if not (matches := aligned(one, other)):
         return None
     evidence = Evidence(one, other, matches)
     if (relation := evidence.relation()) is None:

@@ -128,7 +128,7 @@ class Version:
 
     @cached_property
     def batch_stamps(self) -> set[int | None]:
-        least = min(BATCH_ROWS, max(len(self.rows), 2))
+        least = min(BATCH_ROWS, len(self.rows))
         stamps = Counter(row.created for row in self.rows), Counter(r.modified for r in self.rows)
         return {stamp for each in stamps for stamp, rows in each.items() if rows >= least}
 
