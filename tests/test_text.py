@@ -3,10 +3,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xliffeval.text import Tag, count_characters, count_words, decode, encode, plain, untagged
+from xliffeval.text import (
+    Tag,
+    count_characters,
+    count_words,
+    counts,
+    decode,
+    encode,
+    plain,
+    untagged,
+)
 
 tags = st.builds(
-    Tag, st.sampled_from(["open", "close", "empty"]), st.sampled_from(["", "<b>", "{}"])
+    Tag, st.sampled_from(["open", "close", "empty"]), st.sampled_from(["", "<b>", "{}", "<br>"])
 )
 runs = st.lists(st.one_of(tags, st.text("a{}1 ", min_size=1)), max_size=6)
 
@@ -38,12 +47,21 @@ def test_only_a_row_with_tags_doubles_its_braces():
         ("ก" * 12, "th", 2),
         ("Windows 10 " + "中" * 14, "zh", 7),
         ("한국어 문장 입니다", "ko", 3),
+        ("ក" * 12 + "ກ" * 12 + "က" * 12, "km", 6),
+        ("Got {n, plural, offset:1 =0 {no hens} one {# hen} other {# hens of {name}}}", "en", 7),
+        ("{g, select, male {He has {n, plural, one {one} other {many}}} other {They}}", "en", 5),
+        ("{n, plural, one {broken", "en", 4),
         (None, "en", None),
     ],
 )
 def test_word_counts(text, language, words):
     counted = count_words(pl.Series([text], dtype=str), pl.Series([language], dtype=str))
     assert counted[0] == pytest.approx(words)
+
+
+def test_trados_takes_each_asian_character_for_a_word():
+    counted = counts(pl.Series(["Windows 10 を起動。", "Start it"]), pl.Series(["ja", "en"]))
+    assert counted["character_words"].to_list() == [5, None]
 
 
 @given(st.lists(st.text("ab. \t\n\u00a0\u3000é"), min_size=1))

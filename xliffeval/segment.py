@@ -11,7 +11,7 @@ import polars as pl
 from xliffeval.columns import SCHEMA, WORKING
 from xliffeval.text import Text, decode, encode
 
-Origin: TypeAlias = Literal["mt", "tm", "repetition", "scratch", "unknown"]
+Origin: TypeAlias = Literal["mt", "tm", "repetition", "non-translatable", "scratch", "unknown"]
 Status: TypeAlias = Literal["untranslated", "draft", "confirmed", "reviewed"]
 Stamps: TypeAlias = Literal["start", "end", "last"]
 Schema: TypeAlias = Mapping[str, pl.DataType]

@@ -8,22 +8,34 @@ import json
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import polars as pl
 
 HAN = "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 KANA = "\u3041-\u30fa\u30fc-\u30ff\u31f0-\u31ff\uff66-\uff9f"
-THAI = "\u0e01-\u0e5b"
-UNSPACED = HAN + KANA + THAI
+SOUTHEAST_ASIAN = "\u0e01-\u0e5b\u0e81-\u0edf\u1000-\u109f\u1780-\u17dd"
+"""Thai, Lao, Burmese and Khmer."""
+UNSPACED = HAN + KANA + SOUTHEAST_ASIAN
 """The body of a character class: the scripts that put no spaces between words."""
 
-# GMX-V 2.0
+# GMX-V 2.0. It has no factor for Lao, Burmese and Khmer, which go by Thai's.
 CHARACTERS_PER_WORD = {"zh": 2.8, "ja": 3.0, "th": 6.0}
 
 _TOKEN = r"(\{)\{|(\})\}|\{([0-9]{1,9})\}"
 _tokens = re.compile(_TOKEN)
+_ICU_CHOICE = r"\{\s*[\w.]+\s*,\s*(?:plural|selectordinal|select)\s*,"
+_icu_tokens = re.compile(rf"({_ICU_CHOICE}|[{{}}#])")
+_BLOCKS = "br|cr|hr|tab|line-?break|softbreak|p|div|h[1-6]|li|[uod]l|d[dt]|t[dhr]|blockquote|option"
+_BREAK_NAME = re.compile(
+    rf"(x-|xlf:)?([lp]b|nbsp|space|newline|(page-?)?break)|x-(html-)?({_BLOCKS})", re.IGNORECASE
+)
+_BREAK_CODE = re.compile(
+    rf'(^|val=")(\s|\\[nrt]|&(amp;)?(nbsp|ensp|emsp|thinsp|#(9|10|13|32|160|xa0?));)+("|$)'
+    rf"|(<|&lt;)/?(\w+:)?({_BLOCKS})(?![\w:-])",
+    re.IGNORECASE,
+)
 
 
 class Tag(NamedTuple):
@@ -76,11 +88,27 @@ def decode(text: str | None, tags: str | None) -> list[str | Tag]:
     return [*runs, pending] if pending else runs
 
 
+@lru_cache(maxsize=4096)
+def parts_words(tag: Tag) -> bool:
+    """Whether it stands for a break or a space."""
+    return bool(_BREAK_NAME.fullmatch(tag.name) or _BREAK_CODE.search(tag.code))
+
+
 def plain(text: Text | None) -> str:
-    """The text without its tags."""
+    """The text without its tags, but with a space where only a tag parted two words."""
     if isinstance(text, str):
         return text
-    return "".join(run for run in text or () if isinstance(run, str))
+    parts: list[str] = []
+    parted = False
+    for run in text or ():
+        if not isinstance(run, str):
+            parted = parted or parts_words(run)
+        elif run:
+            if parted and parts and not (parts[-1][-1].isspace() or run[0].isspace()):
+                parts.append(" ")
+            parts.append(run)
+            parted = False
+    return "".join(parts)
 
 
 @lru_cache(maxsize=4096)
@@ -104,17 +132,33 @@ def load_tags(tags: str) -> dict[int, Tag]:
         raise ValueError("not a list of inline tags") from error
 
 
+def strip_tags(texts: pl.Series, tags: pl.Series) -> pl.Series:
+    """`plain` for a text column of the table, with its `tags`."""
+    if not tags.count():
+        return texts
+    stripped = texts.str.replace_all(_TOKEN, "$1$2").zip_with(tags.is_not_null(), texts)
+    cells = [c for c in tags.drop_nulls().unique() if any(map(parts_words, load_tags(c).values()))]
+    if cells:
+        rows = (tags.is_in(cells) & texts.str.contains(r"\S(\{[0-9]+\})+\S")).arg_true()
+        parted = map(plain, map(decode, texts.gather(rows), tags.gather(rows)))
+        stripped.scatter(rows, pl.Series(parted, dtype=pl.String))
+    return stripped
+
+
 def untagged(column: str) -> pl.Expr:
     """A text column of the table without its tags."""
-    text = pl.col(column)
-    return (
-        pl.when(pl.col("tags").is_null()).then(text).otherwise(text.str.replace_all(_TOKEN, "$1$2"))
-    )
+    pair = pl.struct(text=pl.col(column).cast(pl.String), tags=pl.col("tags").cast(pl.String))
+    return pair.map_batches(
+        lambda rows: strip_tags(*rows.struct.unnest()), pl.String, is_elementwise=True
+    ).alias(column)
 
 
 def bare(column: str) -> pl.Expr:
     """A text column without its tags and whitespace, which tools respell."""
-    return untagged(column).str.normalize("NFC").str.replace_all(r"\s", "")
+    text = pl.col(column)
+    tagless = text.str.replace_all(_TOKEN, "$1$2")
+    stripped = pl.when(pl.col("tags").is_null()).then(text).otherwise(tagless)
+    return stripped.str.normalize("NFC").str.replace_all(r"\s", "")
 
 
 def composed(texts: pl.Series) -> list[str]:
@@ -122,34 +166,76 @@ def composed(texts: pl.Series) -> list[str]:
     return [unicodedata.normalize("NFC", text) for text in texts.fill_null("").to_list()]
 
 
-def _single_spaced(texts: pl.Series) -> pl.Series:
-    """Counting plain spaces is several times faster than counting matches of a pattern."""
-    return texts.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
-
-
 def count_characters(texts: pl.Series) -> pl.Series:
     """Without whitespace, in tag-free texts."""
-    spaced = _single_spaced(texts)
-    return spaced.str.len_chars() - spaced.str.count_matches(" ", literal=True)
+    return counts(texts, pl.Series([None] * len(texts), dtype=pl.String))["characters"]
 
 
 def count_words(texts: pl.Series, languages: pl.Series) -> pl.Series:
-    """Runs between whitespace in tag-free texts; Chinese, Japanese and Thai go by characters."""
-    spaced = _single_spaced(texts)
-    words = (spaced.str.count_matches(" ", literal=True) + (spaced != "")).cast(pl.Float64)
-    unspaced = texts.str.contains(f"[{UNSPACED}]").fill_null(False)
-    if not unspaced.any():
-        return words
-    text, language = pl.col("text"), pl.col("language").str.to_lowercase()
-    japanese = language.str.starts_with("ja").fill_null(False) | (
-        text.str.contains(f"[{KANA}]") & ~language.str.starts_with("zh").fill_null(False)
+    return counts(texts, languages)["words"]
+
+
+def counts(texts: pl.Series, languages: pl.Series) -> pl.DataFrame:
+    """Of tag-free texts: `characters` without whitespace, and `words` between whitespace.
+
+    Scripts without spaces go by characters. Only for texts that have some, `character_words`
+    takes each such character for a word, as Trados does.
+    """
+    unspaced = texts.str.contains(f"[{UNSPACED}]").any()
+    # Counting plain spaces is several times faster than counting matches of a pattern.
+    spaced = _without_icu(texts).str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+    return pl.DataFrame({"text": spaced, "language": languages}).select(**_counting(unspaced))
+
+
+@cache
+def _counting(unspaced: bool) -> dict[str, pl.Expr]:
+    text, language = pl.col("text"), pl.col("language").str.to_lowercase().fill_null("")
+    spaces = text.str.count_matches(" ", literal=True)
+    words = (spaces + (text != "")).cast(pl.Float64)
+    usual = {"characters": text.str.len_chars() - spaces, "words": words}
+    if not unspaced:
+        return {**usual, "character_words": pl.lit(None, pl.Float64)}
+    japanese = language.str.starts_with("ja") | (
+        text.str.contains(f"[{KANA}]") & ~language.str.starts_with("zh")
     )
     factor = pl.when(japanese).then(CHARACTERS_PER_WORD["ja"]).otherwise(CHARACTERS_PER_WORD["zh"])
-    by_characters = (
-        text.str.count_matches(f"[{HAN}{KANA}]") / factor
-        + text.str.count_matches(f"[{THAI}]") / CHARACTERS_PER_WORD["th"]
-        # Names and numbers inside such text are words; its punctuation is not.
-        + text.str.replace_all(f"[{UNSPACED}]", " ").str.count_matches(r"\S*[\p{L}\p{N}]\S*")
-    )
-    table = pl.DataFrame({"text": texts, "language": languages})
-    return table.select(pl.when(unspaced).then(by_characters).otherwise(words)).to_series()
+    eastern = text.str.count_matches(f"[{HAN}{KANA}]")
+    southern = text.str.count_matches(f"[{SOUTHEAST_ASIAN}]")
+    # Names and numbers inside such text are words; its punctuation is not.
+    others = text.str.replace_all(f"[{UNSPACED}]", " ").str.count_matches(r"\S*[\p{L}\p{N}]\S*")
+    where = pl.when(eastern + southern > 0)
+    by_factor = eastern / factor + southern / CHARACTERS_PER_WORD["th"] + others
+    return {
+        **usual,
+        "words": where.then(by_factor).otherwise(words),
+        "character_words": where.then(eastern + southern + others).cast(pl.Float64),
+    }
+
+
+def _without_icu(texts: pl.Series) -> pl.Series:
+    if not (found := texts.str.contains(_ICU_CHOICE)).any():
+        return texts
+    rows = found.arg_true()
+    return texts.clone().scatter(rows, list(map(_without_icu_syntax, texts.gather(rows))))
+
+
+def _without_icu_syntax(message: str) -> str:
+    """With the text of every case, as each is translated. Unbalanced braces are left as text."""
+    kept: list[str] = []
+    inside: list[str] = []
+    for place, part in enumerate(_icu_tokens.split(message)):
+        within = inside[-1] if inside else None
+        if place % 2 == 0:
+            kept.append(" " if within == "choice" else part)
+        elif part == "#":
+            kept.append("" if "choice" in inside[-2:] else part)
+        elif part == "}":
+            kept.append(" " if inside and inside.pop() != "argument" else part)
+        elif part != "{":
+            inside.append("choice")
+        elif within == "choice":
+            inside.append("case")
+        else:
+            inside.append("argument")
+            kept.append(part)
+    return message if inside else "".join(kept)

@@ -2,22 +2,33 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import polars as pl
 
+from xliffeval.bands import is_untouched
 from xliffeval.columns import SCHEMA
 from xliffeval.errors import WrongKindError
 from xliffeval.languages import language_tag, same_language
 from xliffeval.notices import Notice
 from xliffeval.segment import FACTS, ORIGINS, TEXTS
 from xliffeval.settings import Settings
-from xliffeval.text import count_characters, count_words, untagged
+from xliffeval.text import counts, strip_tags
 
 DOCUMENT = ("file", "document", "target_lang")
 """The columns that together name one translation of one document."""
 
 NAMES = ("document", "id", "translator", "vendor", "engine", "domain")
 TIMES = ("seconds", "review_seconds")
+
+_SENTENCE = 5
+"""In words. Shorter texts, such as names, often stay as they are."""
+_TIDY = [
+    *(pl.when(pl.col(text).str.contains(r"\S")).then(pl.col(text)) for text in TEXTS),
+    *(pl.col(column).str.strip_chars().replace("", None) for column in NAMES),
+    *(pl.when(pl.col(s) > 0).then(pl.col(s)) for s in TIMES),
+]
+_NONE_IF_EMPTY = pl.col("words", "_characters").fill_null(0)
 
 
 def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> pl.DataFrame:
@@ -27,6 +38,10 @@ def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> 
     # A table of times alone, or one saved without its text, says nothing about targets.
     has_targets = not is_table or ("target" in table and table["target"].count() > 0)
     given = _origin_is_given(table) if is_table else pl.lit(False)
+    file = pl.lit(name)
+    if "_sheet" in table:
+        # Each sheet of a workbook is a file of its own, as a package's members are.
+        file = pl.concat_str(file, "_sheet", separator="/", ignore_nulls=True)
     kinds = {**SCHEMA, **FACTS}
     extras = [column for column in table.columns if column not in kinds]
     table = table.with_columns(
@@ -37,44 +52,69 @@ def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> 
         # Saved without its text, a repetition cannot be found again.
         found = pl.col("source").is_null() & (pl.col("band").cast(pl.String) == "repetition")
         table = table.with_columns(origin=pl.when(found).then("band").otherwise("origin"))
-    origin, status = pl.col("origin"), pl.col("status")
-    offered = pl.col("suggestion").is_not_null()
-    recorded = offered if is_table else offered | origin.is_in(["mt", "tm"])
-    empty = pl.col("target").is_null() & ~status.is_in(["confirmed", "reviewed"]).fill_null(False)
-    table = (
-        table.lazy()
-        .with_columns(
-            *(pl.when(pl.col(text).str.contains(r"\S")).then(pl.col(text)) for text in TEXTS),
-            *(pl.col(column).str.strip_chars().replace("", None) for column in NAMES),
-            *(pl.when(pl.col(s) > 0).then(pl.col(s)) for s in TIMES),
-            file=pl.col("file").fill_null(name),
-            _given=given,
-        )
-        .with_columns(
-            origin=pl.when(origin.is_not_null())
-            .then(origin)
-            .when(pl.col("match") > 0)
-            .then(pl.lit("tm"))
-            .when(~offered & recorded.any().over(DOCUMENT))
-            .then(pl.lit("scratch"))
-            .otherwise(pl.lit("unknown")),
-            status=pl.when(empty & has_targets).then(pl.lit("untranslated")).otherwise(status),
-        )
-        .collect(engine="in-memory")
+    table = table.with_columns(file=pl.col("file").fill_null(file), _given=given).with_columns(
+        _TIDY
     )
-    table = with_counts(table)
+    table = with_counts(table.drop("_sheet", strict=False))
+    table = table.with_columns(_origin(is_table), **(_honest_status(role) if has_targets else {}))
     # An empty source in a CAT file has no words. In a table it may just have been left out.
-    return table if is_table else table.with_columns(pl.col("words", "_characters").fill_null(0))
+    return table if is_table else table.with_columns(_NONE_IF_EMPTY)
 
 
 def with_counts(table: pl.DataFrame) -> pl.DataFrame:
     """Fills `words` from the source, and counts its characters without spaces."""
-    source = table.select(untagged("source")).to_series()
-    stored = pl.col("_characters") if "_characters" in table else None
+    counted = counts(strip_tags(table["source"], table["tags"]), table["source_lang"])
+    words = pl.lit(counted["words"])
+    # A count of the user's own stands. Ours comes back from a saved table, perhaps rounded.
+    ours = pl.col("words").is_null() | ((pl.col("words") - words).abs() < 0.01)
+    found = {
+        "_characters": pl.lit(counted["characters"]),
+        "_character_words": pl.when(ours).then(counted["character_words"]),
+    }
     return table.with_columns(
-        words=pl.coalesce("words", count_words(source, table["source_lang"])),
-        _characters=pl.coalesce(count_characters(source), stored),
+        pl.coalesce("words", words),
+        **{name: pl.coalesce(new, name) if name in table else new for name, new in found.items()},
     )
+
+
+@cache
+def _origin(is_table: bool) -> pl.Expr:
+    origin, offered = pl.col("origin"), pl.col("suggestion").is_not_null()
+    stale = (is_untouched() & origin.eq_missing("unknown")).fill_null(False)
+    recorded = offered & ~stale if is_table else (offered & ~stale) | origin.is_in(["mt", "tm"])
+    return (
+        pl.when(origin.is_not_null())
+        .then(origin)
+        .when(pl.col("match") > 0)
+        .then(pl.lit("tm"))
+        .when(~offered & recorded.any().over(DOCUMENT))
+        .then(pl.lit("scratch"))
+        .otherwise(pl.lit("unknown"))
+    )
+
+
+@cache
+def _honest_status(role: str) -> dict[str, pl.Expr]:
+    """No translation is no work, whatever its status. Nor is a copy that nobody confirmed."""
+    status, target, words = pl.col("status"), pl.col("target"), pl.col("words")
+    done = status.is_in(["confirmed", "reviewed"]).fill_null(False)
+    only_tags = pl.col("tags").is_not_null() & target.str.contains(r"^(\s|\{[0-9]+\})*$")
+    wordless = (pl.col("source").is_null() if role != "table" else False) | (words == 0)
+    empty = (target.is_null() & ~(done & wordless).fill_null(False)) | (only_tags & (words > 0))
+    copied = (target == pl.col("source")) & pl.col("suggestion").is_null()
+    # With no status, a copy of a whole sentence may be a choice or a gap, so it is held.
+    source_lang, target_lang = (pl.col(f"{s}_lang").str.head(2) for s in ("source", "target"))
+    translates = source_lang != target_lang
+    doubtful = copied & status.is_null() & pl.col("seconds").is_null() & (words >= _SENTENCE)
+    doubtful &= translates & (role in ("delivery", "table"))
+    return {
+        "status": pl.when(empty | (copied & (status == "draft")))
+        .then(pl.lit("untranslated"))
+        .when(doubtful)
+        .then(pl.lit("draft"))
+        .otherwise(status),
+        "suggestion": pl.when(doubtful).then(target).otherwise("suggestion"),
+    }
 
 
 def _origins_from_bands(table: pl.DataFrame, edges: Sequence[int]) -> pl.DataFrame:

@@ -10,7 +10,7 @@ import polars as pl
 from xliffeval.errors import InputError
 from xliffeval.metrics.scores import Texts
 from xliffeval.notices import Notice
-from xliffeval.text import composed, load_tags
+from xliffeval.text import composed, load_tags, strip_tags
 
 _PRIVATE_USE = range(0xE000, 0xF900)
 _PRIVATE_CHARACTER = "[\ue000-\uf8ff]"
@@ -25,9 +25,8 @@ class Spelled(NamedTuple):
 
 def spell(versions: Sequence[pl.Series], tags: pl.Series, keep_tags: bool) -> list[Spelled]:
     """Versions of the same segments, without nulls, that share one `tags` column."""
-    tagged = tags.is_not_null()
-    rows = tagged.arg_true().to_list()
-    numbers = sorted({number for cell in tags.drop_nulls().unique() for number in load_tags(cell)})
+    rows, cells = tags.is_not_null().arg_true().to_list(), tags.drop_nulls()
+    numbers = sorted({number for cell in cells.unique() for number in load_tags(cell)})
     texts = [composed(version) for version in versions]
     with_tags = [pl.Series([side[row] for row in rows], dtype=pl.String) for side in texts]
     # Icon fonts put private-use characters into real text.
@@ -46,7 +45,7 @@ def spell(versions: Sequence[pl.Series], tags: pl.Series, keep_tags: bool) -> li
 
     spelled = []
     for characters, side in zip(texts, with_tags, strict=True):
-        bare = replaced(side, "")
+        bare = strip_tags(side, cells)
         close, spaced = (
             (replaced(side, "{}"), replaced(side, " {} ")) if keep_tags else (bare, bare)
         )

@@ -102,7 +102,7 @@ class Tokenized:
 
 
 def words(texts: Sequence[str]) -> Tokens:
-    """Runs between whitespace, and single characters of Chinese, Japanese and Thai."""
+    """Runs between whitespace, and single characters of the scripts that have no spaces."""
     return _words_of(_as_lines(texts))
 
 

@@ -15,7 +15,7 @@ def manifest(shared):
     return [entry for entry in entries if not entry["file"].startswith(("pet/", "memoq-reports/"))]
 
 
-@pytest.mark.filterwarnings("ignore:.*(Repaired|Joined|tracked changes)")
+@pytest.mark.filterwarnings("ignore:.*(Repaired|Joined|does not know|tracked changes)")
 def test_every_file_gives_its_counts(shared):
     found, expected = {}, {}
     for entry in manifest(shared):

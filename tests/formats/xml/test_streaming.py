@@ -41,7 +41,7 @@ def test_other_files_have_no_root(head):
 @pytest.mark.parametrize(
     ("content", "text", "warning"),
     [
-        (b"a\x0bb\x01c&#x1F; &amp; &lt;", "a bc & <", "XML forbids"),
+        (b"a\x0bb\x01c&#x1F; &amp; &lt;", "a bc\u00ad & <", "XML forbids"),
         (b"Quoi&nbsp;? &amp;nbsp;", "Quoi\xa0? &nbsp;", "HTML entities"),
         (b"&eacute;<![CDATA[&eacute;]]>&eacute;", "é&eacute;é", "HTML entities"),
         (b'x<p:c q:d="1"/>', "x", "does not declare: p, q"),

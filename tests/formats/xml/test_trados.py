@@ -33,7 +33,7 @@ def tracked(kind, author, text):
         (f'conf="Draft" {EDITED_MT}', ("mt", None, None, "draft")),
         ('conf="Translated" origin="interactive" percent="85">', ("tm", 85, None, "confirmed")),
         ('origin="tm" percent="100" text-match="SourceAndTarget">', ("tm", 101, "Los", "draft")),
-        ('conf="ApprovedSignOff" origin="document-match">', ("tm", 101, None, "reviewed")),
+        ('conf="ApprovedSignOff" origin="document-match">', ("tm", 102, None, "reviewed")),
         (
             'conf="Translated" origin="auto-propagated" percent="100">',
             ("repetition", None, None, "confirmed"),

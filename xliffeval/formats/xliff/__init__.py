@@ -16,7 +16,8 @@ from xliffeval.formats.xliff.patching.version2 import Version2Patcher
 from xliffeval.formats.xliff.phrase import Phrase
 from xliffeval.formats.xliff.standard import Standard
 from xliffeval.formats.xliff.trados import Trados
-from xliffeval.formats.xliff.vendors import Smartcat, Wordfast, WorldServer, Xtm
+from xliffeval.formats.xliff.trados_export import TradosExport
+from xliffeval.formats.xliff.vendors import Smartcat, Wordfast, WorldServer, Xtm, Xtm2
 from xliffeval.formats.xliff.version2 import Version2
 from xliffeval.formats.xliff.walker import Dialect
 from xliffeval.formats.xliff.writer import write_1, write_2
@@ -27,6 +28,7 @@ _PATCHERS: dict[type[Dialect], type[Patcher]] = {
     Phrase: PhrasePatcher,
     Trados: TradosPatcher,
     Version2: Version2Patcher,
+    Xtm2: Version2Patcher,
 }
 
 
@@ -67,7 +69,15 @@ FORMATS = (
         timing_help="Trados Studio records no editing time. Install its Qualitivity plug-in "
         "before the work starts, and pass its XML or XLSX export along with the files.",
     ),
+    Format(
+        "xliff-manager",
+        "Trados XLIFF Manager export",
+        _XLIFF,
+        TradosExport.claims,
+        TradosExport.read,
+    ),
     _format("xtm", "XTM XLIFF", _XLIFF, Xtm, suggestions=True),
+    _format("xtm2", "XTM XLIFF 2", _XLIFF, Xtm2, suggestions=True),
     _format("txlf", "Wordfast TXLF", (".txlf",), Wordfast),
     _format("worldserver", "WorldServer XLIFF", _XLIFF, WorldServer, suggestions=True),
     _format("smartcat", "Smartcat XLIFF", _XLIFF, Smartcat),

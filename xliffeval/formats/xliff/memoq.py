@@ -25,8 +25,14 @@ _STATUSES: dict[str | None, Status | None] = {
     "ManuallyConfirmed": "confirmed",
     "Reviewer1Confirmed": "reviewed",
     "Proofread": "reviewed",
+    # The translator did deliver it.
+    "Rejected": "confirmed",
+    **dict.fromkeys(("PartiallyEdited", "PreTranslated", "MachineTranslated"), "draft"),
+    **dict.fromkeys(("AssembledFromFragments", "AutoJoined", "AutoSplit"), "draft"),
+    **dict.fromkeys(("AutoSplitAndEmpty", "Ackknowledged"), "draft"),
 }
 PRETRANSLATED: dict[str | None, Origin] = {"MachineTranslated": "mt", "PreTranslated": "tm"}
+_UNEDITED = (*PRETRANSLATED, "AssembledFromFragments")
 _DONE = ("confirmed", "reviewed")
 _REVIEWED = ("Reviewer1Confirmed", "Proofread", "Rejected")
 _PROPAGATED = ("-100", "-200")
@@ -77,15 +83,17 @@ class Memoq(Dialect):
             segment.status = "draft"
         history = parts.get("{MQXliff}minorversions")
         self._suggest(segment, unit, state, parts.get("{MQXliff}insertedmatch"))
-        if state in PRETRANSLATED and segment.origin:
+        if state not in _STATUSES:
+            self.unknown_states[state or ""] += 1
+        if state in _UNEDITED and segment.origin:
             segment.suggestion = segment.target
         elif not segment.suggestion and history is not None and segment.target:
             self._suggest_from_history(segment, history)
         commits = parts.get("{MQXliff}commitinfos")
         _add_stamps(segment, unit, commits, history)
         confirmer = segment.created_by
-        if state in PRETRANSLATED or state == "PartiallyEdited":
-            segment.as_offered = state in PRETRANSLATED
+        if state in _UNEDITED or state == "PartiallyEdited":
+            segment.as_offered = state in _UNEDITED
             segment.by_hand = not segment.as_offered
         elif segment.status in _DONE:
             # Pre-translation confirms only exact matches.
@@ -99,7 +107,7 @@ class Memoq(Dialect):
                 # The translator had the last word, so what others tracked was not a review.
                 reviewers = []
             apply_tracking(segment, markup, parts.get("target"), editors, reviewers)
-        elif history is not None and segment.status in ("draft", "reviewed"):
+        elif history is not None and (segment.status == "draft" or state in _REVIEWED):
             self._undo_review(segment, unit, history, confirmer)
         if commits is not None:
             _add_times(segment, commits)
@@ -173,7 +181,7 @@ def _provider(kind: str | None, source: str | None) -> tuple[Origin, str | None]
     source = source or ""
     if kind == "1" or (kind != "0" and source.startswith("MT / ")):
         return "mt", source.removeprefix("MT / ") or None
-    return "tm" if kind in ("0", None) else "unknown", source.rsplit(" / ", 1)[0] or None
+    return "tm" if kind == "0" else "unknown", source.rsplit(" / ", 1)[0] or None
 
 
 def _last_editor(unit: Element) -> str | None:

@@ -31,7 +31,11 @@ _CREATED_BY, _CREATED_AT, _MODIFIED_BY, _MODIFIED_AT = (
 _IDENTITY = re.compile(r"[\w-]{12,}:[0-9]")
 """A task's random id, and the row's number in it."""
 _JOIN = "{j}"
-_ORIGINS: dict[str, Origin | None] = {"null": None, "mt": "mt", "tm": "tm"}
+_ORIGINS: dict[str, Origin | None] = {
+    "null": None,
+    "mt": "mt",
+    "tm": "tm",
+}
 PROVIDERS: dict[str | None, Origin] = {"machine-trans": "mt", "memsource-tm": "tm"}
 _EPOCH = datetime(1970, 1, 1)
 
@@ -101,7 +105,7 @@ class Phrase(Dialect):
             segment.match = rate(get(_SCORE), 100)
         elif segment.origin == "mt":
             segment.qe = _estimate(get(_SCORE))
-        if segment.origin != "unknown":
+        if segment.origin in ("mt", "tm", None):
             adopt(segment, self._offers(unit, segment.origin, codes))
         if segment.suggestion:
             self._joins += "source" in texts and _JOIN in content(texts["source"])

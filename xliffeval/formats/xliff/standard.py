@@ -10,7 +10,7 @@ from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
 from xliffeval.formats.xliff.walker import Dialect, unique
 from xliffeval.formats.xml import XML_LANG, Element, carried
 from xliffeval.formats.xml.attributes import rate
-from xliffeval.formats.xml.markup import content, local, segment_marks
+from xliffeval.formats.xml.markup import Markup, PlainMarkup, content, local, segment_marks
 from xliffeval.formats.xml.markup_writer import visible
 from xliffeval.languages import primary
 from xliffeval.segment import Origin, Segment, Status
@@ -19,14 +19,15 @@ OURS = f"{{{carried.NAMESPACE}}}"
 DRAFT = "needs-review-translation"
 
 _LANGUAGE = XML_LANG.encode()
-_UNSTARTED = ("new", "needs-translation")
-_STATES: dict[str | None, Status] = {
-    **dict.fromkeys((*_UNSTARTED, "needs-adaptation", "needs-l10n", DRAFT), "draft"),
-    **dict.fromkeys(("needs-review-adaptation", "needs-review-l10n"), "draft"),
+_UNSTARTED = ("new", "needs-translation", "needs-l10n")
+STATES: dict[str | None, Status | None] = {
+    None: None,
+    **dict.fromkeys((*_UNSTARTED, "needs-adaptation", DRAFT), "draft"),
+    **dict.fromkeys(("needs-review-adaptation", "needs-review-l10n", "initial"), "draft"),
     "translated": "confirmed",
-    "signed-off": "reviewed",
-    "final": "reviewed",
+    **dict.fromkeys(("signed-off", "reviewed", "final"), "reviewed"),
 }
+"""Of XLIFF 1.2 and 2 alike, because tools mix them."""
 
 
 def qualifier(origin: Origin | None, match: int | None) -> str | None:
@@ -45,6 +46,7 @@ def offer_attributes(origin: Origin | None, match: int | None, name: str | None)
 
 
 class Standard(Dialect):
+    markup_type: ClassVar[type[Markup]] = PlainMarkup
     qualifiers: ClassVar[dict[str | None, tuple[Origin, int | None]]] = {
         "mt-suggestion": ("mt", None),
         "leveraged-mt": ("mt", None),
@@ -74,6 +76,7 @@ class Standard(Dialect):
         if whole is not None:
             state, said = whole.get("state"), whole.get("state-qualifier")
             origin, match = self.qualifiers.get(said, (None, None))
+        state = "final" if unit.get(b"approved") == "yes" else (state or "").lower() or None
         pairs = parts.pairs()
         if len(pairs) > 1:
             shared = carried.of_a_part(shared)
@@ -83,27 +86,46 @@ class Standard(Dialect):
             segment.identity = unique(segment.id)
             segment.source, segment.target = text(source), text(target)
             segment.origin, segment.locked, segment.comments = origin, locked, parts.notes
-            segment.status = "reviewed" if unit.get("approved") == "yes" else _STATES.get(state)
+            segment.status = STATES.get(state, "draft")
             self.annotate(segment, unit, whole)
             own = shared | _carried(source) if mid else shared
             if parts.alternatives:
-                offers = self._offers(parts.alternatives, None if len(pairs) == 1 else mid)
+                offers = self.alternative_offers(
+                    parts.alternatives, None if len(pairs) == 1 else mid
+                )
                 adopt(segment, offers, own.get("origin"))
             if match and segment.origin == "tm":
                 segment.match = max(segment.match or 0, match)
-            if state in _UNSTARTED:
-                if segment.origin in ("mt", "tm") and not segment.suggestion:
-                    segment.suggestion = segment.target
-                elif segment.suggestion != segment.target == segment.source:
-                    segment.status = "untranslated"
+            segment.rejected = (said and said.startswith("rejected-")) or None
+            if segment.status == "draft":
+                self.doubt_draft(segment, state, ours=bool(own))
             if own:
                 carried.restore(segment, own)
-            if said and said.startswith("rejected-"):
-                segment.rejected = True
             segments.append(segment)
         return segments
 
-    def _offers(
+    def doubt_draft(self, segment: Segment, state: str | None, ours: bool) -> None:
+        """A text that the file does not show to be anybody's work is its own suggestion."""
+        if state not in STATES:
+            self.unknown_states[state or ""] += 1
+        if not segment.target or segment.rejected or segment.as_offered is False:
+            return
+        if segment.suggestion != segment.target == segment.source:
+            segment.status = "untranslated"
+            return
+        # In a file that we wrote, a draft without a suggestion was edited.
+        unexplained = not segment.suggestion and not ours
+        if (
+            state in _UNSTARTED
+            or state not in STATES
+            or (unexplained and (state == "initial" or segment.origin in ("mt", "tm")))
+        ):
+            if segment.suggestion not in (None, segment.target):
+                segment.match = segment.engine = segment.qe = segment.origin = None
+            segment.suggestion, segment.origin = segment.target, segment.origin or "unknown"
+            segment.by_hand = False
+
+    def alternative_offers(
         self, alternatives: dict[str | None, list[Element]], mid: str | None
     ) -> list[Offer]:
         """Those for one segment of the unit or, with no `mid`, all."""

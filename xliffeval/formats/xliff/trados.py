@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from xliffeval.errors import InputError, WrongKindError
 from xliffeval.formats.revisions import apply_tracking, authors, mark_reviewed
@@ -35,6 +35,7 @@ ORIGINS: dict[str | None, Origin | None] = {
 PREVIOUS, RECORDS = SDL + "prev-origin", SDL + "seg-defs"
 KEPT_SUGGESTION = "xliffeval:suggestion"
 """The value in which `merge` keeps the suggestion of a row that it corrects."""
+_SCORES = [f"tqe-score-{number}" for number in range(10)]
 _REJECTED = ("RejectedTranslation", "RejectedSignOff")
 _REVIEWED = ("ApprovedTranslation", "ApprovedSignOff", *_REJECTED)
 _DONE = ("confirmed", "reviewed")
@@ -48,20 +49,26 @@ _Values: TypeAlias = dict[str | None, str | None]
 
 class Trados(Dialect):
     namespace = SDL[1:-1]
-    definitions = (SDL + "tag", SDL + "rev-def", SDL + "cmt-def", SDL + "file-info")
+    definitions: ClassVar[tuple[str, ...]] = (
+        SDL + "tag",
+        SDL + "rev-def",
+        SDL + "cmt-def",
+        SDL + "file-info",
+    )
     markup_type = TradosMarkup
     markup: TradosMarkup
+    records = RECORDS
 
     def __init__(self, warnings: list[str]) -> None:
         super().__init__(warnings)
-        self._comments: dict[str | None, list[str]] = {}
+        self.comments: dict[str | None, list[str]] = {}
         self._unedited: list[Segment] = []
         self._first_author: tuple[str | None, ...] | None = None
         self._unsegmented = self._reviewed = 0
 
     def define(self, element: Element) -> None:
         if element.tag == SDL + "cmt-def":
-            self._comments[element.get("id")] = list(map(content, element.iter("{*}Comment")))
+            self.comments[element.get("id")] = list(map(content, element.iter("{*}Comment")))
         else:
             self.markup.define(element)
 
@@ -125,12 +132,12 @@ class Trados(Dialect):
             self._unsegmented += 1
             return []
         targets = segment_marks(parts.get("target"))
-        records = {record.get("id"): record for record in parts.get(RECORDS, ())[:]}
+        records = {record.get("id"): record for record in parts.get(self.records, ())[:]}
         rows, paragraph = [], unique(unit.get("id"))
         for mid, source in sources.items():
             id = segment_id(mid)
             record = records.get(id, records.get(mid))
-            segment = self._segment(id, source, targets.get(mid), record)
+            segment = self.segment(id, source, targets.get(mid), record)
             segment.identity = paragraph and f"{paragraph}:{id}"
             # Merging across paragraphs leaves an empty segment behind, which Studio hides.
             empty = not segment.source and not segment.target
@@ -138,7 +145,7 @@ class Trados(Dialect):
                 rows.append(segment)
         return rows
 
-    def _segment(
+    def segment(
         self, id: str, source: Element, target: Element | None, record: Element | None
     ) -> Segment:
         markup = self.markup
@@ -149,14 +156,20 @@ class Trados(Dialect):
         segment.target = markup.text(target)
         editors = authors(markup.revisions) if markup.revisions else None
         if markup.comments:
-            threads = (self._comments.get(key, ()) for key in dict.fromkeys(markup.comments))
+            threads = (self.comments.get(key, ()) for key in dict.fromkeys(markup.comments))
             segment.comments = "\n".join(note for thread in threads for note in thread) or None
         chain = origin_chain(record)
         state, values = None, {}
         if chain:
             state, values = chain[0].get("conf"), _values(chain[0])
-            segment.locked = chain[0].get("locked") == "true"
+            segment.locked = chain[0].get("locked") in ("true", "True")
+            if (repetition := next(chain[0].iterchildren(SDL + "rep"), None)) is not None:
+                segment.repeats = repetition.get("id")
             _add_stamps(segment, chain, values)
+        if state == "Unspecified":
+            state = None
+        elif state and state != "Draft" and state not in _STATUSES:
+            self.unknown_states[state] += 1
         unstarted = state is None and segment.target in (None, segment.source)
         segment.status = _STATUSES.get(state, "untranslated" if unstarted else "draft")
         _trace_origin(segment, chain)
@@ -167,19 +180,31 @@ class Trados(Dialect):
                 segment.as_offered = latest != "interactive" and not editors
         if kept := values.get(KEPT_SUGGESTION):
             segment.suggestion = decode(*json.loads(kept))
+        if segment.origin == "mt":
+            self._add_engine_values(segment, chain, values)
         if state in _REVIEWED and not editors:
             _credit_creator(segment, chain)
         if editors:
             reviewers = self._reviewers(segment, editors, state, chain)
             self._reviewed += bool(reviewers)
             apply_tracking(segment, markup, target, editors, reviewers)
-        elif chain and not kept and ORIGINS.get(chain[0].get("origin")):
-            if state in (None, "Draft"):
+        elif chain and not segment.suggestion and ORIGINS.get(chain[0].get("origin")):
+            if segment.status not in _DONE:
                 segment.suggestion = segment.target
             elif markup.tracked and segment.status in _DONE:
                 self._unedited.append(segment)
         segment.rejected = state in _REJECTED or None
         return segment
+
+    def _add_engine_values(self, segment: Segment, chain: list[Element], own: _Values) -> None:
+        """Language Weaver leaves its raw MT and its quality scores with the segment."""
+        for values in (own, *map(_values, chain[1:])):
+            if not segment.suggestion and (raw := values.get("nmt_translation")):
+                edited = chain[0].get("origin") == "interactive" or self.markup.revisions
+                segment.suggestion = self.markup.from_metadata(raw) if edited else segment.target
+            # Later evaluations may be of a corrected text.
+            if segment.qe is None and (key := next(filter(values.get, _SCORES), None)):
+                segment.qe = min(rate(values[key]) or 0, 100) / 100
 
     def _reviewers(
         self, segment: Segment, editors: list[str | None], state: str | None, chain: list[Element]
@@ -216,7 +241,7 @@ def segment_id(mid: str | None) -> str:
 
 def origin_chain(record: Element | None) -> list[Element]:
     """A segment's record and its earlier origins, newest first."""
-    return [] if record is None else [record, *record.iter(PREVIOUS)]
+    return [] if record is None else [record, *record.iter("{*}prev-origin")]
 
 
 def _values(link: Element) -> _Values:
@@ -312,7 +337,9 @@ def _trace_origin(segment: Segment, chain: list[Element]) -> None:
     elif segment.origin == "tm":
         segment.match = rate(link.get("percent"))
         in_context = link.get("text-match") == "SourceAndTarget" and segment.match == 100
-        if in_context or link.get("origin") == "document-match":
+        if link.get("origin") == "document-match":
+            segment.match = 102
+        elif in_context:
             segment.match = 101
         segment.extra = {"tm": name} if name else None
 

@@ -1,10 +1,17 @@
 """Trados's inline elements, which point to definitions elsewhere in the file."""
 
+import re
+
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.markup import Kind, Markup, Revision, children, content
+from xliffeval.text import Tag, Text
 
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 
+_SPELLED_TAG = re.compile(
+    r"<(?P<anchor>[0-9]+)(?: x=[0-9]+)? id=(?P<id>[\w-]+)[^<>]*?(?P<alone>/)?>"
+    r"|</(?P<closed>[0-9]+)>"
+)
 _CODES: dict[Kind, tuple[str, ...]] = {"open": ("bpt",), "close": ("ept",), "empty": ("ph", "st")}
 _DELETED = {
     "x-sdl-added": False,
@@ -52,6 +59,19 @@ class TradosMarkup(Markup):
         locked = element.get("xid", "").startswith("lockTU_")
         return "locked" if locked else super().name(element, code)
 
+    def from_metadata(self, text: str) -> Text:
+        """A segment as Studio's plug-ins spell it, with tags such as `<1 id=5>` and `</1>`."""
+        runs: list[str | Tag] = []
+        ids: dict[str, str] = {}
+        end = 0
+        for found in _SPELLED_TAG.finditer(text):
+            kind: Kind = "close" if found["closed"] else "empty" if found["alone"] else "open"
+            id = ids.setdefault(found["closed"] or found["anchor"], found["id"])
+            code = self._codes.get((id, kind), "")
+            runs += (text[end : found.start()], Tag(kind, code, "" if code else id or ""))
+            end = found.end()
+        return [run for run in (*runs, text[end:]) if run] if runs else text
+
     def sides(self, wrapper: Element) -> tuple[bool, bool]:
         """A tracked change can hold one half of a pair."""
         return wrapper.get(SDL + "start") != "false", wrapper.get(SDL + "end") != "false"
@@ -59,7 +79,7 @@ class TradosMarkup(Markup):
     def revision(self, mark: Element) -> Revision | None:
         kind = mark.get("mtype", "")
         if kind == "x-sdl-comment":
-            self.comments.append(mark.get(SDL + "cid"))
+            self.comments.append(mark.get(SDL + "cid") or mark.get("cid"))
         if kind not in _DELETED:
             return None
         known = self.tracked.get(mark.get(SDL + "revid"), Revision(False, None, ""))

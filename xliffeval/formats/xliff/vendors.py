@@ -1,13 +1,14 @@
-"""The XLIFF 1.2 dialects that add only a few attributes: XTM, Wordfast, WorldServer, Smartcat."""
+"""The dialects that add only a few attributes: XTM, Wordfast, WorldServer, Smartcat."""
 
 import re
 from typing import ClassVar
 
 from xliffeval.formats.xliff.offers import Offer
 from xliffeval.formats.xliff.standard import Standard
+from xliffeval.formats.xliff.version2 import Version2
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.attributes import moment, rate
-from xliffeval.formats.xml.markup import Kind, Markup
+from xliffeval.formats.xml.markup import Kind, PlainMarkup
 from xliffeval.segment import Origin, Segment
 
 _WORDFAST = "{http://www.gs4tr.org/schema/xliff-ext}"
@@ -36,6 +37,10 @@ class Xtm(Standard):
         return offer
 
 
+class Xtm2(Xtm, Version2):
+    pass
+
+
 class Wordfast(Standard):
     namespace = _WORDFAST[1:-1]
 
@@ -52,11 +57,12 @@ class Wordfast(Standard):
         )
         if info.get("username") != "*leverager*":
             _last_change(segment, info.get("username"), info.get("timestamp"))
-        elif unit.get(_WORDFAST + "editStatus") == "leveraged":
-            segment.by_hand, segment.as_offered = False, True
+        edited = {"modified": True, "leveraged": False}.get(unit.get(_WORDFAST + "editStatus", ""))
+        if edited is not None:
+            segment.by_hand, segment.as_offered = edited, not edited
 
 
-class WorldServerMarkup(Markup):
+class WorldServerMarkup(PlainMarkup):
     def code(self, element: Element, kind: Kind) -> str:
         """The element's own text is only a number, such as {1}."""
         return element.get("x") or super().code(element, kind)

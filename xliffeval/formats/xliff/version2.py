@@ -6,12 +6,13 @@ from operator import itemgetter
 from lxml import etree
 
 from xliffeval.formats.xliff.offers import MACHINE, Offer, adopt
-from xliffeval.formats.xliff.walker import Dialect, unique
+from xliffeval.formats.xliff.standard import STATES, Standard
+from xliffeval.formats.xliff.walker import unique
 from xliffeval.formats.xml import Element, carried
 from xliffeval.formats.xml.attributes import number, rate
 from xliffeval.formats.xml.markup import Markup, children, content
 from xliffeval.formats.xml.markup_writer import visible
-from xliffeval.segment import Origin, Segment, Status
+from xliffeval.segment import Origin, Segment
 from xliffeval.text import plain
 
 MTC = "{urn:oasis:names:tc:xliff:matches:2.0}"
@@ -21,12 +22,6 @@ NUMBERED = "xliffeval-"
 """Before its position, the id that we give a segment so that a match can refer to it."""
 _CTR = "{urn:oasis:names:tc:xliff:changetracking:2.0}"
 _ITS = "{http://www.w3.org/2005/11/its}"
-_STATES: dict[str | None, Status] = {
-    "initial": "draft",
-    "translated": "confirmed",
-    "reviewed": "reviewed",
-    "final": "reviewed",
-}
 _TYPES: dict[str | None, Origin] = {"mt": "mt", "tm": "tm", "icm": "tm", "idm": "tm"}
 
 
@@ -37,7 +32,7 @@ def match_attributes(origin: Origin | None, match: int | None, name: str | None)
     return {**attributes, "similarity": str(min(match, 100))} if match else attributes
 
 
-class Version2(Dialect):
+class Version2(Standard):
     versions = (2,)
 
     def segments(self, unit: Element) -> list[Segment]:
@@ -56,7 +51,8 @@ class Version2(Dialect):
         targets: dict[str | None, str] = {}
         segments = []
         for position, row in enumerate(rows, 1):
-            texts = children(row)
+            texts, state = children(row), row.get("state", "").lower() or None
+            target = texts.get("target")
             name = row.get("id", str(position)).removeprefix(NUMBERED)
             self.markup.data = codes
             values = own.get(str(position), {})
@@ -65,23 +61,32 @@ class Version2(Dialect):
             segment = Segment(
                 id=unit.get("id") if len(rows) == 1 else f"{unit.get('id')}:{name}",
                 source=self.markup.text(texts.get("source"), opened=sources),
-                target=self.markup.text(texts.get("target"), opened=targets),
-                status=_STATES.get(row.get("state")),
+                target=self.markup.text(target, opened=targets),
+                status=STATES.get(state, "draft"),
                 locked=locked,
                 comments=comments,
             )
             segment.identity = unique(segment.id)
+            # Converters from XLIFF 1.2 keep its qualifiers and its `alt-trans`.
+            said = None if target is None or values else target.get("state-qualifier")
+            segment.origin, match = self.qualifiers.get(said, (None, None))
+            self.annotate(segment, unit, target)
             if matches:
                 marks = row.iter("{*}segment", "{*}mrk", "{*}sm")
                 keys = list(matches) if len(rows) == 1 else [mark.get("id") for mark in marks]
-                whole = [match for key in keys for match in matches.get(key, ())]
+                whole = [found for key in keys for found in matches.get(key, ())]
                 adopt(segment, list(self._offers(whole)), values.get("origin"))
-            _from_confidence(segment, texts.get("target"))
+            elif "alt-trans" in parts and len(rows) == 1 and not values:
+                alternatives: dict[str | None, list[Element]] = {None: unit.findall("{*}alt-trans")}
+                adopt(segment, self.alternative_offers(alternatives, None))
+            if match and segment.origin == "tm":
+                segment.match = max(segment.match or 0, match)
+            _from_confidence(segment, target)
             before = earlier.get(row.get("id"), earlier.get(None) if len(rows) == 1 else None)
             if not segment.suggestion and before and before != segment.source:
                 segment.suggestion, segment.origin = before, segment.origin or "unknown"
-            if segment.status == "draft" and segment.suggestion != segment.target == segment.source:
-                segment.status = "untranslated"
+            if segment.status == "draft":
+                self.doubt_draft(segment, state, ours=bool(values))
             carried.restore(segment, values)
             segments.append(segment)
         return segments

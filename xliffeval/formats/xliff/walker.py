@@ -11,11 +11,14 @@ from xliffeval.formats import xml
 from xliffeval.formats.interface import Probe, Reading
 from xliffeval.formats.xml import XML_LANG, Element
 from xliffeval.formats.xml.markup import Markup, local
-from xliffeval.notices import Excerpt, Notice
+from xliffeval.notices import Excerpt, Label, Notice
 from xliffeval.segment import Segment
 
 _UNITS = ("trans-unit", "unit")
 _GROUP = "{urn:oasis:names:tc:xliff:document:1.2}group"
+_KNOWN = re.compile(
+    r"$|urn:oasis:|urn:x-xliffeval:|okapi-framework:|https?://www\.(w3|lisa|gala-global)\.org/"
+)
 _GUID = re.compile(r"\{?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 
@@ -41,6 +44,9 @@ class Dialect:
         """That of the `file` being read."""
         self.untranslatable = False
         """What the units being read inherit from their groups and file."""
+        self.datatype: str | None = None
+        """The same."""
+        self.unknown_states: Counter[str] = Counter()
 
     def warn(self, kind: str, template: str, **values: object) -> None:
         self.warnings.append(Notice(kind, template, **values))
@@ -71,7 +77,15 @@ class Dialect:
     def read(cls, stream: BinaryIO, reading: Reading) -> Iterable[Segment]:
         dialect = cls(reading.warnings)
         elements = xml.elements(stream, cls.tags(), reading.warnings)
-        return dialect.finish(map(itemgetter(3), dialect.walk(elements)))
+        yield from dialect.finish(map(itemgetter(3), dialect.walk(elements)))
+        if dialect.unknown_states:
+            dialect.warn(
+                "unknown state",
+                "Taken for unconfirmed, as xliffeval does not know the state ({states}): "
+                "{rows:#segment}. If they are finished, set their status with --labels.",
+                states=list(map(Label, dialect.unknown_states)),
+                rows=dialect.unknown_states.total(),
+            )
 
     @classmethod
     def tags(cls) -> list[str]:
@@ -93,8 +107,11 @@ class Dialect:
                     parent = parent.getparent()
                 if parent is not context:
                     context = parent
-                    self.untranslatable = _untranslatable(element)
+                    self.untranslatable = _inherited(element, "translate") == "no"
+                    self.datatype = _inherited(element, "datatype")
                     if (enclosing := next(element.iterancestors("{*}file"), None)) is not file:
+                        if file is None and not self.namespace:
+                            self._warn_of_vendors(element)
                         file = enclosing
                         document, source_lang, self.target_lang = _describe(file)
                 for index, segment in enumerate(self.segments(element)):
@@ -113,6 +130,14 @@ class Dialect:
                     yield element, index, own or "", segment
             except ValueError as error:
                 raise damage_in(element, error) from error
+
+    def _warn_of_vendors(self, unit: Element) -> None:
+        if unknown := [Label(uri) for uri in unit.nsmap.values() if not _KNOWN.match(uri)]:
+            said = (
+                "It has extensions that xliffeval does not know ({names}), so statuses, locks and "
+                "matches may be unread. Compare its counts with the CAT tool's."
+            )
+            self.warn("unknown dialect", said, names=unknown)
 
 
 def damage_in(unit: Element, error: ValueError) -> InputError:
@@ -139,6 +164,6 @@ def _language(unit: Element, side: str) -> str | None:
     return None if text is None else _known(text.get(XML_LANG))
 
 
-def _untranslatable(unit: Element) -> bool:
-    """Whether the nearest group or file that says anything says translate="no"."""
-    return next(filter(None, (a.get("translate") for a in unit.iterancestors())), None) == "no"
+def _inherited(unit: Element, name: str) -> str | None:
+    """What the nearest group or file that has this attribute says."""
+    return next(filter(None, (holder.get(name) for holder in unit.iterancestors())), None)

@@ -7,7 +7,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
 from xliffeval.formats.xml import Element
-from xliffeval.text import Tag, Text
+from xliffeval.formats.xml.loose_text import is_indented, with_html_tags, without_indentation
+from xliffeval.text import Tag, Text, parts_words
 
 Kind: TypeAlias = Literal["open", "close", "empty"]
 
@@ -90,6 +91,11 @@ def segment_marks(text: Element | None) -> dict[str | None, Element]:
 class Markup:
     """The standards' inline elements. Dialects override what their vendor does otherwise."""
 
+    indentable = False
+    """Whitespace may be an editor's, wherever xml:space does not preserve it."""
+    html = False
+    """The unit being read says that its text is HTML."""
+
     def __init__(self) -> None:
         self.data: dict[str | None, str] = {}
         """XLIFF 2's native code, by the id that tags refer to."""
@@ -112,11 +118,29 @@ class Markup:
         """
         if element is None:
             return None
-        if not len(element):
-            return element.text
+        text: Text | None
+        if len(element):
+            runs: list[str | Tag] = []
+            self._walk(element, runs, {} if opened is None else opened, undo, 0)
+            text = _joined(runs)
+        elif not (text := element.text) or not (self.html or "\n" in text):
+            return text
+        return self._tidied(text, element) if text and (self.indentable or self.html) else text
+
+    def as_written(self, text: Text, source: Element) -> Text:
+        """For a new target: with the tags that the source holds as HTML text as text again."""
+        if not self.html or isinstance(text, str):
+            return text
         runs: list[str | Tag] = []
-        self._walk(element, runs, {} if opened is None else opened, undo, 0)
-        return _joined(runs)
+        self._walk(source, runs, {}, (), 0)
+        literal = set(with_html_tags(runs)) - set(runs)
+        return [run.code if isinstance(run, Tag) and run in literal else run for run in text]
+
+    def _tidied(self, text: Text, element: Element) -> Text | None:
+        runs: list[str | Tag] = [text] if isinstance(text, str) else list(text)
+        if self.indentable and is_indented(runs, element):
+            runs = list(without_indentation(runs))
+        return _joined(list(with_html_tags(runs)) if self.html else runs)
 
     def revision(self, mark: Element) -> Revision | None:
         """The tracked change that a `mrk` stands for, if any."""
@@ -137,9 +161,14 @@ class Markup:
         kind = element.get("ctype") or element.get("subType") or element.get("type")
         if kind and kind.removeprefix("x-").startswith(NAMED):
             return unquote(kind.partition(NAMED)[2])
-        if code:
-            return ""
-        return kind or element.get("id") or element.get("x") or element.get("i") or ""
+        name = (
+            "" if code else kind or element.get("id") or element.get("x") or element.get("i") or ""
+        )
+        described = Tag("empty", element.get("equiv-text") or element.get("equiv", ""), kind or "")
+        # The table keeps only the code and the name, so one of them must tell of a break.
+        return (
+            "lb" if parts_words(described) and not parts_words(Tag("empty", code, name)) else name
+        )
 
     def placeholder(self, element: Element) -> str | Tag:
         """A stand-alone tag, or the character that it stands for."""
@@ -221,6 +250,12 @@ class Markup:
         rid = element.get("rid")
         pair = element.get("startRef") or element.get("i") or element.get("id")
         return tag, f"rid {rid}" if rid else pair, None
+
+
+class PlainMarkup(Markup):
+    """For XLIFF that any program or XML editor may have written."""
+
+    indentable = True
 
 
 def _joined(runs: list[str | Tag]) -> Text | None:

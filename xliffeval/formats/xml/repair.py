@@ -23,7 +23,9 @@ _SUSPECT = re.compile(
     rb"|&(?!(?:amp|lt|gt|quot|apos);)(#[0-9]{1,7}|#x[0-9a-fA-F]{1,6}|\w{2,32});"
 )
 _VERBATIM = {b"<![CDATA[": b"]]>", b"<!--": b"-->"}
-_CONTROLS = "characters that XML forbids (line and page breaks became spaces, others were dropped)"
+_CONTROLS = "characters that XML forbids (Word's breaks and hyphens were kept, others were dropped)"
+_WORD = {0x0B: " ", 0x0C: " ", 0x0E: " ", 0x1E: "\u2011", 0x1F: "\u00ad"}
+"""Word's line, page and column breaks, and its non-breaking and optional hyphens."""
 _ENTITIES = "HTML entities such as &nbsp; (read as their characters)"
 
 
@@ -100,8 +102,8 @@ def _replacement(token: bytes, reference: bytes | None) -> tuple[str, bytes]:
         return _ENTITIES, b"".join(b"&#%d;" % ord(character) for character in characters)
     else:
         return "", token
-    if code in (0x0B, 0x0C):
-        return _CONTROLS, b" "
+    if code in _WORD:
+        return _CONTROLS, _WORD[code].encode()
     if (code < 0x20 and code not in (0x09, 0x0A, 0x0D)) or code in (0xFFFE, 0xFFFF):
         return _CONTROLS, b""
     return "", token

@@ -1,0 +1,181 @@
+"""Only what somebody did counts as done, and words are counted as the trade counts them."""
+
+import pytest
+
+import xliffeval
+from xliffeval.intake.batch import collect
+from xliffeval.settings import Settings
+from xliffeval.text import Tag
+
+SENTENCE = "Shut the gate before the hens get out"
+
+
+@pytest.fixture
+def rows(tmp_path, xliff):
+    def run(content, name="job.xlf"):
+        if content.startswith("<trans-unit"):
+            content = xliff(content)
+        (tmp_path / name).write_text(content, "utf-8")
+        return collect(tmp_path / name, Settings(), scored=False).table
+
+    return run
+
+
+def unit(target, state="", attributes="", rest="", source=SENTENCE):
+    return (
+        f'<trans-unit id="1" {attributes}><source>{source}</source>'
+        f"<target {state}>{target}</target>{rest}</trans-unit>"
+    )
+
+
+def trados(target, record, source=SENTENCE):
+    return (
+        f'<trans-unit id="p"><seg-source><mrk mtype="seg" mid="1">{source}</mrk></seg-source>'
+        f'<target><mrk mtype="seg" mid="1">{target}</mrk></target>'
+        f'<sdl:seg-defs><sdl:seg id="1" {record}</sdl:seg></sdl:seg-defs></trans-unit>'
+    )
+
+
+def version2(target, state, rest="", root=""):
+    return (
+        f'<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="en" trgLang="de" {root}>'
+        f'<file id="f"><unit id="u">{rest}<segment state="{state}"><source>{SENTENCE}</source>'
+        f"<target>{target}</target></segment></unit></file></xliff>"
+    )
+
+
+FUZZY = '<alt-trans match-quality="80"><target>Tür zu</target></alt-trans>'
+
+
+@pytest.mark.parametrize(
+    ("content", "excluded"),
+    [
+        (trados(SENTENCE, 'conf="Draft" origin="source">'), "untranslated"),
+        (unit(SENTENCE, attributes='mq:status="PartiallyEdited"'), "untranslated"),
+        (unit(SENTENCE, attributes='m:confirmed="0"'), "untranslated"),
+        (unit(SENTENCE, 'state="needs-review-translation"'), "untranslated"),
+        (version2(SENTENCE, "new"), "untranslated"),
+        (trados("", 'conf="Translated">'), "untranslated"),
+        (unit(" ", attributes='mq:status="ManuallyConfirmed"'), "untranslated"),
+        (unit("{1}", attributes='m:confirmed="1"'), "untranslated"),
+        (unit("", 'state="final"'), "untranslated"),
+        (unit("Tor zu", 'state="new"'), "untouched draft"),
+        (unit("Tor zu", 'state="Needs-Translation"', rest=FUZZY), "untouched draft"),
+        (
+            unit("Tor zu", 'state="needs-review-l10n" state-qualifier="fuzzy-match"'),
+            "untouched draft",
+        ),
+        (unit("Tor zu", attributes='mq:status="AssembledFromFragments"'), "untouched draft"),
+        (version2("Tor zu", "initial"), "untouched draft"),
+        (unit(SENTENCE), "untouched draft"),
+        (unit("Acme Pro", source="Acme Pro"), "untimed"),
+        (unit(SENTENCE, 'state="translated"'), "untimed"),
+        (unit("Tor zu", 'state="new"', 'approved="yes"'), "untimed"),
+        (unit("Tor zu", 'state="needs-review-translation"', rest=FUZZY), "untimed"),
+        (trados("Tor zu", 'conf="Draft" origin="interactive">'), "untimed"),
+        (unit("Tor zu", attributes='mq:status="Rejected"'), "untimed"),
+    ],
+)
+def test_what_counts_as_work(rows, content, excluded):
+    assert rows(content)["excluded"].to_list() == [excluded]
+
+
+def test_tables_go_by_the_same_rule(rows):
+    table = rows("source,target,status\nGo,,confirmed\nGo on,Go on,draft\nGo,Los,draft\n", "a.csv")
+    assert table["status"].to_list() == ["untranslated", "untranslated", "draft"]
+
+
+def test_a_stale_target_does_not_make_its_neighbours_scratch_work(rows):
+    table = rows(unit("Tor zu", 'state="new"') + unit("Los", 'state="translated"', source="Go"))
+    assert table["origin"].to_list() == ["unknown", "unknown"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        unit("Tor zu", 'state="x-parked"'),
+        version2("Tor zu", "x-parked"),
+        trados("Tor zu", 'conf="x-parked" origin="mt">'),
+    ],
+)
+def test_an_unknown_state_is_held_and_named(rows, read, tmp_path, content):
+    assert rows(content)["excluded"].to_list() == ["untouched draft"]
+    assert "(x-parked): 1 segment" in read((tmp_path / "job.xlf").read_bytes()).warnings[0]
+
+
+def test_an_unknown_vendor_is_named(read, xliff):
+    (warning,) = read(xliff(unit("Los"), root='xmlns:v="urn:vendor"')).warnings
+    assert "urn:vendor" in warning
+    assert "statuses" in warning
+    assert not read(xliff(unit("Los"), root='xmlns:its="http://www.w3.org/2005/11/its"')).warnings
+
+
+@pytest.mark.parametrize(
+    ("tag", "words"),
+    [
+        ('<x id="1" ctype="lb"/>', 2),
+        ('<ph id="1" ctype="x-tab">{1}</ph>', 2),
+        ('<x id="1" equiv-text=" "/>', 2),
+        ('<ph id="1" equiv-text="&#10;">[]</ph>', 2),
+        ('<ph id="1">&lt;w:br/></ph>', 2),
+        ('<ph id="1">\\n</ph>', 2),
+        ('<ph id="1">&amp;nbsp;</ph>', 2),
+        ('<ph id="1">&lt;mq:rxt displaytext="br" val="&amp;lt;br /&amp;gt;"/></ph>', 2),
+        ('<ept id="1">&lt;/li></ept><bpt id="2">&lt;li></bpt>', 2),
+        ('<bpt id="1">&lt;b></bpt>', 1),
+        ('<ph id="1">&lt;param/></ph>', 1),
+        ('<x id="1"/>', 1),
+    ],
+)
+def test_a_break_parts_words_also_after_a_conversion(rows, tmp_path, tag, words):
+    table = rows(unit("Los", source=f"Name{tag}Street"))
+    assert table["words"].to_list() == [words]
+    xliffeval.convert(tmp_path / "job.xlf", output=tmp_path / "a.tmx", select=["source", "target"])
+    assert xliffeval.read(tmp_path / "a.tmx")["words"].to_list() == [words]
+
+
+def test_indentation_is_no_text_unless_it_is_preserved(read, xliff):
+    target = '\n    Tor <x id="1"/>\n    zu.\n  '
+    assert read(xliff(unit(target)))[0].target == ["Tor ", Tag("empty", "", "1"), " zu."]
+    kept = read(xliff(unit("\n    Tor\n  ", attributes='xml:space="preserve"') + unit("Tor\nzu\n")))
+    assert kept.column("target") == ["\n    Tor\n  ", "Tor\nzu\n"]
+
+
+def test_words_hyphens_are_kept(read, xliff):
+    assert read(xliff(unit("3&#x1E;4 Kilo\x1fgramm")))[0].target == "3\u20114 Kilo\u00adgramm"
+
+
+def test_language_weaver_leaves_its_mt_and_its_score(read, xliff):
+    values = (
+        '<sdl:value key="nmt_translation">&lt;1 id=5>Tür&lt;/1> zu</sdl:value>'
+        '<sdl:value key="tqe-score-2">80</sdl:value><sdl:value key="tqe-score-1">66</sdl:value>'
+    )
+    record = f'conf="Translated" origin="interactive"><sdl:prev-origin origin="nmt">{values}'
+    (row,) = read(xliff(trados('<g id="5">Tor</g> zu', record + "</sdl:prev-origin>")))
+    assert row.suggestion == [row.target[0], "Tür", row.target[2], " zu"]
+    assert row.qe == 0.66
+
+
+def test_trados_says_which_rows_repeat(read, xliff):
+    units = (trados("Los", f'conf="Draft">{rep}') for rep in ('<sdl:rep id="r"/>', ""))
+    assert read(xliff("".join(units))).column("repeats") == ["r", None]
+
+
+def test_xliff_manager_exports_agree_with_their_sdlxliff(shared, read):
+    def facts(name):
+        rows = read((shared / name).read_bytes())
+        return [(r.id, r.identity, r.status, r.origin, r.locked, r.comments) for r in rows]
+
+    original = facts("corpus/sdlxliff/quotes-mt.sdlxliff")
+    for kind in ("sdl", "polyglot"):
+        assert facts(f"more-formats/xliff-manager-{kind}.xliff") == original
+
+
+def test_xliff_2_can_hold_the_suggestions_of_1(read):
+    offer = (
+        '<alt-trans xmlns="urn:oasis:names:tc:xliff:document:1.2" extype="MACHINE-TRANSLATION">'
+        "<target>Tür zu</target></alt-trans>"
+    )
+    for root in ("", 'xmlns:xtm="urn:xliff-xtm-extensions"'):
+        (row,) = read(version2("Tor zu", "translated", offer, root))
+        assert (row.origin, row.suggestion) == ("mt", "Tür zu")
