@@ -3,6 +3,7 @@
 import pytest
 
 from xliffeval import InputError, UsageError, review_errors
+from xliffeval.workflows.review.typology import choose
 
 HEADER = "id,engine,rater,category,severity,words\n"
 ERRORS = f"""{HEADER}1,A,x,Accuracy/Omission,Major,100
@@ -157,3 +158,27 @@ def test_refusals_name_the_cause(file, text, options, error, message):
 def test_a_faulty_typology_is_refused(file, typology, message):
     with pytest.raises(InputError, match=f"own.toml: .*{message}"):
         review_errors(file(ERRORS), typology=file(typology, "own.toml"))
+
+
+def test_mqm_core_has_all_its_subtypes(file):
+    categories = choose("mqm").categories
+    assert [len(subtypes) for subtypes in categories.values()] == [7, 3, 6, 7, 8, 2, 5, 0]
+    rows = "1,A,x,Date format,minor,100\n1,A,x,Design and markup > Link/cross-reference,major,100\n"
+    result = review_errors(file(HEADER + rows), typology="mqm")
+    assert {row["category"]: row["penalty"] for row in result["categories"]} == {
+        "Locale conventions": 1,
+        "Design and markup": 5,
+    }
+
+
+def test_wmt_charges_an_engine_only_with_its_own_errors(file):
+    marks = [
+        "Source error,Major",
+        "Source issue,Minor",
+        "Accuracy/Creative Reinterpretation,Minor",
+        "Found,HOTW-test",
+        "Accuracy/Source language fragment,Major",
+        "Non-translation!,Major",
+    ]
+    path = file(HEADER + "".join(f"1,A,x,{mark},100\n" for mark in marks))
+    assert figures(review_errors(path, typology="wmt"), "penalty")["A"] == (5 + 25,)

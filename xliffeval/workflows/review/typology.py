@@ -89,15 +89,20 @@ class Typology:
         return None if points is None else float(points) * weight
 
     def signature(self) -> dict[str, Any]:
-        names = ("severities", "penalties", "category_weights", "fail_on", "threshold", "allowed")
-        given = {name: value for name in names if (value := getattr(self, name))}
-        if self.penalties:
-            given["penalties"] = {
-                f"{category} {severity}": points
-                for category, by_severity in self.penalties.items()
-                for severity, points in by_severity.items()
-            }
-        return given
+        penalties = {
+            Notice("penalty", "{of} {severity}", of=Label(category), severity=Label(severity)): n
+            for category, by_severity in self.penalties.items()
+            for severity, n in by_severity.items()
+        }
+        given = {
+            "severities": {Label(name): n for name, n in self.severities.items()},
+            "penalties": penalties,
+            "category_weights": {Label(name): n for name, n in self.category_weights.items()},
+            "fail_on": list(map(Label, self.fail_on)),
+            "threshold": self.threshold,
+            "allowed": self.allowed,
+        }
+        return {name: value for name, value in given.items() if value}
 
 
 def _narrowest(by_category: Mapping[str, Any], category: str, default: Any) -> Any:

@@ -28,6 +28,8 @@ _NUMBERED = {
     f"{name}_{number}": pl.String() for name in ("category", "severity") for number in range(1, 21)
 }
 _CLEAN = r"(?i)^(no[\s_-]*errors?|none|ok|n/a|-|–)$"
+_ATTENTION_TEST = "hotw-test"
+"""In WMT's files: whether the rater found an error that was planted, not one of the engine's."""
 _LEVELS = r"\s*(?:->|[/>→])\s*"
 
 
@@ -71,6 +73,7 @@ def _from_table(table: pl.DataFrame) -> pl.DataFrame:
     if blind:
         # In a sheet every row is handed out empty, so an empty one says nothing.
         table = table.filter(pl.any_horizontal(pl.col("category", "severity").is_not_null()))
+    table = table.filter(pl.col("severity").str.to_lowercase().ne_missing(_ATTENTION_TEST))
     clean = pl.col("category").str.contains(_CLEAN).fill_null(True)
     mild = pl.col("severity").str.contains(f"{_CLEAN}|^neutral$").fill_null(True)
     if (both := table.filter(pl.col("category").str.contains(_CLEAN) & ~mild)).height:

@@ -20,7 +20,9 @@ _COUNT = Column("errors", "Errors", help="As marked by all raters together.")
 _SHARE = Column("percent", "Share", "percent", 1, "Of all errors.")
 _PENALTY = Column("penalty", "Penalty", digits=1, help="Points for severity. Lower is better.")
 _CATEGORY = Column("category", "Category", "name", harmless=preset_categories())
-_SEVERITY = Column("severity", "Severity", "name", harmless="neutral|minor|major|critical|unrated")
+_SEVERITY = Column(
+    "severity", "Severity", "name", harmless="(?i:neutral|minor|major|critical|unrated)"
+)
 _SCORES = [
     replace(_PENALTY, help="Summed over segments, each the mean of its raters.", detail=True),
     Column("penalty_per_segment", "Per segment", digits=2, help="Mean penalty. Lower is better."),
@@ -44,7 +46,11 @@ def summarize(
     marked = table.filter((ERRORS > 0) & ~pl.col("_twin"))
     used = set(marked["severity"])
     severities = [
-        Column(f"{name}_errors", name.capitalize(), detail=name not in used)
+        Column(
+            Notice("key", "{name}_errors", name=Label(name)),
+            Label(name.capitalize()),
+            detail=name not in used,
+        )
         for name in dict.fromkeys([*typology.severities, *({UNRATED} & used)])
     ]
     counts = [_COUNT, *severities]
@@ -71,7 +77,7 @@ def summarize(
     agreed = agreement.agreement_tables(judged)
     signature = typology.signature()
     if "its_severity" in table:
-        signature["its_severities"] = typology.its_severities
+        signature["its_severities"] = {Label(k): n for k, n in typology.its_severities.items()}
     return Result(
         "Errors",
         findings=[
@@ -97,6 +103,7 @@ def summarize(
         ],
         signature=signature,
         columns=[_CATEGORY, _SEVERITY, Column("count", "Errors"), _PENALTY],
+        spans=("<v>", "</v>"),
         working=listed_rows(table, ["category", "severity", "count", "penalty"]),
     )
 
@@ -208,7 +215,7 @@ def _verdicts(groups: pl.DataFrame, typology: Typology) -> Iterator[Notice]:
     known = groups.drop_nulls("passed")
     rule = "A pass needs at most {limit:g} points per 1,000 words"
     rule += " and no {fatal} error." if typology.fail_on else "."
-    terms = {"limit": typology.limit, "fatal": Label(" or ".join(typology.fail_on))}
+    terms = {"limit": typology.limit, "fatal": list(map(Label, typology.fail_on))}
     if groups.height == known.height == 1:
         score, verdict = known["score"][0], "passes" if known["passed"][0] else "fails"
         said = "The MQM score is unknown" if score is None else "The MQM score is {score:z.2f}"
