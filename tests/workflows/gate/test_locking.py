@@ -150,16 +150,17 @@ def test_scores_saved_for_another_text_lock_nothing(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("labels", "second"),
+    ("labels", "expected"),
     [
-        ("file,id,qe\njob.xlf,1,1\n", "label for another segment"),
-        ("file,document,id,qe\njob.xlf,a,1,1\n", "label for another segment"),
-        ("file,id,qe\njob.xlf#a,1,1\n", "no score"),
+        ("file,id,qe\njob.xlf,1,1\n", ["label for another segment"] * 2),
+        ("file,id,qe\njob.xlf,1,1\njob.xlf#a,9,1\n", ["label for another segment"] * 2),
+        ("file,document,id,qe\njob.xlf,a,1,1\n", ["passed", "no score"]),
+        ("file,id,qe\njob.xlf#a,1,1\n", ["passed", "no score"]),
     ],
 )
-def test_a_score_does_not_pass_the_same_id_in_another_document(tmp_path, labels, second):
+def test_a_score_does_not_pass_the_same_id_in_another_document(tmp_path, labels, expected):
     path = xliff(tmp_path / "job.xlf", a=[draft("Good.", "Gut.")], b=[draft("Bad.", "Gut.")])
-    assert decisions(path, labels) == ["passed" if "#" in labels else second, second]
+    assert decisions(path, labels) == expected
 
 
 def test_mt_that_a_reviewer_rejected_does_not_pass(tmp_path, samples):

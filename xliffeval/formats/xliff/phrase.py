@@ -35,7 +35,6 @@ _ORIGINS: dict[str, Origin | None] = {
     "null": None,
     "mt": "mt",
     "tm": "tm",
-    "nt": "non-translatable",
 }
 PROVIDERS: dict[str | None, Origin] = {"machine-trans": "mt", "memsource-tm": "tm"}
 _EPOCH = datetime(1970, 1, 1)

@@ -9,7 +9,7 @@ from xliffeval.columns import Column, columns_for
 from xliffeval.errors import InputError
 from xliffeval.notices import Notice
 from xliffeval.result import Result, tabulate
-from xliffeval.workflows.gate.checks import faults
+from xliffeval.workflows.gate.faults import faults
 from xliffeval.workflows.gate.tradeoff import is_below
 from xliffeval.workflows.qe.rows import IS_MT, MT_TEXT, TRAINED_ON, origin_warnings
 

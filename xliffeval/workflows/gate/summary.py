@@ -8,10 +8,11 @@ import polars as pl
 
 from xliffeval.columns import Column, columns_for, interval_columns
 from xliffeval.errors import InputError, UsageError
+from xliffeval.intake.memories import LANGUAGES
 from xliffeval.notices import Label, Notice
 from xliffeval.result import Chart, Mark, Result, Row, Table, tabulate
 from xliffeval.stats.figures import with_keys
-from xliffeval.workflows.gate.checks import faults
+from xliffeval.workflows.gate.faults import faults
 from xliffeval.workflows.gate.options import GateOptions
 from xliffeval.workflows.gate.outcomes import own_column, verdicts, with_outcomes
 from xliffeval.workflows.gate.tradeoff import ALLOWED_LOSS, MIN_JUDGED, curve, recommend, workflow
@@ -145,7 +146,7 @@ def _with_groups(rows: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, l
         if taken := {"scores", "workflow", *(column.key for column in _RECOMMENDATION)} & {*keys}:
             raise UsageError(f"The gate has a column {min(taken)} of its own. Rename yours.")
         return rows, keys
-    return rows, [key for key in (*accuracy.LANGUAGES, "use_case") if rows[key].n_unique() > 1]
+    return rows, [key for key in (*LANGUAGES, "use_case") if rows[key].n_unique() > 1]
 
 
 def _split(rows: pl.DataFrame, keys: list[str]) -> list[_Group]:

@@ -2,13 +2,14 @@
 
 from xliffeval.errors import UsageError
 from xliffeval.intake.batch import collect
+from xliffeval.intake.memories import find_all, pairs_of
 from xliffeval.notices import File, Notice
 from xliffeval.options import command
 from xliffeval.result import Result
 from xliffeval.settings import Settings
 from xliffeval.workflows.match import rebuild as rebuilder
 from xliffeval.workflows.match.leverage import leverage, require_sources
-from xliffeval.workflows.match.memory import find_all, pairs_of, read_memories
+from xliffeval.workflows.match.memory import read_memories
 from xliffeval.workflows.match.options import MatchOptions
 from xliffeval.workflows.match.summary import rebuilding, volumes
 

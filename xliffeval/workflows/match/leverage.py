@@ -8,11 +8,12 @@ from xliffeval.columns import SCHEMA, SCORES
 from xliffeval.errors import InputError
 from xliffeval.intake.classify import classify
 from xliffeval.intake.labels import is_excluded
+from xliffeval.intake.memories import LANGUAGES, in_pair
 from xliffeval.notices import File, Notice
 from xliffeval.segment import TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import decode, encode
-from xliffeval.workflows.match.memory import LANGUAGES, Memories, in_pair
+from xliffeval.workflows.match.memory import Memories
 from xliffeval.workflows.match.rates import best_matches, internal_rates, suggestion
 
 _FOUND = {

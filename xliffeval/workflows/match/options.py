@@ -7,7 +7,7 @@ from xliffeval.options import Inputs, Option
 from xliffeval.settings import BandOptions, DeliveryOptions, InputFiles, TagOptions
 
 Memories: TypeAlias = Annotated[
-    Inputs, Option("A translation memory, or a folder of them. Repeatable; the first wins a tie.")
+    Inputs, Option("A translation memory, such as TMX or SDLTM, or a folder. The first wins a tie.")
 ]
 
 

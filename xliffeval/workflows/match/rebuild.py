@@ -7,11 +7,12 @@ import polars as pl
 
 from xliffeval.bands import band
 from xliffeval.formats.revisions import final_text
+from xliffeval.intake.memories import in_pair
 from xliffeval.intake.scoring import score
 from xliffeval.settings import Settings
 from xliffeval.text import bare
 from xliffeval.workflows.match.leverage import insert_matches, is_open, with_tm_matches
-from xliffeval.workflows.match.memory import Memories, in_pair
+from xliffeval.workflows.match.memory import Memories
 
 NEAR_EXACT = 95
 """Tools take a few points off an exact match for formatting, or for the TM that it comes from."""

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import polars as pl
 
 from xliffeval.columns import Column, columns_for, interval_columns
+from xliffeval.intake.memories import LANGUAGES
 from xliffeval.languages import pair_label
 from xliffeval.notices import Label, Notice
 from xliffeval.result import Row, Table, tabulate
 
-LANGUAGES = ("source_lang", "target_lang")
 MIN_PEARSON = 0.4
 """Below this, scores explain under a sixth of the differences between segments."""
 MIN_PEARSON_LOW = 0.3

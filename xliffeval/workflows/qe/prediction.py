@@ -7,9 +7,10 @@ import polars as pl
 
 from xliffeval.errors import InputError, errors_about
 from xliffeval.files import PathLike
+from xliffeval.intake.memories import LANGUAGES
 from xliffeval.languages import primary, same_language
 from xliffeval.notices import Notice
-from xliffeval.workflows.qe.accuracy import LANGUAGES, language_pair
+from xliffeval.workflows.qe.accuracy import language_pair
 from xliffeval.workflows.qe.interface import Pairs
 from xliffeval.workflows.qe.model_file import Languages, Model, blaming_the_back_end
 from xliffeval.workflows.qe.pairs import HAS_PAIR, estimate, fingerprints, pairs_of, with_texts

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from xliffeval.errors import InputError
+from xliffeval.intake.memories import LANGUAGES
 from xliffeval.notices import Notice
 from xliffeval.result import Result
 from xliffeval.workflows.qe import accuracy
@@ -113,7 +114,7 @@ def _learn(
 def _constant_guess(rows: pl.DataFrame, fold: int) -> pl.Series:
     """The mean of the language pair's training rows."""
     known = pl.when(pl.col("_fold") != fold).then("_oracle")
-    return rows.select(known.mean().over(accuracy.LANGUAGES).fill_null(known.mean())).to_series()
+    return rows.select(known.mean().over(LANGUAGES).fill_null(known.mean())).to_series()
 
 
 def _examples(rows: pl.DataFrame) -> Examples:

@@ -1,0 +1,1 @@
+"""What is wrong in a translation: one set of checks for every command that asks."""
