@@ -9,12 +9,12 @@ import polars as pl
 
 from xliffeval.columns import COLUMNS, Column
 from xliffeval.metrics.scores import STATISTICS
-from xliffeval.notices import Excerpt, File, Notice, Person, Private, as_notice
+from xliffeval.notices import Excerpt, File, Label, Notice, Person, Private, as_notice
 from xliffeval.result import Result, Table
 
 WITHHELD = "…"
 _NAMES = ("person", "file", "name", "own")
-_UNLISTED: dict[type, Column] = {File: COLUMNS["file"], Person: Column("person", "", "person")}
+_ID, _PERSON, _NAME = COLUMNS["id"], Column("person", "", "person"), Column("name", "", "name")
 
 
 def redact(result: Result, *, no_text: bool = False, anonymize: bool = False) -> Result:
@@ -32,6 +32,8 @@ class _Redaction:
         self.aliases: dict[str, dict[str, str]] = defaultdict(dict)
         """By pool: a translator who also revises has one alias in both columns."""
         self.counts = Counter[str]()
+        self.harmless: set[str] = set()
+        """Such as the rows' languages. By its shape alone, `bob` would be one."""
         self.columns: list[Column] = []
 
     def learn(self, result: Result) -> None:
@@ -75,20 +77,22 @@ class _Redaction:
     def _cell(self, column: Column, value: Any) -> Any:
         if value in (None, "") or isinstance(value, bool) or not self._numbers(column):
             return value
-        if re.fullmatch(column.harmless, str(value)):
+        known, name = self.aliases[_pool(column)], str(value)
+        if re.fullmatch(column.harmless, name):
             return value
-        known = self.aliases[_pool(column)]
-        if str(value) not in known:
+        if name not in known:
             noun = column.key if column.key in COLUMNS or column.kind == "own" else column.kind
             self.counts[noun] += 1
-            known[str(value)] = f"{noun.strip('_')}-{self.counts[noun]}"
-        return known[str(value)]
+            known[name] = f"{noun.strip('_')}-{self.counts[noun]}"
+        return known[name]
 
     def _numbered(self, column: Column, values: pl.Series) -> dict[str, str]:
         names = values.cast(pl.String).unique(maintain_order=True).drop_nulls()
         # An archive has too many ids to look at one by one.
-        names = names.filter(~names.str.contains(f"^(?:{column.harmless})$"))
-        return {name: self._cell(column, name) for name in names}
+        is_harmless = names.str.contains(f"^(?:{column.harmless})$")
+        if column.key != "id":
+            self.harmless.update(names.filter(is_harmless))
+        return {name: self._cell(column, name) for name in names.filter(~is_harmless)}
 
     def _table(self, table: Table) -> Table:
         columns = [column for column in table.columns if not self._drops(column)]
@@ -131,25 +135,32 @@ class _Redaction:
         return self._private(text) if isinstance(text, Private) else text
 
     def _private(self, value: Private) -> Private:
-        """A name gets the number that it has in the tables."""
+        """A name in a sentence gets the number that it has in the tables."""
         if isinstance(value, Excerpt):
-            known = (c for c in self.columns if c.kind == "id")
-        elif self.anonymize:
-            kinds = [_UNLISTED[type(value)].kind] if type(value) in _UNLISTED else ["id", *_NAMES]
-            known = (c for c in self.columns if c.kind in kinds)
-        else:
+            is_id = value in self.aliases["column id"] or re.fullmatch(_ID.harmless, value)
+            return Excerpt(self._cell(_ID, value) if is_id else WITHHELD)
+        if not self.anonymize:
             return value
-        for column in known:
-            if value in self.aliases[_pool(column)] or re.fullmatch(column.harmless, value):
-                return type(value)(self._cell(column, value))
         if isinstance(value, File):
-            # Sentences may name a file without its folder.
-            paths = [path for path in self.aliases["file"] if path.endswith(f"/{value}")]
-            if len(paths) == 1:
-                return File(self.aliases["file"][paths[0]])
-        if unlisted := _UNLISTED.get(type(value)):
-            return type(value)(self._cell(unlisted, value))
-        return type(value)(WITHHELD)
+            return File(self._cell(COLUMNS["file"], self._with_folder(value)))
+        if isinstance(value, Person):
+            lists = (c for c in self.columns if c.kind == "person" and self._lists(c, value))
+            return Person(self._cell(next(lists, _PERSON), value))
+        for column in self.columns:
+            is_ours = column.kind == "name" and re.fullmatch(column.harmless, value)
+            if is_ours or self._lists(column, value):
+                return Label(self._cell(column, value))
+        return value if value in self.harmless else Label(self._cell(_NAME, value))
+
+    def _lists(self, column: Column, name: str) -> bool:
+        return name in self.aliases[_pool(column)]
+
+    def _with_folder(self, name: str) -> str:
+        """Sentences may name a file without it."""
+        if name in self.aliases["file"]:
+            return name
+        paths = [path for path in self.aliases["file"] if path.endswith(f"/{name}")]
+        return paths[0] if len(paths) == 1 else name
 
 
 def _pool(column: Column) -> str:
