@@ -9,6 +9,10 @@ from xliffeval.columns import COLUMNS
 from xliffeval.languages import pair_labels
 from xliffeval.notices import File, Label, Notice, Person, Private, counted
 
+_COVERED = (
+    *("file", "source_lang", "target_lang", "vendor", "translator", "rater", "stage"),
+    *("modified", "words"),
+)
 _MAX_NAMED = 4
 _MATCHES = re.compile(r"(\d+)(?:-(\d+))?")
 _LIMITS = re.compile(r"([\d.,]+):([\d.,]+)")
@@ -63,23 +67,26 @@ def coverage(table: pl.DataFrame) -> dict[str, str]:
     facts: dict[str, str] = {}
     if table.is_empty():
         return facts
+    # Filtering an archive's texts would copy them.
+    table = table.select(key for key in _COVERED if key in table)
     _name(facts, "file", [file.rpartition("/")[2] for file in _distinct(table, "file")], File)
     if "source_lang" in table and "target_lang" in table:
         pairs = table.select("source_lang", "target_lang").unique(maintain_order=True)
         known = [pair for pair in pairs.select(pair_labels()).to_series() if pair != "? > ?"]
         _name(facts, "language pair", known, Label)
-    translators, vendors = _distinct(table, "translator"), _distinct(table, "vendor")
-    if set(vendors) - set(translators):
+    is_revision = pl.col("stage").eq_missing("revision") if "stage" in table else pl.lit(False)
+    translated, revised = table.filter(~is_revision), table.filter(is_revision)
+    vendors = _distinct(table, "vendor")
+    if set(vendors) - set(_distinct(table, "translator")):
         _name(facts, "vendor", vendors, Person)
-    _name(facts, "translator", translators, Person)
+    _name(facts, "translator", _distinct(translated, "translator"), Person)
+    _name(facts, "reviser", _distinct(revised, "translator"), Person)
     _name(facts, "rater", _distinct(table, "rater"), Person)
     if table.schema.get("modified") == pl.Datetime and table["modified"].count():
         days = table["modified"].dt.date()
         facts["Dates"] = " to ".join(dict.fromkeys([str(days.min()), str(days.max())]))
-    if "stage" in table:
-        # A revised segment has a second row, unless only its revision was read.
-        translated = table.filter(pl.col("stage").ne_missing("revision"))
-        table = table if translated.is_empty() else translated
+    # A revised segment has a second row, unless only its revision was read.
+    table = revised if translated.is_empty() else translated
     if "words" in table and table["words"].dtype.is_numeric() and table["words"].count():
         facts["Words"] = f"{table['words'].sum():,.0f} in {counted(table.height, 'segment')}"
     return facts

@@ -27,10 +27,11 @@ SMALL_FILES = {
     "a.catkeys": "1\tgerman\tapp\t1\nOpen\tmenu\tnote\tAuf\n",
     "a.qph": '<QPH language="de"><phrase><source>Open</source><target>Auf</target>'
     "<definition>note</definition></phrase></QPH>",
-    "a.utx": "#UTX-S 1.00; en/de; 2020-01-01; creator: Someone\n#src\ttgt\tsrc:pos\nOpen\tAuf\tverb\n",
+    "a.utx": "#UTX-S 1.00; en/de; 2020-01-01; by: Anna\n#src\ttgt\tsrc:pos\nOpen\tAuf\tverb\n",
     "a.tbx": '<martif type="TBX" xml:lang="en"><text><body><termEntry id="one"><note>note</note>'
     '<langSet xml:lang="en"><tig><term>Open</term></tig></langSet>'
-    '<langSet xml:lang="de"><tig><term>Auf</term></tig></langSet></termEntry></body></text></martif>',
+    '<langSet xml:lang="de"><tig><term>Auf</term></tig></langSet>'
+    "</termEntry></body></text></martif>",
 }
 # Their samples' names of people, engines, files and domains, and words of their texts.
 SAMPLE_WORDS = re.compile(
@@ -46,7 +47,7 @@ RUNS = {
         "pricing/deliveries --before pricing/sent",
     ],
     "price": [
-        f"formats {RATES} --labels labels.csv --vendor-from folder",
+        f"formats {RATES} --labels labels.csv --vendor zqxAnna",
         f"pricing/deliveries --before pricing/sent {RATES} --vendor-from folder "
         "--split-by vendor -o bill.json",
         f"pricing/deliveries/zqxvendor-a --analysis pricing/trados-analysis.xml {RATES} "

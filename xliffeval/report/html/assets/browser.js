@@ -36,6 +36,7 @@ function startBrowser() {
     const pages = Math.max(1, Math.ceil(rows.length / PAGE_SIZE));
     page = Math.min(pages, Math.max(1, Math.floor(wanted) || 1));
     Object.assign(byId("page"), { value: page, max: pages });
+    byId("browser").classList.toggle("single", pages === 1);
     const start = (page - 1) * PAGE_SIZE;
     const shown = rows.slice(start, start + PAGE_SIZE);
     byId("rows").replaceChildren(...shown.map((row) => rowOf(segments, row)));

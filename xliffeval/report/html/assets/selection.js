@@ -47,7 +47,10 @@ function sums(segments, rows, key, by) {
 
 /** What the rows come to. As in the tables, those that are left out do not count. */
 function totals(segments, rows) {
-  const kept = rows.filter((row) => !segments.isLeftOut(row));
+  const work = rows.filter((row) => !segments.isLeftOut(row));
+  // A revision is a second row for words that are counted already, unless it is paid apart.
+  const translated = work.filter((row) => segments.value("stage", row) !== "revision");
+  const kept = segments.priced || !translated.length ? work : translated;
   const rounded = (number) => Math.round(number * 100) / 100;
   const parts = [counted(kept.length, "segment")];
   for (const [, words] of sums(segments, kept, "words")) parts.push(counted(rounded(words), "word"));
@@ -64,7 +67,8 @@ function totals(segments, rows) {
       parts.push(`${counted(Math.round(seconds / 6) / 10, "minute")} recorded`);
     }
   }
-  const rest = rows.length - kept.length;
+  if (kept.length < work.length) parts.push(counted(work.length - kept.length, "revision"));
+  const rest = rows.length - work.length;
   const others = rest ? `, and ${counted(rest, "segment")} ${segments.priced ? "not paid" : "left out"}` : "";
   return `${segments.priced ? "Paid" : "In all"}: ${parts.join(" · ")}${others}`;
 }
