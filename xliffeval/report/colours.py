@@ -1,10 +1,10 @@
-"""A band has one colour in every report, and nothing else is given that colour."""
+"""A band or a severity has one colour in every report, which nothing else is given."""
 
 from collections.abc import Iterable
 
-PLAIN = "#3f5666"
+PLAIN = "#5b7f95"
 """For a chart's only series."""
-_BANDS = {
+_FIXED = {
     "mt": "#0072b2",
     "scratch": "#9aa3ab",
     "tm": "#238b45",
@@ -12,6 +12,9 @@ _BANDS = {
     "revision": "#b39ddb",
     "non-translatable": "#d3d8dc",
     "unknown": "#c9b99b",
+    "critical": "#7f0000",
+    "major": "#ef4b3a",
+    "minor": "#fcbba1",
 }
 # By the lowest match rate: the better the match, the darker the green.
 _MATCHES = {101: "#00441b", 100: "#006d2c", 95: "#238b45", 85: "#41ab5d", 75: "#74c476"}
@@ -19,15 +22,15 @@ _LOW_MATCH = "#a1d99b"
 # Far apart in lightness as well as hue, for people with colour blindness.
 NAMES = (
     *("#e69f00", "#882255", "#17a8a8", "#d55e00", "#cc79a7", "#5c4220"),
-    *("#e3d132", "#151f2b", "#f4a582", "#b2182b", "#8c8a1f", "#8fd9d9"),
+    *("#e3d132", "#151f2b", "#f781e0", "#a0522d", "#8c8a1f", "#8fd9d9"),
 )
-ALL = (PLAIN, *_BANDS.values(), *_MATCHES.values(), _LOW_MATCH, *NAMES)
+ALL = (PLAIN, *_FIXED.values(), *_MATCHES.values(), _LOW_MATCH, *NAMES)
 
 
-def of_band(band: str) -> str | None:
-    lowest = band.partition("-")[0]
+def fixed(name: str) -> str | None:
+    lowest = name.partition("-")[0]
     if not lowest.isdecimal():
-        return _BANDS.get(band)
+        return _FIXED.get(name)
     return next((colour for edge, colour in _MATCHES.items() if int(lowest) >= edge), _LOW_MATCH)
 
 

@@ -12,7 +12,7 @@ from xliffeval.result import Chart, Result, Row, Table
 
 MAX_SERIES = len(colours.NAMES)
 MAX_BARS = 60
-_BAND_KEYS = ("band", "origin")
+_FIXED_KEYS = ("band", "origin", "severity")
 
 
 class Point(NamedTuple):
@@ -23,7 +23,7 @@ class Point(NamedTuple):
     shown: str
     """The value in its column's format."""
     colour: str | None
-    """That of its band, if it has one."""
+    """That of its band or severity, if it has one."""
     estimated: bool
 
 
@@ -142,13 +142,13 @@ def _number(row: Row, table: Table, key: str) -> float | None:
 def _point(chart: Chart, table: Table, row: Row, y: Column) -> Point:
     low, high, size = (_number(row, table, key) for key in (chart.low, chart.high, chart.size))
     if chart.series:
-        band = row[chart.series] if chart.series in _BAND_KEYS else None
+        band = row[chart.series] if chart.series in _FIXED_KEYS else None
     elif len(chart.y) > 1:
         # Such as `mt_wph` beside `scratch_wph`.
-        band = next(filter(colours.of_band, [*y.key.split("_"), *y.title.lower().split()]), None)
+        band = next(filter(colours.fixed, [*y.key.split("_"), *y.title.lower().split()]), None)
     else:
-        band = row[chart.x] if chart.x in _BAND_KEYS and chart.kind != "lines" else None
-    colour = colours.of_band(str(band))
+        band = row[chart.x] if chart.x in _FIXED_KEYS and chart.kind != "lines" else None
+    colour = colours.fixed(str(band))
     return Point(float(row[y.key]), low, high, size, show_cell(row, y), colour, is_estimate(row, y))
 
 

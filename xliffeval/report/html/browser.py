@@ -129,7 +129,7 @@ def _cells(column: Column, values: pl.Series) -> dict[str, Any]:
     if column.key in ("band", "origin", "excluded"):
         block["spoken"] = [show(label, column) for label in labels]
     if column.key == "band":
-        block["colours"] = [colours.of_band(label) or colours.PLAIN for label in labels]
+        block["colours"] = [colours.fixed(label) or colours.PLAIN for label in labels]
     return block
 
 

@@ -55,22 +55,20 @@ class Drawing:
         return min(((right, above) for right in (True, False) for above in sides), key=covered)
 
     @property
-    def caption(self) -> list[str]:
+    def caption(self) -> list[tuple[str, str]]:
+        """Each line's term, if it explains one, and its words."""
         plot, chart = self.plot, self.plot.chart
-        columns = [
-            *([plot.x] if plot.numeric and not chart.note else []),
-            *map(plot.table.column, chart.y),
-        ]
-        parts = [f"{c.title}: {c.help}" for c in columns if c.help not in chart.note]
-        if chart.note:
-            parts.insert(0, chart.note)
+        columns = [plot.x] if plot.numeric and not chart.note else []
+        columns += map(plot.table.column, chart.y)
+        notes = [chart.note] if chart.note else []
         if chart.size and chart.kind == "lines" and self.shapes:
-            parts.append(f"Larger dots have more {plot.table.column(chart.size).title.lower()}.")
+            notes.append(f"Larger dots have more {plot.table.column(chart.size).title.lower()}.")
         if any(point.estimated for point in plot.points):
-            parts.append(ESTIMATED)
+            notes.append(ESTIMATED)
         if chart.low and any(point.low is None for point in plot.points):
-            parts.append("A figure without an interval rests on too little data to rely on.")
-        return parts
+            notes.append("A figure without an interval rests on too little data to rely on.")
+        terms = [(c.title, c.help) for c in columns if c.help not in chart.note]
+        return [("", " ".join(notes)), *terms] if notes else terms
 
 
 def drawing(plot: Plot) -> Drawing:
