@@ -47,7 +47,7 @@ RUNS = {
         "pricing/deliveries --before pricing/sent",
     ],
     "price": [
-        f"formats {RATES} --labels labels.csv --vendor zqxAnna",
+        "formats --per-word 0.1 --labels labels.csv --vendor zqxAnna",
         f"pricing/deliveries --before pricing/sent {RATES} --vendor-from folder "
         "--split-by vendor -o bill.json",
         f"pricing/deliveries/zqxvendor-a --analysis pricing/trados-analysis.xml {RATES} "

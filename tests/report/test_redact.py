@@ -5,6 +5,10 @@ import polars as pl
 import pytest
 
 from tests.memoq_files import unit, write
+from xliffeval.columns import columns_for
+from xliffeval.notices import File, Label, Notice
+from xliffeval.report.redact import redact
+from xliffeval.result import Result, tabulate
 
 
 @pytest.fixture
@@ -92,3 +96,35 @@ def test_no_text_holds_for_the_cell_that_a_failure_quotes(cli, samples):
     done = cli("analyze", "a.csv", samples / "formats/segments.csv", "--json", "--no-text")
     assert "column origin" in done.stdout
     assert "secret" not in done.stdout
+
+
+def test_numbers_agree_across_the_bills_of_one_run(cli, samples):
+    inputs = samples / "pricing/deliveries", "--rates", samples / "pricing/agency-rates.toml"
+    options = "--vendor-from", "folder", "--split-by", "vendor", "--anonymize", "--json"
+    totals = json.loads(cli("price", *inputs, *options, "-o", "bill.json").stdout)["totals"]
+    assert [total["vendor"] for total in totals] == ["vendor-1", "vendor-2"]
+    for total in totals:
+        own = json.loads(Path(f"bill-{total['vendor']}.json").read_text())
+        assert [(t["vendor"], t["amount"]) for t in own["totals"]] == [
+            (total["vendor"], total["amount"])
+        ]
+        assert total["vendor"] in own["findings"][0]
+
+
+def test_ids_pass_only_if_they_merely_count():
+    ids = ["12", "p3_b", "3 a", "0f8fad5b-d9cb-469f-a165-70867728950e", "The merger", "menu.open"]
+    result = Result("Title", working=pl.DataFrame({"id": [*ids, "The merger"]}))
+    kept = redact(result, no_text=True).segments["id"].to_list()
+    assert kept == [*ids[:4], "id-1", "id-2", "id-1"]
+
+
+def test_a_name_has_one_number_in_rows_tables_and_sentences():
+    rows = pl.DataFrame({"file": ["in/b.xlf", "in/a.xlf"], "engine": ["zed", "bob"]})
+    said = Notice("x", "{f}, {e}, {other}", f=File("a.xlf"), e=Label("bob"), other=Label("ann"))
+    table = tabulate("t", "T", columns_for("engine"), [{"engine": "bob"}])
+    shown = redact(Result("Title", [said, "ann"], [table], working=rows), anonymize=True)
+    assert shown.segments.row(1) == ("file-2", "engine-2")
+    assert (shown.findings, shown["t"]) == (
+        ["file-2, engine-2, name-1", "…"],
+        [{"engine": "engine-2"}],
+    )

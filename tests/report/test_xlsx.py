@@ -155,3 +155,20 @@ def test_libreoffice_recalculates_the_bill(cli, samples, program, tmp_path):
         sheet = openpyxl.load_workbook(f"out/{name}.xlsx", data_only=True)["Totals"]
         found = zip(column(sheet, "Vendor"), column(sheet, "Amount"), strict=True)
         assert {vendor.value: amount.value for vendor, amount in found} == pytest.approx(amounts)
+
+
+def test_a_revision_is_marked_against_the_post_edit():
+    rows = pl.DataFrame(
+        {"suggestion": ["a b c", "gone"], "target": ["a x y c", None], "fms": [50.0, 0.0]}
+    ).with_columns(reviewed_target=pl.Series(["x c d", None]))
+    sheet = book(Result("Title", working=rows), rich_text=True)["Segments"]
+
+    def marks(cell):
+        runs = (run for run in cell.value if not isinstance(run, str))
+        looks = ((run.text, bool(run.font.u), bool(run.font.strike)) for run in runs)
+        return [look for look in looks if any(look[1:])]
+
+    assert [cell.value for cell in sheet[1]][:3] == ["suggestion", "target", "reviewed_target"]
+    assert marks(sheet["B2"]) == [("a", False, True), ("x ", True, False), ("y", True, True)]
+    assert marks(sheet["C2"]) == [("d", True, False)]
+    assert (sheet["A3"].value, sheet["A3"].font.strike) == ("gone", True)

@@ -114,3 +114,54 @@ def test_the_sample_fits_a_phone_and_a_sheet_of_paper(show, tab, samples, no_tex
         assert tab.evaluate("document.documentElement.scrollWidth") == width
     tab.evaluate("dispatchEvent(new Event('beforeprint'))")
     expect(tab.locator("#table-steps table")).to_be_visible()
+
+
+def test_a_revision_stands_beside_the_suggestion_and_the_post_edit(show, tab):
+    rows = {
+        "suggestion": ["Open the pot now", "Shut it please now"],
+        "target": ["Open the lid now", "Shut it now"],
+        "reviewed_target": ["Lift the lid", None],
+        "stage": ["translation", "revision"],
+    }
+    show(pl.DataFrame(rows))
+    expect(tab.locator(".heads div")).to_have_count(3)
+    expect(tab.locator("#rows .target")).to_have_text(["Open the lid now", "Shut it please now"])
+    expect(tab.locator("#rows .target ins")).to_have_text(["lid"])
+    expect(tab.locator(".reviewed_target del")).to_have_text(["Open", "now", "please"])
+    expect(tab.locator(".reviewed_target ins")).to_have_text(["Lift"])
+
+
+def test_a_deleted_suggestion_and_an_added_line_break_are_marked(show, tab):
+    rows = {"suggestion": ["a b", "c d", "e"], "target": [None, "c\nd", None]}
+    show(pl.DataFrame(rows | {"status": ["confirmed", "confirmed", "untranslated"]}))
+    expect(tab.locator("#rows del")).to_have_text(["a b"])
+    expect(tab.locator("#rows ins .sign")).to_have_attribute("data-sign", "↵")
+    tab.select_option("#edited", label="Edited")
+    expect(tab.locator("#rows > li")).to_have_count(2)
+
+
+def test_marked_passages_are_highlighted_only_where_the_result_has_them(show, tab):
+    rows = pl.DataFrame({"target": ["a <v>b c</v> d"]})
+    show(Result("Title", working=rows, spans=("<v>", "</v>")))
+    tab.fill("#search", "a b")
+    expect(tab.locator("#rows .target")).to_have_text("a b c d")
+    expect(tab.locator("#rows mark")).to_have_text("b c")
+    tab.fill("#search", "")
+    show(rows)
+    expect(tab.locator("#rows .target")).to_have_text("a <v>b c</v> d")
+
+
+def test_a_selection_says_what_it_is_marks_what_is_left_out_and_survives_back(show, tab):
+    rows = {"translator": ["x", "x", "x", "y"], "words": [2.0, 3.0, 40.0, 500.0]}
+    show(pl.DataFrame(rows | {"excluded": [None, "untimed", "locked", None]}))
+    tab.select_option("[name=filter-translator]", label="x")
+    tab.goto("data:text/html,elsewhere")
+    tab.go_back()
+    expect(tab.locator("[name=filter-translator] :checked")).to_have_text("x")
+    expect(tab.locator("#rows .translator")).to_have_text(["x"] * 3)
+    expect(tab.locator("#rows .left-out .excluded")).to_have_text(["Left out: locked"])
+    tab.emulate_media(media="print")
+    expect(tab.get_by_text("Translator: x")).to_be_visible()
+    expect(tab.locator("#sums")).to_have_text(
+        "In all: 2 segments · 5 words, and 1 segment left out"
+    )

@@ -80,7 +80,7 @@ def _chart(book: Book, data: _Data, plot: Plot) -> Any:
     for series in plot.series:
         values = [series.points[x].y if x in series.points else None for x in xs]
         look = _look(plot, series.colour, dots=len(xs) <= 60)
-        if plot.chart.kind == "bars" and len(plot.series) == 1:
+        if plot.chart.kind in ("bars", "intervals") and len(plot.series) == 1:
             look["points"] = [
                 {"fill": {"color": plot.colour(series, series.points[x])}} for x in xs
             ]

@@ -10,14 +10,11 @@ from xliffeval.errors import OutputError
 from xliffeval.formats.tables.worksheet import check_fits
 from xliffeval.notices import counted
 from xliffeval.report.cells import is_numeric
-from xliffeval.report.changes import runs
 from xliffeval.report.listing import SIDE_BY_SIDE, listing
 from xliffeval.report.xlsx.book import Book, write_text
+from xliffeval.report.xlsx.marking import FONTS, marked_cells
 from xliffeval.result import Result
 
-_REMOVED = {"font_strikeout": True, "font_color": "#B3261E"}
-_ADDED = {"underline": 1, "font_color": "#0C7A33"}
-_ESCAPED = r"[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}]|_x[0-9A-Fa-f]{4}_"
 _PRINTED_COLUMNS = 12
 _TEXT_WIDTH = 50
 _WIDE = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]"
@@ -40,7 +37,7 @@ class SegmentSheet:
         if "suggestion" in self.table and "target" in self.table:
             self.note += " Removed words are red and struck out, added ones green and underlined."
         if "reviewed_target" in self.table:
-            self.note += " In reviewed_target, what the reviser added to the post-edit is marked."
+            self.note += " What is struck out in target, the reviser removed."
         if "line" in self.table:
             self.note += " Filter the column line to see what one line of the bill pays for."
         self.sheet = book.add_sheet("Segments")
@@ -53,12 +50,7 @@ class SegmentSheet:
             self._write_column(place, self.table[column.key], style)
         for row, height in enumerate(self.table.with_columns(_=_height(self.table))["_"], 1):
             self.sheet.set_row(row, height)
-        self.places = {name: place for place, name in enumerate(self.table.columns)}
-        for row, *texts in _edited(self.table, "suggestion", "target"):
-            for name, pieces in zip(("suggestion", "target"), runs(*texts), strict=True):
-                self._mark(book, name, pieces, row)
-        for row, *texts in _edited(self.table, "target", "reviewed_target"):
-            self._mark(book, "reviewed_target", runs(*texts)[1], row)
+        self._write_marks(book, result.spans)
 
     def _write_column(self, place: int, values: pl.Series, style: Any) -> None:
         write = self.sheet.write_number if values.dtype.is_numeric() else self.sheet.write
@@ -68,27 +60,15 @@ class SegmentSheet:
             elif value is not None:
                 write(row, place, value, style)
 
-    def _mark(self, book: Book, name: str, pieces: list[str], row: int) -> None:
-        font = _REMOVED if name == "suggestion" else _ADDED
-        place, filled = self.places[name], [(n % 2, text) for n, text in enumerate(pieces) if text]
-        if len(filled) > 1:
-            marked = ([book.style(**font), text] if changed else [text] for changed, text in filled)
-            self.sheet.write_rich_string(row, place, *chain.from_iterable(marked))
-        elif filled and filled[0][0]:
-            write_text(self.sheet, row, place, filled[0][1], book.style(text_wrap=True, **font))
-
-
-def _edited(table: pl.DataFrame, before: str, after: str) -> list[tuple[int, str, str]]:
-    """XlsxWriter would garble a rich text that holds what Excel escapes."""
-    if before not in table or after not in table:
-        return []
-    if "fms" in table and after == "target":
-        # A missing post-edit that was scored is a deleted suggestion.
-        deleted = pl.when(pl.col("fms").is_not_null()).then(pl.lit(""))
-        table = table.with_columns(pl.col(after).fill_null(deleted))
-    plain = ~pl.any_horizontal(pl.col(before, after).str.contains(_ESCAPED))
-    rows = table.select(before, after).with_row_index("row", 1)
-    return rows.filter(pl.col(before) != pl.col(after), plain).rows()
+    def _write_marks(self, book: Book, spans: tuple[str, str] | None) -> None:
+        places = {name: place for place, name in enumerate(self.table.columns)}
+        fonts = {mark: book.style(text_wrap=True, **font) for mark, font in FONTS.items()}
+        for row, name, marked in marked_cells(self.table, spans):
+            if len(marked) == 1:
+                write_text(self.sheet, row + 1, places[name], marked[0][1], fonts[marked[0][0]])
+                continue
+            runs = ([fonts[mark], text] if mark else [text] for mark, text in marked)
+            self.sheet.write_rich_string(row + 1, places[name], *chain.from_iterable(runs))
 
 
 def _look(book: Book, column: Column, values: pl.Series) -> tuple[int, Any]:

@@ -91,7 +91,6 @@ def fill_summary(
     for table in tables:
         if result.total and table.name in _LISTED_IN_BILLS and len(table.rows) <= _MAX_LISTED:
             _list_amounts(page, table, sheets[table.name].name)
-    page.section("Further findings", parts.further)
 
     page.heading("Sheets")
     if any(column.formula for table in tables for column in table.columns):
@@ -103,6 +102,7 @@ def fill_summary(
     if segments.note:
         page.entry("Segments", segments.note, link=segments.sheet is not None)
 
+    page.section("Further findings", parts.further)
     page.section("Warnings", result.warnings)
     key = {(c.title, c.help): None for table in tables for c in filled_columns(table) if c.help}
     if key:
