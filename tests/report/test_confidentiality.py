@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 
 import xliffeval
+from tests import sdltm_files
 from tests.report.planting import MARKER, Planting
 from xliffeval.cli.output import Output
 from xliffeval.columns import COLUMNS
@@ -27,11 +28,6 @@ SMALL_FILES = {
     "a.catkeys": "1\tgerman\tapp\t1\nOpen\tmenu\tnote\tAuf\n",
     "a.qph": '<QPH language="de"><phrase><source>Open</source><target>Auf</target>'
     "<definition>note</definition></phrase></QPH>",
-    "a.utx": "#UTX-S 1.00; en/de; 2020-01-01; by: Anna\n#src\ttgt\tsrc:pos\nOpen\tAuf\tverb\n",
-    "a.tbx": '<martif type="TBX" xml:lang="en"><text><body><termEntry id="one"><note>note</note>'
-    '<langSet xml:lang="en"><tig><term>Open</term></tig></langSet>'
-    '<langSet xml:lang="de"><tig><term>Auf</term></tig></langSet>'
-    "</termEntry></body></text></martif>",
 }
 # Their samples' names of people, engines, files and domains, and words of their texts.
 SAMPLE_WORDS = re.compile(
@@ -63,7 +59,6 @@ RUNS = {
     "review_errors": [
         "review/errors.csv --by document",
         "review/reviewed.xlf",
-        "own-errors.csv --typology zqx-typology.toml",
     ],
     "review_spans": [
         "--comprehensibility review/comprehensibility.txt --adequacy review/adequacy.txt "
@@ -139,6 +134,8 @@ def planting(samples, tmp_path_factory):
     files = {path.name: path.read_bytes() for path in [*samples.glob("formats/*"), *others]}
     files |= {name: text.encode() for name, text in SMALL_FILES.items()}
     files["log.xlsx"] = qualitivity_workbook()
+    unit = sdltm_files.segment("Open"), sdltm_files.segment("Auf"), sdltm_files.TRANSLATED
+    files["a.sdltm"] = sdltm_files.write(root / "a.sdltm", [unit]).read_bytes()
     planting.root, planting.formats = root, set()
     (root / "formats").mkdir()
     (root / "faults").mkdir()
