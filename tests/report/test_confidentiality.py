@@ -25,6 +25,17 @@ from xliffeval.settings import Settings
 from xliffeval.workflows import FOLDERS
 
 SMALL_FILES = {
+    "manager.xliff": '<xliff version="1.2" xmlns:sdl="http://schemas.sdl.com/xliff" '
+    'sdl:support="xliff12sdl"><sdl:doc-info source="a.sdlxliff"/><file original="a.docx" '
+    'source-language="en" target-language="de"><body><trans-unit id="u"><source>Open</source>'
+    '<seg-source><mrk mtype="seg" mid="1">Open</mrk></seg-source><target><mrk mtype="seg" mid="1">'
+    'Auf</mrk></target><sdl:seg-defs><sdl:seg id="1" conf="Translated" origin="mt" '
+    'origin-system="Engine"/></sdl:seg-defs></trans-unit></body></file></xliff>',
+    "xtm2.xlf": '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.2" srcLang="en" '
+    'trgLang="de" xmlns:xtm="urn:xliff-xtm-extensions"><file id="f"><unit id="t"><alt-trans '
+    'extype="MACHINE-TRANSLATION" xmlns="urn:oasis:names:tc:xliff:document:1.2"><target>Offen'
+    '</target></alt-trans><segment state="translated"><source>Open</source><target>Auf</target>'
+    "</segment></unit></file></xliff>",
     "a.catkeys": "1\tgerman\tapp\t1\nOpen\tmenu\tnote\tAuf\n",
     "a.qph": '<QPH language="de"><phrase><source>Open</source><target>Auf</target>'
     "<definition>note</definition></phrase></QPH>",
@@ -81,8 +92,8 @@ RUNS = {
     ],
 }  # fmt: skip
 OWN_FILES = {
-    "labels.csv": "file,team,zqxHeader,zqxNumber,step,comments\n"
-    "*,zqxa,zqxb,7,zqxc,zqxd\nzqx-none,zqxa,,,,\n",
+    "labels.csv": "file,team,zqxHeader,zqxNumber,step,hours,comments\n"
+    "*,zqxa,zqxb,7,zqxc,zqxd,zqxe\nzqx-none,zqxa,,,,,\n",
     "languages.csv": "file,source_lang,target_lang\n*,en,de\n",
     "own-errors.csv": "id,engine,rater,category,severity,source,target\n"
     "zqx1,zqxe,zqxr,zqxCategory,zqxSevere,zqx a,<v>zqx</v> b\n",

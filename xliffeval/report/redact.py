@@ -10,6 +10,7 @@ import polars as pl
 from xliffeval.columns import COLUMNS, Column
 from xliffeval.metrics.scores import STATISTICS
 from xliffeval.notices import Excerpt, File, Label, Notice, Person, Private, as_notice
+from xliffeval.report.cells import is_numeric
 from xliffeval.result import Result, Table
 
 WITHHELD = "…"
@@ -95,7 +96,7 @@ class _Redaction:
         return {name: self._cell(column, name) for name in names.filter(~is_harmless)}
 
     def _table(self, table: Table) -> Table:
-        columns = [column for column in table.columns if not self._drops(column)]
+        columns = [column for column in map(_as_shared, table.columns) if not self._drops(column)]
         rows = [{c.key: self._cell(c, row[c.key]) for c in columns} for row in table.rows]
         if self.anonymize and columns and columns[0].kind in ("person", "file"):
             # Left in the order of their names, people could be told by their places.
@@ -111,7 +112,7 @@ class _Redaction:
         found = []
         for key, dtype in schema.items():
             column, is_figure = in_tables.get(key), dtype.is_numeric() or dtype == pl.Boolean
-            if key in declared:
+            if key in declared and (is_figure or not is_numeric(declared[key])):
                 found.append(declared[key])
             elif column and (is_figure or column.kind in ("text", "id", *_NAMES)):
                 found.append(column)
@@ -161,6 +162,14 @@ class _Redaction:
             return name
         paths = [path for path in self.aliases["file"] if path.endswith(f"/{name}")]
         return paths[0] if len(paths) == 1 else name
+
+
+def _as_shared(column: Column) -> Column:
+    """A command may give a shared column another title, but it holds the same names."""
+    shared = COLUMNS.get(column.key)
+    if shared and column.kind == "label" and shared.kind in ("id", *_NAMES):
+        return replace(column, kind=shared.kind, harmless=shared.harmless)
+    return column
 
 
 def _pool(column: Column) -> str:
