@@ -90,7 +90,8 @@ def archive(folder: Path, triples: list, documents: int) -> None:
         one, two = (xliffeval(*command, "--jobs", n, one_core=n == 1) for n in (1, 2))
         print(
             f"{name}, {500 * documents:,} segments: {one.wall:.1f} s and {one.megabytes:.0f} MB on "
-            f"one core, {two.wall:.1f} s and {two.megabytes:.0f} MB on two: {one.wall / two.wall:.2f}x"
+            f"one core, {two.wall:.1f} s and {two.megabytes:.0f} MB on two: "
+            f"{one.wall / two.wall:.2f}x"
         )
 
 

@@ -7,6 +7,7 @@ import polars as pl
 from xliffeval.columns import public
 from xliffeval.errors import InputError
 from xliffeval.intake.batch import collect
+from xliffeval.intake.stamps import with_estimates
 from xliffeval.notices import together
 from xliffeval.options import command
 from xliffeval.settings import Settings
@@ -24,4 +25,5 @@ def read(options: ReadOptions) -> pl.DataFrame:
         raise InputError(together(batch.failures))
     for warning in (*batch.findings, *batch.warnings):
         warnings.warn(warning, stacklevel=3)
-    return public(batch.table if options.scored else batch.table.drop("band", "excluded"))
+    table = with_estimates(batch.table)
+    return public(table if options.scored else table.drop("band", "excluded"))

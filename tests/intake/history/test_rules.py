@@ -1,0 +1,300 @@
+"""History's rules one by one. A row has four words, and each word pays 1."""
+
+import shutil
+import uuid
+import zipfile
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import count
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+import xliffeval
+from tests.job_files import STAMPED, WRITERS, Row, Stamp
+from xliffeval.intake.history.revisions import revised_rows
+
+_minutes = count()
+SENT = [
+    Row(str(uuid.UUID(int=7919 * (n + 1) << 64, version=4)), f"source {n} of ten", f"raw {n} x y")
+    for n in range(10)
+]
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def stamp(login):
+    return Stamp(login, datetime(2026, 5, 1) + timedelta(minutes=next(_minutes)))
+
+
+def done(login, numbers=range(10), rows=SENT):
+    return [
+        replace(row, target=f"{login} {n} x y", translated=stamp(login), changed=stamp(login))
+        if n in numbers
+        else row
+        for n, row in enumerate(rows)
+    ]
+
+
+def revised(rows, login="c"):
+    """Adds two words to the first row, and approves them all."""
+    first = replace(rows[0], target=f"{rows[0].target} and more", changed=stamp(login))
+    return [replace(row, reviewer=login) for row in (first, *rows[1:])]
+
+
+def save(name, rows, document="manual.docx"):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(WRITERS[path.suffix](document, rows), "utf-8")
+    return path
+
+
+def pack(name, *files):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(name, "w") as package:
+        for file in files:
+            package.write(file, f"de/{file.name}")
+
+
+def bill(labels="", **options):
+    """What each vendor is paid, and what is held."""
+    Path("rates.toml").write_text("per_word = 1\nbands.revision = 25")
+    Path("labels.csv").write_text(labels)
+    options |= {"labels": "labels.csv"} if labels else {}
+    result = xliffeval.price("in", rates="rates.toml", **{"vendor_from": "folder"} | options)
+    paid = {row["vendor"]: row["amount"] for row in result["totals"] if row["amount"]}
+    return paid, sum(row["held"] or 0 for row in result["totals"])
+
+
+def roles(**options):
+    return {row["file"]: row["role"] for row in xliffeval.analyze("in", **options)["files"]}
+
+
+@pytest.mark.parametrize("suffix", STAMPED[:2])
+@pytest.mark.parametrize("joins", [False, True])
+def test_a_correction_that_splits_or_joins_a_segment_is_paid_once(suffix, joins):
+    whole = done("a")
+    halves = [
+        replace(whole[3], source="source 3", target="eins", changed=stamp("a")),
+        replace(
+            whole[3], guid=str(uuid.uuid4()), source="of ten", target="zwei", changed=stamp("a")
+        ),
+    ]
+    parts = [*whole[:3], *halves, *whole[4:]]
+    first, last = (parts, whole) if joins else (whole, parts)
+    save(f"in/a/1{suffix}", first)
+    save(f"in/a/2{suffix}", [replace(last[0], target="neu", changed=stamp("a")), *last[1:]])
+    assert bill() == ({"a": 40}, 0)
+    assert roles() == {f"in/a/1{suffix}": "replaced", f"in/a/2{suffix}": "delivered"}
+
+
+def test_a_corrected_source_is_still_the_same_segment():
+    first = done("a")
+    save("in/a/1.sdlxliff", first)
+    save(
+        "in/a/2.sdlxliff",
+        [replace(first[0], source="sauce 0 of ten", changed=stamp("a")), *first[1:]],
+    )
+    assert bill() == ({"a": 40}, 0)
+
+
+def test_a_correction_is_scored_by_its_last_text_in_its_first_band():
+    first = done("a")
+    again = replace(first[0], target="raw 0 x y", is_match=True, changed=stamp("laptop"))
+    save("in/a/z.mqxliff", first)
+    save("in/a/b.mqxliff", [again, *first[1:]])
+    row = xliffeval.analyze("in", vendor_from="folder").segments.row(0, named=True)
+    assert (row["band"], row["fms"], row["translator"]) == ("mt", 100, "a")
+
+
+@pytest.mark.parametrize("suffix", STAMPED)
+def test_what_two_vendors_were_both_handed_is_paid_once_and_their_own_work_twice(suffix):
+    begun = done("x", range(3))
+    save(f"in/x/job{suffix}", begun)
+    for vendor in "ab":
+        save(f"in/{vendor}/job{suffix}", done(vendor, range(3, 10), begun))
+    assert bill() == ({"x": 12, "a": 28, "b": 28}, 0)
+
+
+@pytest.mark.parametrize("suffix", STAMPED)
+def test_without_folders_the_logins_tell_translator_from_reviser(suffix):
+    rows = done("b", range(6, 10), half := done("a", range(6)))
+    for name, state in (("1", half), ("2", rows), ("3", revised(rows))):
+        save(f"in/{name}{suffix}", state)
+    assert bill(vendor_from=None) == ({"a": 24, "b": 16, "c": 10}, 0)
+
+
+def test_a_file_that_comes_back_from_its_reviser_is_not_its_translators_text():
+    rows = done("a")
+    save("in/a/1.sdlxliff", rows)
+    save("in/c/2.sdlxliff", checked := revised(rows))
+    save("in/a/3.sdlxliff", [*checked[:9], replace(checked[9], target="z", changed=stamp("a"))])
+    table = xliffeval.analyze("in", vendor_from="folder").segments.filter(stage="translation")
+    assert sorted(table["target"]) == [f"a {n} x y" for n in range(9)] + ["z"]
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+@pytest.mark.parametrize("how", ["together", "without text", "before"])
+def test_a_revision_is_scored_against_the_translators_text(suffix, how):
+    rows = done("a")
+    first = save(f"{'sent' if how == 'before' else 'in/a'}/job{suffix}", rows)
+    save(f"in/c/job{suffix}", revised(rows))
+    options = {"before": first} if how == "before" else {"text": how == "together"}
+    result = xliffeval.analyze("in", vendor_from="folder", **options)
+    found = revised_rows(result.working)
+    assert found.select("words", "changed", "edits", "reference_words").sum().row(0) == (
+        40,
+        1,
+        2,
+        42,
+    )
+    assert set(found["reviser"]) == {"c"}
+    mt = [row["segments"] for row in result["bands"] if row["band"] == "mt"]
+    assert mt == ([] if how == "before" else [10])
+    if how == "together":
+        texts = result.segments.select("suggestion", "target", "reviewed_target")
+        assert texts.row(0) == ("raw 0 x y", "a 0 x y", "a 0 x y and more")
+
+
+@pytest.mark.parametrize("suffix", STAMPED)
+def test_each_vendor_pairs_with_the_copy_that_went_out_to_them(suffix):
+    half = done("a", range(6))
+    whole = done("b", range(6, 10), half)
+    for name, state in enumerate((SENT, half, whole)):
+        save(f"sent/{name}{suffix}", state)
+    for vendor, state in (("a", half), ("b", whole), ("c", revised(whole))):
+        save(f"in/{vendor}/job{suffix}", state)
+    assert bill(before="sent") == ({"a": 24, "b": 16, "c": 10}, 0)
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_a_delivery_passed_as_its_own_sent_copy_is_held(suffix):
+    save(f"sent/job{suffix}", rows := done("a"))
+    save(f"in/a/job{suffix}", rows)
+    assert bill(before="sent") == ({}, 40)
+    assert bill("file,role\njob,delivered", before="sent") == ({"a": 40}, 0)
+
+
+def test_mt_that_pretranslation_confirmed_is_still_a_suggestion():
+    batch = stamp("pm")
+    save(
+        "sent/j.mqxliff",
+        [replace(r, target=r.offer, translated=batch, changed=batch) for r in SENT],
+    )
+    save("in/a/j.mqxliff", done("a"))
+    assert bill(before="sent") == ({"a": 40}, 0)
+
+
+@pytest.mark.parametrize("suffix", [".xlf", ".csv"])
+def test_every_way_out_of_a_hold_settles_it(suffix):
+    rows = done("a")
+    save(f"in/a/job{suffix}", rows)
+    save(f"in/b/job{suffix}", revised(rows))
+    assert bill() == ({"a": 40}, 40)
+    (held,) = (
+        n
+        for n in xliffeval.price("in", per_word=1, vendor_from="folder").findings
+        if n.kind == "held"
+    )
+    ways = [
+        f"file,role\n{way.values['file']},{way.values['role']}" for way in held.values["choices"]
+    ]
+    assert list(map(bill, ways)) == [
+        ({"b": 40}, 0),
+        ({"a": 40, "b": 40}, 0),
+        ({"a": 40, "b": 10}, 0),
+    ]
+
+
+def test_a_file_in_two_folders_is_held_unless_its_login_is_known():
+    rows = done("pc")
+    for vendor in "ab":
+        save(f"in/{vendor}/job.sdlxliff", rows)
+    assert bill() == ({}, 40)
+    other = [replace(row, guid=str(uuid.uuid4()), source=f"{row.source}!") for row in SENT[:1]]
+    save("in/b/other.sdlxliff", done("pc", rows=other))
+    assert bill() == ({"b": 44}, 0)
+
+
+def test_different_job_labels_mean_separate_work():
+    rows = done("a")
+    for name in "12":
+        save(f"in/a/{name}.sdlxliff", rows)
+    assert bill() == ({"a": 40}, 0)
+    assert bill("file,job\n1.sdlxliff,May\n2.sdlxliff,June") == ({"a": 80}, 0)
+
+
+def test_jobs_are_packages_or_folders_and_versions_share_one():
+    rows = done("a")
+    other = done("a", rows=[replace(row, guid=str(uuid.uuid4())) for row in SENT])
+    pack("in/a/P1/J1.sdlrpx", save("x/manual.sdlxliff", rows))
+    pack("in/c/P1/J1 revised.sdlrpx", save("x/manual.sdlxliff", revised(rows)))
+    save("in/a/P2/de-DE/loose.sdlxliff", other)
+
+    def jobs(**options):
+        files = xliffeval.analyze("in", vendor_from="folder", **options)["files"]
+        return [(row["job"], row["role"]) for row in files]
+
+    assert jobs() == [("J1", "delivered"), (None, "delivered"), ("J1", "revision")]
+    assert [job for job, _ in jobs(job_from="folder")] == ["P1", "P2", "P1"]
+
+
+def test_a_repetition_stays_one_when_the_file_changes_hands():
+    sent = [*SENT[:9], replace(SENT[9], source=SENT[0].source)]
+    save("in/z/job.sdlxliff", half := done("z", range(6), sent))
+    save("in/b/job.sdlxliff", done("b", range(6, 10), half))
+    rows = xliffeval.analyze("in", vendor_from="folder").segments
+    assert rows.filter(band="repetition").select("vendor", "id").rows() == [("b", "10")]
+
+
+def test_a_saved_table_keeps_what_history_held_and_revised():
+    rows = done("a")
+    save("in/a/1.sdlxliff", rows)
+    save("in/c/1.sdlxliff", revised(rows))
+    texts = [replace(row, source=f"{row.source}.") for row in rows]
+    save("in/a/2.csv", texts)
+    save("in/a/3.csv", [replace(texts[0], target="other"), *texts[1:]])
+    expected = bill()
+    assert expected == ({"a": 80, "c": 10}, 40)
+    xliffeval.save(xliffeval.analyze("in", vendor_from="folder"), "rows.csv")
+    shutil.rmtree("in")
+    Path("in").mkdir()
+    Path("rows.csv").rename("in/rows.csv")
+    assert bill() == expected
+
+
+def test_one_person_is_not_two_and_two_are_not_one():
+    for name, login in (("a/1", "user"), ("b/2", "user"), ("c/3", "pc"), ("c/4", "laptop")):
+        own = [replace(row, guid=str(uuid.uuid4())) for row in SENT]
+        save(f"in/{name}.mqxliff", done(login, rows=own))
+    Path("rates.toml").write_text("per_word = 1\nvendors.c.aliases = ['pc', 'laptop']")
+    result = xliffeval.analyze("in", vendor_from="folder", rates="rates.toml")
+    assert set(result.segments["translator"]) == {"user (a)", "user (b)", "c"}
+
+
+def test_files_that_were_read_once_give_the_same_bill_from_the_cache():
+    save("sent/job.sdlxliff", SENT)
+    path = save("in/a/job.sdlxliff", done("a", range(6)))
+    cache = {}
+    first = bill(before="sent", cache=cache)
+    assert (first, len(cache)) == (({"a": 24}, 16), 2)
+    assert bill(before="sent", cache=cache) == first
+    save(path, done("a"))
+    assert bill(before="sent", cache=cache) == ({"a": 40}, 0)
+
+
+def test_zouhars_fifteen_files_count_fifteen_times_and_a_renamed_copy_changes_nothing(shared):
+    folder = shared / "datasets/zouhar2021"
+    shutil.copytree(folder / "mxliff", "in", copy_function=shutil.copyfile)
+    Path("in").chmod(0o755)
+    alone = xliffeval.analyze("in", labels=folder / "labels.csv")
+    assert [row["role"] for row in alone["files"]] == ["delivered"] * 15
+    assert alone.segments.height == 1602
+    shutil.copyfile("in/input-file-3-en-cs-T.mxliff", "in/a.mxliff")
+    again = xliffeval.analyze("in", labels=folder / "labels.csv")
+    for one, other in zip(alone["bands"], again["bands"], strict=True):
+        assert one == approx(other)
