@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from xliffeval.report.save import save as save
     from xliffeval.result import Result as Result
     from xliffeval.workflows.analyze.api import analyze as analyze
+    from xliffeval.workflows.check.api import check as check
     from xliffeval.workflows.compare.api import compare as compare
     from xliffeval.workflows.convert.api import convert as convert
     from xliffeval.workflows.formats.api import list_formats as list_formats

@@ -96,7 +96,7 @@ _GAIN = "Extra words per hour over scratch. Higher is better."
 _OTHERS = (
     Column("band", "Band", "label", help="The TM match rate, MT, or scratch for no suggestion."),
     Column("excluded", "Left out", "label", help="Why the row or its time does not count."),
-    Column("reviewed_target", "Reviewed text", "text"),
+    Column("reviewed_target", "Revision", "text"),
     Column("reviewed_tags", "Reviewed tags", "text"),
     Column("reviewer", "Reviewer", "person"),
     Column("source_status", "Source term", "label"),

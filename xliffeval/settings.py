@@ -192,6 +192,8 @@ class Settings(DeliveryOptions, JobOptions, TagOptions, BandOptions, SpeedOption
     """Each vendor's other names, from the rates."""
     whole: bool = False
     """For a conversion, which loses nothing of a TM."""
+    every_version: bool = False
+    """For a command that writes a copy of each file: no version replaces another."""
     only_fms: bool = False
     """Scoring gives no other score."""
 

@@ -11,6 +11,7 @@ import polars as pl
 from xliffeval.bands import DONE_BEFORE, DOUBTS, UNTOUCHED, is_untouched
 from xliffeval.columns import COLUMNS, header_key
 from xliffeval.errors import InputError, errors_about
+from xliffeval.formats.revisions import REVIEWED
 from xliffeval.intake.documents import Contents, Document, read_files
 from xliffeval.intake.history.files import ROLES
 from xliffeval.intake.history.handover import settle_earlier_work
@@ -102,6 +103,8 @@ class Preparation:
 
     def _complete(self, documents: Sequence[Document], bundle: Bundle) -> pl.DataFrame:
         table = _joined(documents)
+        if REVIEWED[0] in table and REVIEWED[1] not in table:
+            table = table.with_columns(pl.col("tags").alias(REVIEWED[1]))
         table = table.with_columns(**file_marks(), _owner="vendor")
         if self.sent_out:
             table = table.with_columns(_own_origin="origin", _own_match="match")

@@ -14,6 +14,7 @@ class Command(NamedTuple):
 COMMANDS = {
     "analyze": Command("Edit rates, speeds and gains by match band and translator.", ("analyze",)),
     "price": Command("What is owed, or what discount the timings justify.", ("price",)),
+    "check": Command("What is wrong in what was delivered: numbers, tags, terms.", ("check",)),
     "convert": Command("Any format to any other.", ("convert",)),
     "compare": Command("MT engines side by side, against references.", ("compare",)),
     "review": Command(

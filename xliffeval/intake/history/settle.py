@@ -60,7 +60,7 @@ class History:
 
     def settle(self) -> Outcome:
         counted = self._without_side_files()
-        if len({version.part for version in counted}) > 1:
+        if len({version.part for version in counted}) > 1 and not self.settings.every_version:
             counted = self._without_copies(counted)
             whole = self.settings.whole
             comparable = [
