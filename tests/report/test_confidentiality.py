@@ -70,6 +70,7 @@ RUNS = {
     "review_errors": [
         "review/errors.csv --by document",
         "review/reviewed.xlf",
+        "own-errors.csv --typology zqx-typology.toml",
     ],
     "review_spans": [
         "--comprehensibility review/comprehensibility.txt --adequacy review/adequacy.txt "
