@@ -1,11 +1,35 @@
 """What a format's `patch` is asked to do."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from xliffeval.segment import Origin
 from xliffeval.text import Text
+
+Side: TypeAlias = Literal["source", "target"]
+
+
+class Model(NamedTuple):
+    """Which of a segment's equal tags is meant."""
+
+    side: Side
+    nth: int
+
+
+class Comment(NamedTuple):
+    author: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Says that a new target is a reviewer's, so the row keeps its origin, times and suggestion."""
+
+    suggestion: Text | None
+    """As it was read. Some files hold it only in the target that is being replaced."""
+    models: Sequence[Model] = ()
+    """One for each tag of the new target."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +42,9 @@ class Change:
     match: int | None = None
     engine: str | None = None
     locked: bool | None = None
+    correction: Correction | None = None
+    comments: Sequence[Comment] = ()
+    """Added to those that the segment has."""
 
 
 Changes: TypeAlias = Mapping[tuple[str | None, str], Change]

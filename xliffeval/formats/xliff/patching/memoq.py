@@ -1,32 +1,87 @@
 """Changes to memoQ's MQXLIFF."""
 
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from uuid import uuid4
+
 from lxml import etree
 
-from xliffeval.formats.changes import Change
+from xliffeval.formats.changes import Change, Comment, Correction
 from xliffeval.formats.xliff.memoq import MQ, PRETRANSLATED
-from xliffeval.formats.xliff.patching import Patcher
-from xliffeval.formats.xliff.patching.targets import assign, fill, sibling, target_beside
+from xliffeval.formats.xliff.patching import Patcher, Row
+from xliffeval.formats.xliff.patching.filling import Stock, fill
+from xliffeval.formats.xliff.patching.targets import assign, sibling, source_in, target_beside
 from xliffeval.formats.xml import XML_SPACE, Element
 from xliffeval.formats.xml.markup import children
 from xliffeval.formats.xml.markup_writer import visible
+from xliffeval.text import Tag, Text
 
 
 class MemoqPatcher(Patcher):
-    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
-        parts = children(unit)
+    def texts(self, row: Row) -> tuple[Element, Element]:
+        source = source_in(children(row.unit))
+        return source, target_beside(source)
+
+    def fill(
+        self,
+        row: Row,
+        element: Element,
+        text: Text,
+        earlier: Element | None = None,
+        correction: Correction | None = None,
+    ) -> None:
+        """A reviewer may format words that the source leaves plain."""
+        source = self.texts(row)[0]
+        stock = Stock(self.markup, source, earlier)
+        ids = (tag.get("id", "") for side in self.texts(row) for tag in side)
+        last = max(map(int, filter(str.isdecimal, ids)), default=0)
+        openings = [run for run in text if isinstance(run, Tag) and run[:2] == ("open", "")]
+        for opening in dict.fromkeys(openings if correction else ()):
+            name, closing = opening.name, opening._replace(kind="close")
+            for _ in range(openings.count(opening) - stock.count(opening)):
+                last += 1
+                stock.add("source", opening, start := sibling(source, "bpt", id=str(last)))
+                stock.add("source", closing, end := sibling(source, "ept", id=str(last)))
+                start.set("ctype", name)
+                start.text = end.text = "{}"
+        fill(element, text, stock, correction)
+
+    def reopen(self, row: Row) -> None:
+        row.unit.set(MQ + "status", "PartiallyEdited")
+        assign(row.unit, MQ + "segmentproofread", None)
+
+    def keep_suggestion(self, row: Row, suggestion: Text, earlier: Element) -> None:
+        match = children(row.unit).get(MQ + "insertedmatch")
+        if match is None:
+            match = _match_from(row.unit, row.segment.origin == "mt")
+            match.set("matchrate", str(row.segment.match or 0))
+            if row.segment.origin not in ("mt", "tm"):
+                assign(match, "matchtype", None)
+        self._fill_match(row, match, suggestion, earlier)
+
+    def comment(self, row: Row, comments: Sequence[Comment]) -> None:
+        thread = children(row.unit).get(MQ + "comments")
+        if thread is None:
+            thread = etree.SubElement(row.unit, MQ + "comments")
+        time = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+        for author, text in comments:
+            said = {"id": str(uuid4()), "creatoruser": visible(author or "Reviewer"), "time": time}
+            said |= {"deleted": "false", "category": "0", "appliesto": "Row", "origin": "User"}
+            etree.SubElement(thread, MQ + "comment", said).text = visible(text)
+
+    def change(self, row: Row, change: Change) -> None:
+        unit, parts = row.unit, children(row.unit)
         if change.locked is not None:
             assign(unit, "translate", "no" if change.locked else None)
             assign(unit, MQ + "locked", "locked" if change.locked else None)
         if change.target is not None:
-            if "source" not in parts:
-                raise ValueError("the unit has no source")
-            fill(target_beside(parts["source"]), change.target, parts["source"], self.markup)
+            self.fill(row, self.texts(row)[1], change.target)
             state = {"mt": "MachineTranslated", "tm": "PreTranslated"}.get(change.origin or "")
             unit.set(MQ + "status", (state or "PartiallyEdited") if change.target else "NotStarted")
             assign(unit, MQ + "segmentproofread", None)
         match = parts.get(MQ + "insertedmatch")
         if change.origin or change.target is not None:
-            match = self._insert_match(unit, parts, change)
+            match = self._insert_match(row, change)
         if change.match is not None and change.origin != "mt":
             assign(unit, MQ + "percent", change.match or None)
             if match is not None:
@@ -34,10 +89,9 @@ class MemoqPatcher(Patcher):
         if change.engine and match is not None and match.get("matchtype") == "1":
             match.set("source", f"MT / {visible(change.engine)}")
 
-    def _insert_match(
-        self, unit: Element, parts: dict[str, Element], change: Change
-    ) -> Element | None:
+    def _insert_match(self, row: Row, change: Change) -> Element | None:
         """Replace the record of the suggestion, so that a post-edit is scored against the new."""
+        unit, parts = row.unit, children(row.unit)
         for name in ("percent", "propagated", "translatorcommitmatchrate"):
             assign(unit, MQ + name, None)
         match = parts.get(MQ + "insertedmatch")
@@ -51,17 +105,30 @@ class MemoqPatcher(Patcher):
             if change.origin == "repetition":
                 unit.set(MQ + "propagated", "propagated")
             return None
-        if match is None:
-            match = etree.SubElement(unit, MQ + "insertedmatch")
-            if (comments := parts.get(MQ + "comments")) is not None:
-                comments.addprevious(match)
-        machine = change.origin == "mt"
-        match.attrib.update({"matchtype": str(int(machine)), "source": "MT / " if machine else ""})
-        match.set("matchrate", "0")
+        match = _match_from(unit, change.origin == "mt")
         if change.target is not None:
-            source = parts["source"]
-            match[:] = [sibling(source, "source"), sibling(source, "target")]
-            for element, text in zip(match, (self.markup.text(source), change.target), strict=True):
-                element.set(XML_SPACE, "preserve")
-                fill(element, text or "", source, self.markup)
+            self._fill_match(row, match, change.target)
         return match
+
+    def _fill_match(
+        self, row: Row, match: Element, text: Text, earlier: Element | None = None
+    ) -> None:
+        source = self.texts(row)[0]
+        match[:] = [sibling(source, "source"), sibling(source, "target")]
+        for element in match:
+            element.set(XML_SPACE, "preserve")
+        self.fill(row, match[0], self.markup.text(source) or "")
+        self.fill(row, match[1], text, earlier)
+
+
+def _match_from(unit: Element, machine: bool) -> Element:
+    """The record of the inserted match, made if there is none, as from MT or from a TM."""
+    parts = children(unit)
+    match = parts.get(MQ + "insertedmatch")
+    if match is None:
+        match = etree.SubElement(unit, MQ + "insertedmatch")
+        if (comments := parts.get(MQ + "comments")) is not None:
+            comments.addprevious(match)
+    match.attrib.update({"matchtype": str(int(machine)), "source": "MT / " if machine else ""})
+    match.set("matchrate", "0")
+    return match

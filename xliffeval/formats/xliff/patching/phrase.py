@@ -1,14 +1,14 @@
 """Changes to Phrase's MXLIFF."""
 
 import re
-from collections import defaultdict, deque
+import time
+from collections.abc import Sequence
 
-from xliffeval.formats.changes import Change
-from xliffeval.formats.xliff.patching import Patcher
-from xliffeval.formats.xliff.patching.targets import (
-    assign,
-    target_beside,
-)
+from xliffeval.formats.changes import Change, Comment, Correction, Side
+from xliffeval.formats.xliff.patching import Patcher, Row
+from xliffeval.formats.xliff.patching.anchors import mover
+from xliffeval.formats.xliff.patching.filling import Stock, fill
+from xliffeval.formats.xliff.patching.targets import add_last, assign, source_in, target_beside
 from xliffeval.formats.xliff.phrase import PROVIDERS, TAG, M, native_codes, tag_of
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.markup import children, content, local
@@ -17,24 +17,69 @@ from xliffeval.segment import Origin
 from xliffeval.text import Tag, Text
 
 _XLIFF_1 = "{urn:oasis:names:tc:xliff:document:1.2}"
+_JOIN = "{j}"
 
 
 class PhrasePatcher(Patcher):
-    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
-        parts = children(unit)
+    def texts(self, row: Row) -> tuple[Element, Element]:
+        parts = children(row.unit)
+        source = source_in(children(parts["segment"]) if "segment" in parts else parts)
+        return source, target_beside(source)
+
+    def fill(
+        self,
+        row: Row,
+        element: Element,
+        text: Text,
+        earlier: Element | None = None,
+        correction: Correction | None = None,
+    ) -> None:
+        """Phrase spells its tags as text. Only formatting needs no model in the segment."""
+        source, codes = self.texts(row)[0], native_codes(children(row.unit))
+        stock, old = (
+            Stock(self.markup, source, earlier),
+            "" if earlier is None else content(earlier),
+        )
+        sides: dict[Side, str] = {"source": content(source), "target": old}
+        for side, spelled in sides.items():
+            for token in TAG.findall(spelled):
+                stock.add(side, tag_of(token, codes.get(token.strip("{}<>"), "")), token)
+        for tag in (run for run in text if isinstance(run, Tag) and run.kind != "empty"):
+            if re.fullmatch("[biu^_]{1,5}", tag.name):
+                stock.add(
+                    "source", tag, f"{{{tag.name}>" if tag.kind == "open" else f"<{tag.name}}}"
+                )
+        fill(element, text, stock, correction)
+        if correction and _JOIN in old and not len(element):
+            element.text = _with_joins(old, element.text or "")
+
+    def reopen(self, row: Row) -> None:
+        row.unit.set(M + "confirmed", "0")
+
+    def keep_suggestion(self, row: Row, suggestion: Text, earlier: Element) -> None:
+        provider = "machine-trans" if row.segment.origin == "mt" else "memsource-tm"
+        self.fill(row, children(_alternative(row.unit, provider))["target"], suggestion, earlier)
+
+    def comment(self, row: Row, comments: Sequence[Comment]) -> None:
+        """A segment has one comment."""
+        note, now = children(row.unit).get(M + "comment"), str(time.time_ns() // 10**6)
+        if note is None:
+            add_last(row.unit, note := row.unit.makeelement(M + "comment", {"created-at": now}))
+        note.attrib.update({"modified-at": now, "resolved": "false"})
+        lines = (note.text, *(visible(comment.text) for comment in comments))
+        note.text = "\n".join(filter(None, lines))
+
+    def change(self, row: Row, change: Change) -> None:
+        unit, parts = row.unit, children(row.unit)
         if change.locked is not None:
             unit.set(M + "locked", str(change.locked).lower())
             if not change.locked and self.dialect.locked(unit):
                 unit.set("translate", "yes")
         text = None
         if change.target is not None:
-            source = (children(parts["segment"]) if "segment" in parts else parts).get("source")
-            if source is None:
-                raise ValueError("the unit has no source")
-            text = _spell(change.target, content(source), native_codes(parts))
-            target = target_beside(source)
-            target.text, target[:] = text or None, []
-            unit.set(M + "confirmed", "0")
+            self.fill(row, target := self.texts(row)[1], change.target)
+            text = content(target)
+            self.reopen(row)
         if change.origin or text is not None:
             origin = change.origin if change.origin in ("mt", "tm") and text != "" else None
             unit.set(M + "trans-origin", origin or "null")
@@ -52,20 +97,17 @@ class PhrasePatcher(Patcher):
             _alternative(unit, "machine-trans").set(M + "mt-id", visible(change.engine))
 
 
-def _spell(text: Text, source: str, codes: dict[str | None, str]) -> str:
-    """With the source's spelling of each tag. Only formatting needs no model there."""
-    stock: dict[Tag, deque[str]] = defaultdict(deque)
-    for token in TAG.findall(source):
-        stock[tag_of(token, codes.get(token.strip("{}<>"), ""))].append(token)
-    spelled = []
-    for run in [text] if isinstance(text, str) else text:
-        if isinstance(run, str):
-            spelled.append(visible(run))
-        elif stock[run]:
-            spelled.append(stock[run].popleft())
-        elif run.kind != "empty" and re.fullmatch("[biu^_]{1,5}", run.name):
-            spelled.append(f"{{{run.name}>" if run.kind == "open" else f"<{run.name}}}")
-    return "".join(spelled)
+def _with_joins(old: str, new: str) -> str:
+    """A join reads as a space. It goes back to the space that is nearest to where it was."""
+    moved, place = mover(old.replace(_JOIN, " "), new), -1
+    characters = list(new)
+    for part in old.split(_JOIN)[:-1]:
+        place += len(part) + 1
+        spaces = [at for at, character in enumerate(characters) if character == " "]
+        distances = [abs(at - moved(place, False)) for at in spaces]
+        if spaces:
+            characters[spaces[distances.index(min(distances))]] = _JOIN
+    return "".join(characters)
 
 
 def _offer_only(unit: Element, origin: Origin | None, text: str | None) -> None:

@@ -1,15 +1,11 @@
-"""Writes a text into a file's `target`, made of the source's own tag elements."""
+"""Finds or makes the elements that a change is written to."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterator
 from copy import deepcopy
 
 from lxml import etree
 
 from xliffeval.formats.xml import XML_SPACE, Element
-from xliffeval.formats.xml.markup import WRAPPERS, Markup, child, local, segment_marks
-from xliffeval.formats.xml.markup_writer import append_text
-from xliffeval.text import Tag, Text
+from xliffeval.formats.xml.markup import child, local, segment_marks
 
 
 def sibling(like: Element, name: str, /, **attributes: str) -> Element:
@@ -23,6 +19,12 @@ def assign(element: Element, name: str, value: object) -> None:
         element.attrib.pop(name, None)
     else:
         element.set(name, str(value))
+
+
+def source_in(parts: dict[str, Element]) -> Element:
+    if "source" not in parts:
+        raise ValueError("the unit has no source")
+    return parts["source"]
 
 
 def target_beside(source: Element) -> Element:
@@ -58,40 +60,6 @@ def target_mark(segmented: Element, mid: str | None) -> Element:
     return marks[mid]
 
 
-def fill(target: Element, text: Text, source: Element, markup: Markup) -> None:
-    """Replace the target's content. A tag that the source lacks would be a fault in any CAT tool,
-    and is left out, as tools do when they insert a match."""
-    origins: list[tuple[str | Tag, Element]] = []
-    markup.origins = origins
-    markup.text(source)
-    markup.origins = None
-    stock: dict[str | Tag, deque[Element]] = defaultdict(deque)
-    for tag, element in origins:
-        stock[tag].append(element)
-    target.text, target[:] = None, []
-    parents: list[tuple[Tag | None, Element]] = [(None, target)]
-    for run in _runs(text, {run for run in stock if isinstance(run, str)}):
-        parent = parents[-1][1]
-        if stock.get(run):
-            model = stock[run].popleft()
-            if isinstance(run, Tag) and local(model.tag) in WRAPPERS:
-                wrapper = etree.SubElement(parent, model.tag, dict(model.attrib))
-                if all(markup.sides(model)):
-                    parents.append((Tag("close", markup.code(model, "close"), run.name), wrapper))
-            else:
-                copy = deepcopy(model)
-                copy.tail = None
-                parent.append(copy)
-        elif isinstance(run, str):
-            append_text(parent, run)
-        elif depths := [depth for depth, (closing, _) in enumerate(parents) if closing == run]:
-            del parents[depths[-1] :]
-
-
-def _runs(text: Text, characters: set[str]) -> Iterator[str | Tag]:
-    """With each character that the source spells as an element as a run of its own."""
-    for run in [text] if isinstance(text, str) else text:
-        if isinstance(run, str) and characters.intersection(run):
-            yield from run
-        else:
-            yield run
+def add_last(unit: Element, element: Element) -> None:
+    """After a unit's standard children: the schema wants other vendors' elements last."""
+    [child for child in unit if local(child.tag)[:1].isalpha()][-1].addnext(element)

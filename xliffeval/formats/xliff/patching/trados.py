@@ -1,43 +1,94 @@
 """Changes to Trados Studio's SDLXLIFF."""
 
+import json
+from collections.abc import Sequence
 from copy import deepcopy
-from uuid import NAMESPACE_OID, uuid5
+from datetime import UTC, datetime
+from uuid import NAMESPACE_OID, uuid4, uuid5
 
 from lxml import etree
 
-from xliffeval.formats.changes import Change
-from xliffeval.formats.xliff.patching import Patcher
-from xliffeval.formats.xliff.patching.targets import assign, fill, target_mark
-from xliffeval.formats.xliff.trados import ORIGINS, PREVIOUS, RECORDS, origin_chain, segment_id
+from xliffeval.formats.changes import Change, Comment
+from xliffeval.formats.xliff.patching import Patcher, Row
+from xliffeval.formats.xliff.patching.targets import assign, sibling, target_mark
+from xliffeval.formats.xliff.trados import (
+    KEPT_SUGGESTION,
+    ORIGINS,
+    PREVIOUS,
+    RECORDS,
+    origin_chain,
+    segment_id,
+)
 from xliffeval.formats.xliff.trados_markup import SDL, TradosMarkup
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.markup import children, segment_marks
 from xliffeval.formats.xml.markup_writer import visible
+from xliffeval.text import Text, encode
 
 _WRITTEN_ORIGINS = {"mt": "mt", "tm": "tm", "repetition": "auto-propagated"}
+_PROVENANCE = ("origin", "origin-system", "percent", "text-match", "struct-match")
 
 
 class TradosPatcher(Patcher):
     markup: TradosMarkup
     _locked_units: dict[str | None, Element] | None = None
 
-    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
-        parts = children(unit)
-        sources = segment_marks(parts["seg-source"])
-        mid, source = next(pair for pair in sources.items() if segment_id(pair[0]) == id)
-        record = _record(unit, id, mid)
+    def texts(self, row: Row) -> tuple[Element, Element]:
+        mid, source = _source(row)
+        return source, target_mark(children(row.unit)["seg-source"], mid)
+
+    def reopen(self, row: Row) -> None:
+        """As Studio does after an edit, with the match as the previous origin."""
+        record = _record(row)
+        record.set("conf", "Draft")
+        self._copy_locked_content(row.unit)
+        if record.get("origin") not in (None, "interactive"):
+            said = {name: value for name, value in record.items() if name in _PROVENANCE}
+            previous = record.makeelement(PREVIOUS, said)
+            previous.extend(record.findall(PREVIOUS))
+            record.insert(0, previous)
+            record.set("origin", "interactive")
+            for name in ("origin-system", "text-match"):
+                assign(record, name, None)
+        elif row.segment.origin is None:
+            record.set("origin", "interactive")
+
+    def keep_suggestion(self, row: Row, suggestion: Text, earlier: Element) -> None:
+        """Studio has no place for it, but keeps the values that plug-ins add to a segment."""
+        (text,), tags = encode([suggestion])
+        value = etree.SubElement(_record(row), SDL + "value", key=KEPT_SUGGESTION)
+        value.text = json.dumps([text, tags])
+
+    def comment(self, row: Row, comments: Sequence[Comment]) -> None:
+        id, target = str(uuid4()), self.texts(row)[1]
+        info = _first(row.unit.getroottree().getroot(), SDL + "doc-info")
+        definitions = _first(info, SDL + "cmt-defs")
+        if (later := definitions.getnext()) is not None and later.tag == SDL + "rep-defs":
+            definitions.addprevious(later)
+        definition = etree.SubElement(definitions, SDL + "cmt-def", id=id)
+        thread, date = etree.SubElement(definition, SDL + "Comments"), datetime.now(UTC).isoformat()
+        for author, text in comments:
+            said = {"severity": "Low", "user": visible(author or "Reviewer"), "date": date}
+            etree.SubElement(thread, SDL + "Comment", said, version="1.0").text = visible(text)
+        mark = sibling(target, "mrk", mtype="x-sdl-comment")
+        mark.set(SDL + "cid", id)
+        mark.text, mark[:] = target.text, list(target)
+        target.text, target[:] = None, [mark]
+
+    def change(self, row: Row, change: Change) -> None:
+        record = _record(row)
         if change.locked is not None:
             assign(record, "locked", "true" if change.locked else None)
         if change.target is not None:
-            fill(target_mark(parts["seg-source"], mid), change.target, source, self.markup)
+            self.fill(row, self.texts(row)[1], change.target)
             assign(record, "conf", "Draft" if change.target else None)
-            self._copy_locked_content(unit)
+            self._copy_locked_content(row.unit)
         if change.origin or change.target is not None:
-            for name in ("origin-system", "percent", "text-match", "struct-match"):
+            for name in _PROVENANCE[1:]:
                 assign(record, name, None)
             origin = _WRITTEN_ORIGINS.get(change.origin or "", "interactive")
             assign(record, "origin", None if change.target == "" else origin)
-            record[:] = [child for child in record if child.tag != PREVIOUS]
+            record[:] = [e for e in record if e.tag != PREVIOUS and e.get("key") != KEPT_SUGGESTION]
         link = next(
             (link for link in origin_chain(record) if link.get("origin") != "interactive"),
             record,
@@ -66,7 +117,20 @@ class TradosPatcher(Patcher):
                 self.markup.locked[name] = self.markup.locked[xid]
 
 
-def _record(unit: Element, id: str, mid: str | None) -> Element:
+def _source(row: Row) -> tuple[str | None, Element]:
+    sources = segment_marks(children(row.unit)["seg-source"])
+    return next(pair for pair in sources.items() if segment_id(pair[0]) == row.id)
+
+
+def _first(parent: Element, tag: str) -> Element:
+    """The child with this tag, made as the first if there is none."""
+    if (found := next(parent.iterchildren(tag), None)) is None:
+        parent.insert(0, found := parent.makeelement(tag))
+    return found
+
+
+def _record(row: Row) -> Element:
+    unit, id, mid = row.unit, row.id, _source(row)[0]
     records = unit.find(RECORDS)
     if records is None:
         records = etree.SubElement(unit, RECORDS)

@@ -1,12 +1,13 @@
 """Changes to XLIFF 2."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 
 from lxml import etree
 
-from xliffeval.formats.changes import Change
-from xliffeval.formats.xliff.patching import Patcher
-from xliffeval.formats.xliff.patching.targets import assign, fill, sibling, target_beside
+from xliffeval.formats.changes import Change, Comment
+from xliffeval.formats.xliff.patching import Patcher, Row
+from xliffeval.formats.xliff.patching.targets import assign, sibling, source_in, target_beside
 from xliffeval.formats.xliff.version2 import (
     MDA,
     MTC,
@@ -18,67 +19,106 @@ from xliffeval.formats.xliff.version2 import (
     own_groups,
 )
 from xliffeval.formats.xml import Element, carried
-from xliffeval.formats.xml.markup import Markup, children
+from xliffeval.formats.xml.markup import children, local
 from xliffeval.formats.xml.markup_writer import visible
+from xliffeval.segment import Segment
+from xliffeval.text import Text
+
+_PROVENANCE = ("origin", "match", "engine")
 
 
 class Version2Patcher(Patcher):
-    def change(self, unit: Element, index: int, id: str, change: Change) -> None:
-        rows = list(unit.iterchildren("{*}segment"))
-        row = rows[index]
+    def texts(self, row: Row) -> tuple[Element, Element]:
+        if not row.unit.getroottree().getroot().get("trgLang"):
+            raise ValueError("the file names no target language (trgLang)")
+        self.markup.data = original_data(children(row.unit))
+        source = source_in(children(_segments(row)[row.position]))
+        return source, target_beside(source)
+
+    def reopen(self, row: Row) -> None:
+        """No state tells an edited draft from a stale one, so our own values do."""
+        _set_initial(row)
+        said = {name: getattr(row.segment, name) for name in _PROVENANCE}
+        _carry(row, {**said, "status": None, "corrected": "true"})
+
+    def keep_suggestion(self, row: Row, suggestion: Text, earlier: Element) -> None:
+        self._offer(row, row.segment, suggestion, earlier)
+
+    def comment(self, row: Row, comments: Sequence[Comment]) -> None:
+        notes = children(row.unit).get("notes")
+        if notes is None:
+            core = next(part for part in row.unit if local(part.tag)[:1].isalpha())
+            core.addprevious(notes := sibling(row.unit, "notes"))
+        for comment in comments:
+            notes.append(note := sibling(notes, "note", appliesTo="target"))
+            note.text = visible(comment.text)
+
+    def change(self, row: Row, change: Change) -> None:
         values: dict[str, object] = {}
         if change.locked is not None:
             values["locked"] = "true" if change.locked else None
-            if len(rows) == 1:
-                unit.set("translate", "no" if change.locked else "yes")
+            if len(_segments(row)) == 1:
+                row.unit.set("translate", "no" if change.locked else "yes")
         if change.target is not None:
-            source = children(row).get("source")
-            if source is None:
-                raise ValueError("the segment has no source")
-            markup = Markup()
-            markup.data = original_data(children(unit))
-            fill(target_beside(source), change.target, source, markup)
-            row.set("state", "initial")
-            assign(row, "subState", None)
-            self._offer_anew(unit, row, len(rows) == 1, markup, change)
-        for name in ("origin", "match", "engine"):
+            self.fill(row, self.texts(row)[1], change.target)
+            _set_initial(row)
+            values["status"] = None
+            _drop_matches(row)
+            if change.target and change.origin != "scratch":
+                self._offer(row, change, change.target)
+        for name in _PROVENANCE:
             value = getattr(change, name)
             if value is not None or change.origin or change.target is not None:
                 values[name] = value
-        _carry(unit, str(index + 1), values)
-        root = unit.getroottree().getroot()
-        if change.target is not None and not root.get("trgLang"):
-            raise ValueError("the file names no target language (trgLang)")
+        _carry(row, values)
 
-    def _offer_anew(
-        self, unit: Element, row: Element, alone: bool, markup: Markup, change: Change
+    def _offer(
+        self, row: Row, said: Change | Segment, text: Text, earlier: Element | None = None
     ) -> None:
-        """Leave the new draft as the only suggestion, so that its post-edit can be scored."""
-        parts, source = children(unit), children(row)["source"]
+        parts, segment, source = (
+            children(row.unit),
+            _segments(row)[row.position],
+            self.texts(row)[0],
+        )
         matches = parts.get(MTC + "matches")
         if matches is None:
-            unit.insert(0, matches := unit.makeelement(MTC + "matches"))
-        ids = {mark.get("id") for mark in row.iter("{*}segment", "{*}mrk", "{*}sm")}
-        for key, found in by_reference(matches).items():
-            for match in found:
-                if (alone or key in ids) and match.get("reference") != "yes":
-                    matches.remove(match)
-        if change.target and change.origin != "scratch":
-            if not row.get("id"):
-                position = list(unit.iterchildren("{*}segment")).index(row) + 1
-                row.set("id", f"{NUMBERED}{position}")
-            attributes = match_attributes(change.origin, change.match, change.engine)
-            match = etree.SubElement(matches, MTC + "match", attributes, ref=f"#{row.get('id')}")
-            if "originalData" in parts:
-                match.append(deepcopy(parts["originalData"]))
-            for name, text in (("source", markup.text(source)), ("target", change.target)):
-                match.append(sibling(source, name))
-                fill(match[-1], text or "", source, markup)
-        if not len(matches):
-            unit.remove(matches)
+            row.unit.insert(0, matches := row.unit.makeelement(MTC + "matches"))
+        segment.set("id", segment.get("id") or f"{NUMBERED}{row.position + 1}")
+        attributes = match_attributes(said.origin, said.match, said.engine)
+        match = etree.SubElement(matches, MTC + "match", attributes, ref=f"#{segment.get('id')}")
+        if "originalData" in parts:
+            match.append(deepcopy(parts["originalData"]))
+        match.extend([sibling(source, "source"), sibling(source, "target")])
+        self.fill(row, match[-2], self.markup.text(source) or "")
+        self.fill(row, match[-1], text, earlier)
 
 
-def _carry(unit: Element, number: str, changed: dict[str, object]) -> None:
+def _segments(row: Row) -> list[Element]:
+    return list(row.unit.iterchildren("{*}segment"))
+
+
+def _set_initial(row: Row) -> None:
+    segment = _segments(row)[row.position]
+    segment.set("state", "initial")
+    assign(segment, "subState", None)
+
+
+def _drop_matches(row: Row) -> None:
+    """A new draft is the only suggestion, so that its post-edit can be scored."""
+    matches, segments = row.unit.find(MTC + "matches"), _segments(row)
+    if matches is None:
+        return
+    ids = {mark.get("id") for mark in segments[row.position].iter("{*}segment", "{*}mrk", "{*}sm")}
+    for key, found in by_reference(matches).items():
+        for match in found:
+            if (len(segments) == 1 or key in ids) and match.get("reference") != "yes":
+                matches.remove(match)
+    if not len(matches):
+        row.unit.remove(matches)
+
+
+def _carry(row: Row, changed: dict[str, object]) -> None:
+    unit, number = row.unit, str(row.position + 1)
     metadata = unit.find(MDA + "metadata")
     if metadata is None:
         unit.insert(0, metadata := unit.makeelement(MDA + "metadata"))
