@@ -1,5 +1,7 @@
 import io
+import os
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 
@@ -50,6 +52,16 @@ def test_only_the_named_member_of_nested_packages_changes(tmp_path):
         assert archive.read("b.xlf") == other
         assert archive.getinfo("a.mqxlz").date_time == (2020, 1, 2, 3, 4, 6)
         assert zipfile.ZipFile(archive.open("a.mqxlz")).read("skeleton.bin") == b"\0\1"
+
+
+def test_backslashes_in_member_names_stay_on_windows_too(tmp_path, monkeypatch):
+    old = b"Versions\\0001\\document.mqxliff"
+    content = packed({"a.xlf": XLIFF, "Versions|0001|document.mqxliff": b"old"})
+    file = saved(tmp_path / "job.zip", content.replace(old.replace(b"\\", b"|"), old))
+    monkeypatch.setattr(zipfile, "os", SimpleNamespace(**{**vars(os), "sep": "\\"}))
+    patch_copy(file, {f"{file.name}/a.xlf": LOCK}, tmp_path / "copy.zip")
+    # Once before the member, and once in the archive's directory.
+    assert (tmp_path / "copy.zip").read_bytes().count(old) == 2
 
 
 @pytest.mark.parametrize(

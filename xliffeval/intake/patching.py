@@ -14,7 +14,7 @@ from xliffeval.errors import InputError, errors_about
 from xliffeval.files import PathLike, replacing
 from xliffeval.formats.interface import Changes
 from xliffeval.formats.registry import identify
-from xliffeval.intake.packages import member_name, reading, sniff
+from xliffeval.intake.packages import member_name, open_member, reading, sniff
 from xliffeval.intake.paths import Found
 from xliffeval.notices import Notice, about
 
@@ -90,16 +90,12 @@ def _repack(
         for info in archive.infolist():
             inner = f"{name}/{member_name(info)}"
             with reading(inner):
-                content = io.BytesIO(_unpack(archive, info))
-            with repacked.open(copy(info), "w") as member:
+                content = io.BytesIO(open_member(archive, info).read())
+            entry = copy(info)
+            # On Windows, zipfile has turned the backslashes in `filename` into slashes.
+            entry.filename = info.orig_filename
+            with repacked.open(entry, "w") as member:
                 if inner in touched:
                     _copy(inner, content, cast("BinaryIO", member), pending)
                 else:
                     member.write(content.getbuffer())
-
-
-def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
-    try:
-        return archive.read(info)
-    except NotImplementedError as error:
-        raise InputError(f"it cannot be unpacked here ({error}). Unpack it first.") from error
