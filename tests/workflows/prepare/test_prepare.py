@@ -1,5 +1,7 @@
 import random
+import re
 import shutil
+import warnings
 import zipfile
 
 import numpy as np
@@ -30,7 +32,11 @@ def lines(path, texts):
 
 
 def sent(folder):
-    return xliffeval.read(folder, labels=folder / "labels.csv")
+    """File by file: together, they would be taken for copies of one unfinished job."""
+    files = sorted(path for path in folder.glob("*/*") if path.is_file())
+    with warnings.catch_warnings(action="ignore"):
+        tables = [xliffeval.read(path, labels=folder / "labels.csv") for path in files]
+    return pl.concat(tables, how="diagonal_relaxed")
 
 
 @pytest.fixture(scope="module")
@@ -99,10 +105,10 @@ def test_labels_tell_files_and_documents_with_the_same_ids_apart(tmp_path):
         )
     mt, out = lines(tmp_path / "mt.txt", sentences(24, 9)), tmp_path / "out"
     xliffeval.prepare(tmp_path / "job", out, mt=mt, translators="ann,anna")
-    (tmp_path / "back").mkdir()
-    for file in out.glob("*/*.xlf"):
-        shutil.copy(file, tmp_path / "back")
-    rows = xliffeval.read(tmp_path / "back", labels=out / "labels.csv")
+    (out / "back").mkdir()
+    for file in list(out.glob("*/*.xlf")):
+        shutil.move(file, out / "back")
+    rows = sent(out)
     assert rows.height == 48
     assert rows["origin"].to_list() == ["mt" if text else "scratch" for text in rows["target"]]
     assert all(f"/{name}_" in file for file, name in rows.select("file", "translator").rows())
@@ -146,6 +152,38 @@ def test_a_pretranslated_job_brings_its_own_mt_and_matches(tmp_path):
         ("Treffer", 80, None),
         ("Fertig", None, "already worked on"),
     ]
+
+
+def test_typed_drafts_stay_and_are_named(tmp_path):
+    a, b, c, d = sentences(4)
+    units = [
+        memoq_files.unit(1, a, "Maschine", suggestion="Maschine", status="MachineTranslated"),
+        memoq_files.unit(2, b, "Maschine", suggestion="Maschine", status="MachineTranslated"),
+        memoq_files.unit(3, c, "Von Hand", status="PartiallyEdited"),
+        memoq_files.unit(4, d, "Verbessert", suggestion="Maschine", status="PartiallyEdited"),
+    ]
+    job = memoq_files.write(tmp_path / "job.mqxliff", units)
+    result = xliffeval.prepare(job, tmp_path / "out", translators=1)
+    assert sent(tmp_path / "out")[2:].select("target", "exclude").rows() == [
+        ("Von Hand", "typed draft"),
+        ("Verbessert", "typed draft"),
+    ]
+    assert any("2 drafts that somebody may have typed" in said for said in result.warnings)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_trados_comments_stay_on_the_rows_that_are_filled(shared, tmp_path):
+    data = (shared / "corpus/sdlxliff/tracked-comments.sdlxliff").read_bytes()
+    drafts = re.sub(rb'(<sdl:seg id="\d+")[^>]*?(/?>)', rb'\1 conf="Draft" origin="mt"\2', data)
+    (job := tmp_path / "job.sdlxliff").write_bytes(
+        re.sub(rb'mtype="x-sdl-(add|delet)ed"', b'mtype="x-"', drafts)
+    )
+    before = xliffeval.read(job)
+    mt = lines(tmp_path / "mt.txt", ["Neu"] * before.height)
+    xliffeval.prepare(job, tmp_path / "out", mt=mt, translators=1)
+    after = sent(tmp_path / "out")
+    assert set(after.drop_nulls("comments")["target"]) == {"Neu", None}
+    assert after["comments"].to_list() == before["comments"].to_list()
 
 
 def test_a_table_becomes_xliff(tmp_path):

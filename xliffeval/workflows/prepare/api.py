@@ -6,13 +6,14 @@ import polars as pl
 
 from xliffeval.errors import InputError
 from xliffeval.intake.batch import collect
+from xliffeval.intake.memories import find_all, pairs_of
 from xliffeval.intake.paths import find
 from xliffeval.notices import File, Label, Notice
 from xliffeval.options import command, path_list
 from xliffeval.result import Result
 from xliffeval.settings import Settings
 from xliffeval.workflows.match.leverage import require_sources
-from xliffeval.workflows.match.memory import find_all, pairs_of, read_memories
+from xliffeval.workflows.match.memory import read_memories
 from xliffeval.workflows.prepare import handoff
 from xliffeval.workflows.prepare.design import Design, select, split
 from xliffeval.workflows.prepare.engines import named_paths, read_engines

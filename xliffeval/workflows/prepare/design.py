@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from xliffeval.errors import InputError
+from xliffeval.intake.memories import LANGUAGES
 from xliffeval.intake.normalize import DOCUMENT
 from xliffeval.metrics.symbols import Floats, Integers
 from xliffeval.notices import Notice
@@ -17,12 +18,12 @@ from xliffeval.workflows.match.leverage import (
     with_internal_rates,
     with_tm_matches,
 )
-from xliffeval.workflows.match.memory import LANGUAGES, Memories
+from xliffeval.workflows.match.memory import Memories
 from xliffeval.workflows.prepare.engines import Outputs, Runs
 
-CLOSED, TRANSLATED = "locked or excluded", "already worked on"
+CLOSED, TRANSLATED, DRAFTED = "locked or excluded", "already worked on", "typed draft"
 REPETITION, INTERNAL, NO_WORDS, NO_MT = "repetition", "internal fuzzy", "no words", "no MT output"
-UNCHANGED = (CLOSED, TRANSLATED)
+UNCHANGED = (CLOSED, TRANSLATED, DRAFTED)
 """Segments left out for these reasons stay as they are. The others are emptied and locked."""
 
 NO_MATCH_BELOW = 75
@@ -95,6 +96,7 @@ def select(
         _ours=pl.col("tm_match").is_not_null() & ~own,
         _as_it_is=(own & (offered == target)).fill_null(False),
         _worked_on=worked_on.fill_null(False),
+        _drafted=(patched & _is_typed_draft(job)).fill_null(False),
         _offered=pl.any_horizontal(pl.col("suggestion", "target", "match").is_not_null()),
     )
     job = insert_matches(job, pl.col("_ours"))
@@ -103,6 +105,7 @@ def select(
     reasons = {
         CLOSED: ~wanted,
         TRANSLATED: pl.col("_worked_on"),
+        DRAFTED: pl.col("_drafted"),
         NO_WORDS: pl.col("words") == 0,
         REPETITION: ~text.is_first_distinct(),
         INTERNAL: pl.col("_internal") > pl.col("match").fill_null(0),
@@ -113,6 +116,16 @@ def select(
     )
     kept = pl.col("_dropped").is_null()
     return job.with_columns(pl.when(kept).then(pl.col(name)) for name in ("match", "suggestion"))
+
+
+def _is_typed_draft(job: pl.DataFrame) -> pl.Expr:
+    """Only what a machine or a TM filled in can be had again, and so may be replaced."""
+    target, suggestion = pl.col("target"), pl.col("suggestion")
+    filled_in = pl.col("origin").is_in(["mt", "tm", "repetition"])
+    if "_by_hand" in job:
+        filled_in &= ~pl.col("_by_hand").fill_null(False)
+    is_typed = (target != suggestion).fill_null(~filled_in)
+    return (pl.col("status") == "draft") & (target != pl.col("source")) & is_typed
 
 
 def split(job: pl.DataFrame, arms: int, seed: int) -> pl.DataFrame:

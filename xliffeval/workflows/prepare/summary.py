@@ -12,7 +12,7 @@ from xliffeval.result import Result, tabulate
 from xliffeval.stats.gains import MIN_SEGMENTS, MIN_WORDS
 from xliffeval.stats.power import POWER, SEGMENT_SPREAD, TRANSLATOR_SPREAD, detectable_gain
 from xliffeval.workflows.match.rates import FORMULA
-from xliffeval.workflows.prepare.design import NO_MT, UNCHANGED, Design
+from xliffeval.workflows.prepare.design import DRAFTED, NO_MT, UNCHANGED, Design
 from xliffeval.workflows.prepare.handoff import LABELS
 
 _TEAM_SIZES = (1, 2, 3, 4, 6, 8, 12)
@@ -126,6 +126,12 @@ def _weaknesses(design: Design, arms: Sequence[Sequence[float]]) -> Iterator[Not
             "sound interval. Add text."
         )
         yield Notice("few-rows", said, rows=MIN_SEGMENTS, words=MIN_WORDS)
+    if drafts := design.table.filter(_dropped=DRAFTED).height:
+        said = (
+            "Left as they are, and out of the test: {rows:#draft} that somebody may have typed. "
+            "Clear them in the CAT tool to have them in the test."
+        )
+        yield Notice("typed-drafts", said, rows=drafts)
     if missing := design.table.filter(_dropped=NO_MT).height:
         said = "Left out, as an engine has no output for them: {rows:#segment}."
         yield Notice("no-mt", said, rows=missing)
