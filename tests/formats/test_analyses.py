@@ -9,7 +9,7 @@ from xliffeval.formats.analyses import read_analysis
 
 def words(data):
     counts = read_analysis(io.BytesIO(data.encode() if isinstance(data, str) else data), [])
-    return [(count.target_lang, *count.category, count.words) for count in counts]
+    return [(count.target_lang, *count.category, count.words) for count in counts.counts]
 
 
 def trados(bands, total):

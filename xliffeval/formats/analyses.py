@@ -1,16 +1,26 @@
-"""The word counts by match band that Trados (XML) and memoQ (CSV) export. They hold no segments."""
+"""The word counts by match band that Trados (XML) and memoQ (CSV) export. They hold no segments.
+
+What Trados has no place for, we write in processing instructions, which other readers pass over.
+"""
 
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime
+from locale import windows_locale
 from typing import BinaryIO, NamedTuple
+from urllib.parse import quote, unquote
+from uuid import uuid4
+
+from lxml import etree
 
 from xliffeval.errors import InputError
 from xliffeval.formats import xml
 from xliffeval.formats.interface import HEAD_BYTES, Probe
 from xliffeval.formats.lines import to_text
-from xliffeval.languages import memoq_language, windows_language
+from xliffeval.languages import closest, memoq_language, windows_language
 
 
 class Category(NamedTuple):
@@ -29,6 +39,25 @@ class Count(NamedTuple):
     characters: float | None
 
 
+class Analysis(NamedTuple):
+    counts: list[Count]
+    """The categories that are not empty, for each file."""
+    source_lang: str | None = None
+    job: str | None = None
+    vendor: str | None = None
+
+
+_OURS = "xliffeval"
+_STAND_INS = {"non-translatable": "exact", "revision": "new", "unknown": "new"}
+"""Where the bands go that Trados lacks."""
+_SETTINGS = {
+    "reportInternalFuzzyLeverage": "no",
+    "reportLockedSegmentsSeparately": "yes",
+    "reportCrossFileRepetitions": "no",
+}
+_COUNTED = ("segments", "words", "characters")
+_UNCOUNTED = ("placeables", "tags", "repairWords", "fullRecallWords", "partialRecallWords")
+_FUZZY = [Category("tm", *ends) for ends in ((50, 74), (75, 84), (85, 94), (95, 99))]
 _TOTAL, _FRAGMENTS = Category("total"), Category("fragments")
 _NEW, _REPEATED = Category("scratch"), Category("repetition")
 _EXACT, _CONTEXT, _PERFECT = (Category("tm", rate, rate) for rate in (100, 101, 102))
@@ -39,10 +68,10 @@ _TRADOS = {
     "locked": Category("locked"),
     "crossFileRepeated": _REPEATED,
     "repeated": _REPEATED,
+    "total": _TOTAL,
     "new": _NEW,
     "newBaseline": Category("mt"),
     "newLearnings": Category("mt"),
-    "total": _TOTAL,
 }
 _MEMOQ = {
     "x-translated": _PERFECT,
@@ -60,15 +89,22 @@ _FOREIGN = (
 )
 
 
-def read_analysis(stream: BinaryIO, warnings: list[str]) -> list[Count]:
-    """The categories that are not empty, for each file."""
+def is_analysis(head: bytes) -> bool:
+    """Among the members of a package."""
+    return xml.root(Probe(head[:HEAD_BYTES])).name == "task" and b"<analyse" in head
+
+
+def read_analysis(stream: BinaryIO, warnings: list[str]) -> Analysis:
     is_xml = xml.root(Probe(stream.read(HEAD_BYTES))).name
     stream.seek(0)
-    files = _trados(stream, warnings) if is_xml else _memoq(to_text(stream.read(), warnings))
-    counts = [count for file in files for count in _checked(file)]
-    if not counts:
+    if is_xml:
+        analysis = _trados(xml.parse(stream, warnings))
+    else:
+        files = _memoq(to_text(stream.read(), warnings))
+        analysis = Analysis([count for file in files for count in _checked(file)])
+    if not analysis.counts:
         raise InputError("the analysis counts no words. Run it again on the files of the job.")
-    return counts
+    return analysis
 
 
 def _checked(counts: Sequence[Count]) -> list[Count]:
@@ -99,33 +135,108 @@ def _number(text: str | None, place: str) -> float:
     return float(digits.replace(",", "."))
 
 
-def _trados(stream: BinaryIO, warnings: list[str]) -> Iterator[list[Count]]:
-    task = xml.parse(stream, warnings)
+def _trados(task: etree._Element) -> Analysis:
     if task.find("{*}file/{*}analyse/*") is None:
         raise InputError(_FOREIGN)
-    language = task.find("{*}taskInfo/{*}language")
-    lcid = "" if language is None else language.get("lcid", "")
-    target = windows_language(int(lcid)) if lcid.isdecimal() else None
-    for file in task.iterfind("{*}file"):
-        name, counts = file.get("name", ""), []
-        for band in file.iterfind("{*}analyse/*"):
-            tag = str(band.tag).rpartition("}")[2]
-            place = f"line {band.sourceline}: {tag}'s"
-            if tag in ("fuzzy", "internalFuzzy"):
-                ends = (int(_number(band.get(end), f"{place} {end}")) for end in ("min", "max"))
-                category = Category("tm", *ends)
-            elif tag in _TRADOS:
-                category = _TRADOS[tag]
-            else:
-                continue
-            segments, words, characters = (
-                _number(band.get(key), f"{place} {key}")
-                for key in ("segments", "words", "characters")
+    language, project = (task.find(f"{{*}}taskInfo/{{*}}{tag}") for tag in ("language", "project"))
+    lcid, ours = "" if language is None else language.get("lcid", ""), _our_facts(task)
+    target = ours.get("target") or (windows_language(int(lcid)) if lcid.isdecimal() else None)
+    files = (_trados_file(file, target) for file in task.iterfind("{*}file"))
+    job = None if project is None else project.get("name") or None
+    counts = [count for file in files for count in _checked(file)]
+    return Analysis(counts, ours.get("source"), job, ours.get("vendor"))
+
+
+def _our_facts(element: etree._Element) -> dict[str, str]:
+    found = (note for note in element.iterchildren(etree.PI) if note.target == _OURS)
+    return {key: unquote(value) for note in found for key, value in note.attrib.items()}
+
+
+def _trados_file(file: etree._Element, target: str | None) -> list[Count]:
+    name, counts, own_band = file.get("name", ""), [], _our_facts(file).get("band")
+    for band in file.iterfind("{*}analyse/*"):
+        tag = str(band.tag).rpartition("}")[2]
+        place = f"line {band.sourceline}: {tag}'s"
+        if tag in ("fuzzy", "internalFuzzy"):
+            ends = (int(_number(band.get(end), f"{place} {end}")) for end in ("min", "max"))
+            category = Category("tm", *ends)
+        elif own_band and tag == _STAND_INS.get(own_band):
+            category = Category(own_band)
+        elif tag in _TRADOS:
+            category = _TRADOS[tag]
+        else:
+            continue
+        segments, words, characters = (_number(band.get(key), f"{place} {key}") for key in _COUNTED)
+        counts.append(Count(name, target, category, segments, words, characters))
+    if not counts:
+        raise InputError(f"line {file.sourceline}: {name} has no counts. Export it again.")
+    return counts
+
+
+def write_analysis(analysis: Analysis, stream: BinaryIO) -> None:
+    """As Trados saves one. All counts are of one target language."""
+    target = analysis.counts[0].target_lang
+    task = etree.Element("task", name="analyse")
+    _add_facts(task, vendor=analysis.vendor, source=analysis.source_lang, target=target)
+    info = etree.SubElement(
+        task, "taskInfo", taskId=str(uuid4()), runAt=f"{datetime.now():%Y-%m-%d %H:%M:%S}"
+    )
+    etree.SubElement(info, "project", name=_writable(analysis.job or ""), number=str(uuid4()))
+    lcid = target and _windows_id(target)
+    etree.SubElement(info, "language", lcid=str(lcid or ""), name=_writable(target or ""))
+    etree.SubElement(info, "customer")
+    etree.SubElement(info, "settings", _SETTINGS)
+    entries = defaultdict(list)
+    for count in analysis.counts:
+        origin = count.category.origin
+        entries[count.file, origin if origin in _STAND_INS else None].append(count)
+    for (name, band), counts in entries.items():
+        shown = f"{name} ({band})" if band else name
+        file = etree.SubElement(task, "file", name=_writable(shown), guid=str(uuid4()))
+        _add_facts(file, band=band)
+        _add_counts(file, counts)
+    _add_counts(etree.SubElement(task, "batchTotal"), analysis.counts)
+    etree.ElementTree(task).write(stream, encoding="utf-8", xml_declaration=True, pretty_print=True)
+
+
+def _windows_id(language: str) -> int | None:
+    """A language without a region gets its usual one, as Trados knows no other kind."""
+    ids = [lcid for lcid in sorted(windows_locale) if lcid > 0x400]
+    codes = {windows_language(lcid) or "": lcid for lcid in reversed(ids)}
+    return min((codes[code] for code in closest(language, list(codes))), default=None)
+
+
+def _writable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in name)
+
+
+def _add_facts(element: etree._Element, **facts: str | None) -> None:
+    if known := [f'{key}="{quote(value)}"' for key, value in facts.items() if value]:
+        element.append(etree.PI(_OURS, " ".join(known)))
+
+
+def _add_counts(parent: etree._Element, counts: Sequence[Count]) -> None:
+    tags = {category: tag for tag, category in _TRADOS.items()} | {Category("mt"): "newBaseline"}
+    tags |= {Category(band): tag for band, tag in _STAND_INS.items()}
+    bands: dict[str | Category, list[Count]] = {key: [] for key in (*_TRADOS, *_FUZZY)}
+    for count in counts:
+        bands.setdefault(tags.get(count.category, count.category), []).append(count)
+        bands["total"].append(count)
+    own = [key for key, found in bands.items() if isinstance(key, Category) and found]
+    if set(own) - set(_FUZZY):
+        # The rates drew their own ranges, which the usual ones could overlap.
+        bands = {key: found for key, found in bands.items() if isinstance(key, str) or found}
+    analyse = etree.SubElement(parent, "analyse")
+    for key, found in bands.items():
+        sums = {name: sum(getattr(count, name) or 0 for count in found) for name in _COUNTED}
+        figures = {name: f"{round(figure, 2):.12g}" for name, figure in sums.items()}
+        figures |= dict.fromkeys(_UNCOUNTED, "0")
+        if isinstance(key, str):
+            etree.SubElement(analyse, key, figures)
+        else:
+            etree.SubElement(
+                analyse, "fuzzy", {"min": str(key.low), "max": str(key.high), **figures}
             )
-            counts.append(Count(name, target, category, segments, words, characters))
-        if not counts:
-            raise InputError(f"line {file.sourceline}: {name} has no counts. Export it again.")
-        yield counts
 
 
 def _memoq(text: str) -> Iterator[list[Count]]:

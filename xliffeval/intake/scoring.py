@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from xliffeval.columns import SCORES
 from xliffeval.errors import InputError
 from xliffeval.intake import spelling
+from xliffeval.metrics.fuzzy import fms
 from xliffeval.metrics.scores import STATISTICS, measure
 from xliffeval.segment import Schema
 from xliffeval.settings import Settings
@@ -44,6 +45,9 @@ class Scoring:
         if {*self.kinds, "_scored"} <= set(table.columns):
             unchanged = table["_scored"].eq_missing(self.receipt)
             self.kept |= unchanged & table["fms"].is_not_null() & wanted
+        if settings.only_fms:
+            # No amount depends on this score, so a text too long for it stops nothing.
+            wanted &= ~_is_too_long(texts)
         self.rows = (wanted & ~self.kept).arg_true()
         self.pairs = texts[self.rows].with_columns(pl.col("target").fill_null(""))
         _refuse_long(self.pairs, table["id"][self.rows])
@@ -87,6 +91,8 @@ def score_together(
 
 
 def _kinds(settings: Settings) -> dict[str, pl.DataType]:
+    if settings.only_fms:
+        return {"fms": SCORES["fms"]}
     return {
         **{name: kind for name, kind in SCORES.items() if name != "pem" or settings.pem},
         # MAX_CHARACTERS bounds every count, and an archive holds millions of them.
@@ -95,10 +101,13 @@ def _kinds(settings: Settings) -> dict[str, pl.DataType]:
     }
 
 
+def _is_too_long(pairs: pl.DataFrame) -> pl.Series:
+    lengths = pairs.select(pl.max_horizontal(pl.col("suggestion", "target").str.len_chars(), 0))
+    return lengths.to_series() > MAX_CHARACTERS
+
+
 def _refuse_long(pairs: pl.DataFrame, ids: pl.Series) -> None:
-    lengths = pairs.select(pl.max_horizontal(pl.col("suggestion", "target").str.len_chars()))
-    too_long = lengths.to_series() > MAX_CHARACTERS
-    if too_long.any():
+    if (too_long := _is_too_long(pairs)).any():
         raise InputError(
             f"segment {ids.filter(too_long)[0] or 'without an id'} has over {MAX_CHARACTERS:,} "
             "characters, too many to score. Split it into sentences or paragraphs."
@@ -107,6 +116,8 @@ def _refuse_long(pairs: pl.DataFrame, ids: pl.Series) -> None:
 
 def _score_batch(pairs: pl.DataFrame, keep_tags: bool, kinds: Schema) -> pl.DataFrame:
     old, new = spelling.spell([pairs["suggestion"], pairs["target"]], pairs["tags"], keep_tags)
+    if list(kinds) == ["fms"]:
+        return pl.DataFrame({"fms": fms(old.texts.characters, new.texts.characters)}, kinds)
     tag_edits, tags_only = [0] * pairs.height, [False] * pairs.height
     for n, row in enumerate(pairs["tags"].is_not_null().arg_true().to_list()):
         edited = old.texts.characters[row] != new.texts.characters[row]

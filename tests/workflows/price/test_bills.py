@@ -92,9 +92,10 @@ def test_a_change_of_case_is_paid_as_an_edit_under_ter(bill):
     assert total(bill([row], "per_word = 1\n[mt_by_ter]\n0 = 10\n1-10 = 50")) == 5
 
 
-def test_flat_rates_score_no_text(bill):
+def test_flat_rates_need_no_score_but_fms(bill):
     row = {"origin": "mt", "source": "a b", "suggestion": "c", "target": "d"}
-    assert "fms" not in bill([row], GRID).segments
+    assert "ter" not in bill([row], GRID).segments
+    assert total(bill([row | {"target": "d" * 30_000}], GRID)) == D("0.14")
 
 
 def test_locked_untranslated_and_held_rows_are_listed_not_paid(bill):
@@ -276,4 +277,5 @@ def test_a_job_of_mostly_drafts_and_repetitions(shared, write):
         ("untouched draft", 1552)
     ]
     quoted = xliffeval.price(job, rates=write("rates.toml", GRID), quote=True)
-    assert total(quoted) == total(result) + result["totals"][0]["held"]
+    # Trados's repetitions can differ in length, so it matters a little which one is the original.
+    assert abs(total(quoted) - total(result) - result["totals"][0]["held"]) < D("0.10")

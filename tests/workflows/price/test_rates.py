@@ -6,7 +6,7 @@ import xliffeval
 from xliffeval import InputError
 from xliffeval.settings import BAND_EDGES
 from xliffeval.workflows.price.presets import PRESETS, preset_rates
-from xliffeval.workflows.price.rates_file import read_rates
+from xliffeval.workflows.price.rates_store import read_rates
 from xliffeval.workflows.price.rates_writer import rates_text
 
 LAYERS = """
@@ -139,4 +139,4 @@ def test_a_pair_that_almost_fits_is_pointed_out(bill, where):
     (warning,) = bill([row | {"source_lang": "en-GB"}], rates).warnings
     assert "resembles en-GB > de" in warning
     assert not bill([row | {"source_lang": "fr"}], rates).warnings
-    assert bill([row | {"source_lang": "en"}], rates.replace("en-US>de", "eng>ger")).warnings
+    assert not bill([row | {"source_lang": "en"}], rates.replace("en-US>de", "eng>ger")).warnings

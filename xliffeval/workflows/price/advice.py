@@ -14,26 +14,26 @@ from xliffeval.workflows.price.hourly import hourly_table
 from xliffeval.workflows.price.money import FULL
 from xliffeval.workflows.price.offer import weigh_offer
 from xliffeval.workflows.price.payable import with_payable
+from xliffeval.workflows.price.rates import Rates
 from xliffeval.workflows.price.tariffs import with_tariffs
-from xliffeval.workflows.price.vendors import Vendors
 
 
 def advise(
     batch: Batch | None,
     settings: Settings,
-    vendors: Vendors,
+    rates: Rates,
     share: float,
     fair: bool,
     offer: Decimal | None,
 ) -> Result:
     table = batch.table if batch else None
-    hourly = None if table is None else _hourly(table, settings, vendors, share, offer)
+    hourly = None if table is None else _hourly(table, settings, rates, share, offer)
     parts = []
     if offer is not None:
         earned = hourly.rows if hourly else []
         parts.append(weigh_offer(float(offer), share, table, settings.baseline_wph, earned))
     if fair and table is not None:
-        parts.append(fair_discounts(table, settings, share, vendors.rates))
+        parts.append(fair_discounts(table, settings, share, rates))
     result = Result(
         parts[0].title,
         list(dict.fromkeys(finding for part in parts for finding in part.findings)),
@@ -52,22 +52,22 @@ def advise(
 
 
 def _hourly(
-    table: pl.DataFrame, settings: Settings, vendors: Vendors, share: float, offer: Decimal | None
+    table: pl.DataFrame, settings: Settings, agreed: Rates, share: float, offer: Decimal | None
 ) -> Table | None:
     """For each translator, under the offer if there is one."""
-    rates = vendors.rates if offer is None else vendors.rates.with_flat_mt(FULL - offer)
+    rates = agreed if offer is None else agreed.with_flat_mt(FULL - offer)
     priced = any(part.rate for part in rates.parts)
     if not priced and offer is None:
         return None
     rates = rates if priced else replace(rates, unit="word", rate=FULL)
     rows = table.drop_nulls("_seconds").drop("_sent_origin", strict=False)
-    if not (vendors.rates.matches or vendors.rates.bands):
+    if not (agreed.matches or agreed.bands):
         rows = rows.filter(pl.col("band").is_in(["mt", "scratch"]))
     only_one = pl.when(pl.col("translator").drop_nulls().n_unique() == 1).then(
         pl.col("translator").drop_nulls().first()
     )
-    who = pl.coalesce(pl.lit(vendors.name, pl.String), "vendor", "translator", only_one)
-    rows = vendors.unify(with_payable(rows, False, False).with_columns(vendor=who))
+    who = pl.coalesce("vendor", "translator", only_one)
+    rows = with_payable(rows, False, False).with_columns(vendor=who)
     work = with_tariffs(rows, rates, settings, quote=False)
     hourly = hourly_table(work, settings.baseline_wph, share, priced)
     return replace(hourly, detail=offer is None)

@@ -1,71 +1,92 @@
 """`xliffeval.price`: what is owed, and what the timings justify."""
 
+import tomllib
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from xliffeval.errors import InputError, UsageError
-from xliffeval.files import PathLike, replacing
+from xliffeval.files import PathLike
 from xliffeval.intake.batch import collect
 from xliffeval.notices import File, Notice
 from xliffeval.options import Amount, command, path_list
 from xliffeval.result import Result
 from xliffeval.settings import Settings
 from xliffeval.workflows.price.advice import advise
-from xliffeval.workflows.price.billing import make_bill
+from xliffeval.workflows.price.billing import Billing
+from xliffeval.workflows.price.exports import check_payables_name
 from xliffeval.workflows.price.fair import fair_rates
 from xliffeval.workflows.price.options import PriceOptions
 from xliffeval.workflows.price.presets import preset_rates
 from xliffeval.workflows.price.rates import Rates, band_edges
-from xliffeval.workflows.price.rates_file import currency_code, number, read_rates, slip, unit_rate
-from xliffeval.workflows.price.rates_writer import rates_text
-from xliffeval.workflows.price.vendors import Vendors
+from xliffeval.workflows.price.rates_file import currency_code, number, parse_rates, slip, unit_rate
+from xliffeval.workflows.price.rates_store import read_rates, save_rates
 
 
 @command(PriceOptions)
 def price(options: PriceOptions) -> Result:
     """A bill or a quote; or, with `fair` or `offer`, what the timings say of discounts.
 
-    `offer` and `editing_share` are percentages. `write_rates` saves the preset or the fair rates.
+    `offer` and `editing_share` are percentages.
     """
-    chosen, inputs = Settings.of(options), path_list(options.inputs)
-    analysis, preset = path_list(options.analysis), options.preset
-    fair, write_rates, has_work = options.fair, options.write_rates, options.has_work
-    advising = fair or options.offer is not None
-    if advising and (options.split_by or analysis or options.quote or options.pay_held):
-        raise _misuse(
-            "--fair and --offer write no bill, so they do not go with --split-by, --analysis, "
-            "--quote or --pay-held."
-        )
-    if write_rates and not (fair or (preset and not (advising or has_work or analysis))):
-        raise _misuse("--write-rates needs --fair, or --preset and no INPUT.")
-    if not (advising or options.rates or preset or options.per_word is not None):
+    _check(options)
+    rates, share = _rates(options), _share(options.editing_share)
+    if options.advises:
+        result = _advice(options, rates, share)
+    elif options.write_rates:
+        said = "Fill in the rates, then bill with --rates."
+        result = Result("Rates", [Notice("next", said)])
+        save_rates(rates, options.write_rates)
+    else:
+        result = Billing(options, rates).run(share)
+    for each in (result, *result.bills.values()):
+        each.inputs |= {Path(path).resolve() for path in path_list(options.rates)}
+        each.signature["editing_share"] = round(share * 100, 6)
+    return result
+
+
+def _check(options: PriceOptions) -> None:
+    """Refuses an option that would do nothing."""
+
+    def flags(*names: str) -> list[str]:
+        return [f"--{name.replace('_', '-')}" for name in names if getattr(options, name)]
+
+    of_segments = flags("paid", "by", "check", "glossary")
+    of_bills = flags("split_by", "analysis", "quote", "pay_held", "payables", "write_analysis")
+    if options.advises and (unfit := of_bills + of_segments):
+        raise _misuse(f"--fair and --offer write no bill, so they do not go with {unfit[0]}.")
+    if options.write_rates and not options.fair:
+        if options.has_work or options.advises or of_bills or of_segments:
+            raise _misuse("--write-rates makes no bill. Pass it alone, or with --preset or --fair.")
+    elif not (options.advises or options.rates or options.preset or options.per_word is not None):
         raise _misuse(
             "Pass --rates FILE or --per-word RATE for a bill, --offer PERCENT to weigh a discount, "
-            "or --fair to find one. To start a rates file: --preset matecat --write-rates FILE."
+            "or --fair to find one. For rates to fill in: --write-rates rates.xlsx."
         )
-    agreed, share, offer = _rates(options), _share(options.editing_share), _offer(options.offer)
-    vendors = Vendors(
-        agreed, (options.vendor or "").strip(), options.vendor_from, inputs, Path(chosen.base or "")
+    if options.analysis and of_segments:
+        raise _misuse(
+            f"An analysis holds no segments, so --analysis does not go with {of_segments[0]}."
+        )
+    if options.quote and (unfit := flags("payables", "check", "glossary")):
+        raise _misuse(f"{unfit[0]} is for work that was done, so it does not go with --quote.")
+    if options.payables:
+        check_payables_name(options.payables)
+
+
+def _advice(options: PriceOptions, rates: Rates, share: float) -> Result:
+    fair, offer, batch = options.fair, _offer(options.offer), None
+    settings = Settings.of(
+        options,
+        bands=band_edges([rates], options.edges),
+        pem=fair and any(part.metric == "pem" for part in rates.parts),
+        aliases=rates.vendor_aliases,
     )
-    if advising:
-        by_pem = fair and any(part.metric == "pem" for part in agreed.parts)
-        chosen = replace(chosen, bands=band_edges([agreed], chosen.edges), pem=by_pem)
-        batch = (
-            collect(inputs, chosen, scored=fair, text=options.text) if has_work or fair else None
-        )
-        result = advise(batch, chosen, vendors, share, fair, offer)
-    elif write_rates:
-        result = Result("Rates", [Notice("next", "Edit the rates file, then bill with --rates.")])
-    else:
-        result = make_bill(options, vendors, share)
-    read = {Path(path).resolve() for path in (*analysis, *filter(None, [options.rates]))}
-    for each in (result, *result.bills.values()):
-        each.inputs = result.inputs | read
-        each.signature["editing_share"] = round(share * 100, 6)
-    if write_rates:
-        _write_rates(write_rates, result, agreed, chosen, None if fair else preset)
+    if options.has_work or fair:
+        batch = collect(options.inputs, settings, scored=fair, text=options.text)
+    result = advise(batch, settings, rates, share, fair, offer)
+    if options.write_rates:
+        _write_fair_rates(options.write_rates, result, rates, settings)
     return result
 
 
@@ -85,7 +106,8 @@ def _rates(options: PriceOptions) -> Rates:
         raise _misuse(
             "--currency is {code}, but the rates are in {own}.", code=code, own=rates.currency
         )
-    return replace(rates, currency=code or rates.currency)
+    asian_words = options.asian_words or rates.asian_words
+    return replace(rates, currency=code or rates.currency, asian_words=asian_words)
 
 
 def _share(given: Amount) -> float:
@@ -103,24 +125,14 @@ def _offer(given: Amount | None) -> Decimal | None:
     return offer
 
 
-def _write_rates(
-    path: PathLike, result: Result, base: Rates, settings: Settings, preset: str | None
-) -> None:
-    if preset:
-        text = rates_text(base, f"The {preset} preset of xliffeval. Edit it to fit.")
-    elif result.failures or all(row["supported"] is None for row in result["discounts"]):
+def _write_fair_rates(path: PathLike, result: Result, base: Rates, settings: Settings) -> None:
+    if result.failures or all(row["supported"] is None for row in result["discounts"]):
         cause = "an input could not be read" if result.failures else "the test shows nothing"
         said = f"{{reasons:lines}}\n{{file}} was not written, as {cause}."
         reasons = result.failures or result.findings
         raise InputError(Notice("no rates", said, reasons=reasons, file=File(path)))
-    else:
-        text = fair_rates(result["discounts"], base, settings)
-        if any(part.matches or part.bands or part.steps for part in base.parts[1:]):
-            said = "The fair discounts replace those that single vendors and language pairs had."
-            result.warnings.append(Notice("grids replaced", said))
-    if Path(path).is_file() and Path(path).read_bytes() != text.encode():
-        raise _misuse(
-            "{file} exists, and may hold agreed rates. Choose another name.", file=File(path)
-        )
-    with replacing(path, result.inputs) as stream:
-        stream.write(text.encode())
+    text = fair_rates(result["discounts"], base, settings)
+    save_rates(parse_rates(tomllib.loads(text, parse_float=Decimal)), path, text)
+    if any(part.matches or part.bands or part.steps for part in base.parts[1:]):
+        said = "The fair discounts replace those that single vendors and language pairs had."
+        result.warnings.append(Notice("grids replaced", said))

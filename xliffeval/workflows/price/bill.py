@@ -1,89 +1,187 @@
-"""Adds priced rows up to lines, bands and totals."""
+"""Adds priced rows up to lines, bands, jobs and totals."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from decimal import Decimal
+from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
 
 from xliffeval.result import Row, Table, tabulate
-from xliffeval.stats.figures import known_sum
+from xliffeval.stats.figures import known_sum, natural
 from xliffeval.workflows.price import columns
 from xliffeval.workflows.price.money import ZERO, charge, decimals_of, rounded
-from xliffeval.workflows.price.payable import IS_HELD
+from xliffeval.workflows.price.payable import IS_HELD, PAID_BEFORE
 from xliffeval.workflows.price.tariffs import Agreement, Work
 
-_BAND = ["_agreement", "_rank", "band", "step", "_percent"]
-_WORKING = [
-    *("_agreement", "_rank", "_percent", "_quantity", "_cut", "_row", "_paid"),
-    *("_origin", "_match", "_segments", "_digest"),
-]
+LINE = ["_agreement", "_rank", "band", "step", "_percent", "job", "file"]
+"""What a line's rows have in common."""
+
+COUNTED_ELSEWHERE = "counted in another file"
+
+_BAND = LINE[:-2]
 _BANDS_NOTE = "Amounts are sums of lines, which are rounded file by file."
 _FINE = 9
 # Whole numbers add up to the same in any order, and floats do not.
-_EXACT = (pl.col("_quantity") * 10**_FINE).round().cast(pl.Int64)
-_WORDS = known_sum(pl.col("words").filter("_paid")).round(2)
+EXACT = (pl.col("_quantity") * 10**_FINE).round().cast(pl.Int64)
 
 
-def add_up(work: Work) -> tuple[list[Table], pl.DataFrame]:
-    """The bill's tables, and its rows with their amounts."""
-    used = work.used
-    terms_of = {agreement.vendor: agreement.terms for agreement in used.values()}
-    bill_numbers = {vendor: number for number, vendor in enumerate(terms_of, 1)}
-    rates = {
-        key: _rate(agreement) | {"rate_no": number, "bill_no": bill_numbers[agreement.vendor]}
-        for number, (key, agreement) in enumerate(used.items(), 1)
-    }
-    bands: dict[tuple[object, ...], Row] = {}
-    lines = []
-    for group in _groups(work.rows):
-        band = bands.setdefault(
-            tuple(group[key] for key in _BAND),
-            rates[group["_agreement"]]
-            | {"band": group["band"], "step": group["step"], "percent": Decimal(group["_percent"])}
-            | {"band_no": len(bands) + 1, "segments": 0, "words": 0.0}
-            | dict.fromkeys(("quantity", "held_quantity", "amount"), ZERO),
+class Bill:
+    """The rows of a bill's tables. Each kind is made from the one before."""
+
+    def __init__(self, work: Work) -> None:
+        self.work = work
+        used = work.used
+        vendors = dict.fromkeys(agreement.vendor for agreement in used.values())
+        numbers = {vendor: number for number, vendor in enumerate(vendors, 1)}
+        self.rates = {
+            key: _rate(agreement) | {"rate_no": number, "bill_no": numbers[agreement.vendor]}
+            for number, (key, agreement) in enumerate(used.items(), 1)
+        }
+        self.bands: dict[tuple[object, ...], Row] = {}
+        self.lines: list[Row] = []
+        self.held: list[Row] = []
+        """Like lines, with the reason in `excluded`."""
+        for group in _groups(work.rows):
+            self._add(group)
+        for band in self.bands.values():
+            band["held"] = _charge(band["held_quantity"], band)
+
+        self.jobs = _jobs(work.rows)
+        lines_of = grouped(self.lines, "vendor", "job")
+        currencies = {rate["vendor"]: rate["currency"] for rate in self.rates.values()}
+        for number, job in enumerate(self.jobs, 1):
+            job |= {"job_no": number, "bill_no": numbers.get(job["vendor"], 0)}
+            job["currency"] = currencies.get(job["vendor"])
+            self._add_up_job(job, lines_of[job["vendor"], job["job"]])
+
+        jobs_of, lines_of = grouped(self.jobs, "vendor"), grouped(self.lines, "vendor")
+        bands_of = grouped(self.bands.values(), "vendor")
+        self.totals = [self._total(jobs_of[v], lines_of[v], bands_of[v]) for v in vendors]
+        named = work.rows["vendor"].drop_nulls().unique().sort().to_list()
+        nothing = {"jobs": 0, "segments": 0, "words": 0.0, "amount": ZERO}
+        self.totals += [{"vendor": v, **nothing} for v in named or [None] if v not in vendors]
+        self.lines.sort(key=lambda line: (line["job_no"], "file" not in line, line.get("file")))
+        for number, line in enumerate(self.lines, 1):
+            line["line"] = number
+
+    def _add(self, group: Row) -> None:
+        key = tuple(group[name] for name in _BAND)
+        if key not in self.bands:
+            self.bands[key] = (
+                self.rates[group["_agreement"]]
+                | {"band": group["band"], "step": group["step"], "segments": 0}
+                | {"percent": Decimal(group["_percent"]), "band_no": len(self.bands) + 1}
+                | dict.fromkeys(("quantity", "held_quantity", "amount"), ZERO)
+            )
+        band = self.bands[key]
+        places = 6 if band["unit"] == "hour" else 2
+        quantity = rounded(Decimal(group["quantity"]).scaleb(-_FINE), places)
+        amount = _charge(quantity, band)
+        line = band | group | {"quantity": quantity, "work": amount, "amount": amount}
+        if group["excluded"]:
+            self.held.append(line)
+            band["held_quantity"] += quantity
+        else:
+            self.lines.append(line)
+            for name in ("segments", "quantity", "amount"):
+                band[name] += line[name]
+
+    def _add_up_job(self, job: Row, lines: Sequence[Row]) -> None:
+        for line in lines:
+            line["job_no"] = job["job_no"]
+        work = rounded(sum((line["amount"] for line in lines), ZERO), decimals_of(job["currency"]))
+        # A job that an earlier bill began has had its minimum.
+        minimum = ZERO if job["_begun"] else self._highest("minimum_per_job", lines)
+        pairs = dict.fromkeys(line["language_pair"] for line in lines if line["language_pair"])
+        job |= _volume(lines) | {"languages": ", ".join(pairs) or None, "is_last": 0}
+        job |= {"work": work, "minimum": minimum, "amount": work}
+        self._top_up(job, columns.JOB_MINIMUM, minimum - work)
+        job["charged"] = job["amount"]
+
+    def _total(self, jobs: Sequence[Row], lines: Sequence[Row], bands: Sequence[Row]) -> Row:
+        paid = [job for job in jobs if job["segments"]]
+        minimum = self._highest("minimum", lines)
+        if paid:
+            paid[-1]["is_last"] = 1
+            charged = sum(job["charged"] for job in paid)
+            self._top_up(paid[-1], columns.MINIMUM_CHARGE, minimum - charged)
+        return {
+            **{key: jobs[0][key] for key in ("vendor", "currency", "bill_no")},
+            **{key: sum(job[key] for job in jobs) for key in ("work", "amount")},
+            **_volume(paid),
+            "period": period(paid),
+            "jobs": len(paid),
+            "date": date.today().isoformat(),
+            "minimum": minimum,
+            "held": sum(band["held"] for band in bands),
+            "decimals": decimals_of(jobs[0]["currency"]),
+        }
+
+    def _highest(self, minimum: str, lines: Sequence[Row]) -> Decimal:
+        """Among the language pairs that were worked in."""
+        keys = {line["_agreement"] for line in lines if "_agreement" in line}
+        return max(
+            (getattr(self.work.agreements[key].terms, minimum) for key in keys), default=ZERO
         )
-        band["held_quantity"] += _quantity(group["held"], band)
-        if group["segments"]:
-            quantity = _quantity(group["quantity"], band)
-            amount = _charge(quantity, band)
-            lines.append(band | group | {"quantity": quantity, "work": amount, "amount": amount})
-            for key in ("segments", "quantity", "amount"):
-                band[key] += lines[-1][key]
-    for band in bands.values():
-        band["held"] = _charge(band["held_quantity"], band)
-    priced = _with_amounts(work.rows, lines)
 
-    totals = []
-    lines_of, bands_of = grouped(lines, "vendor"), grouped(bands.values(), "vendor")
-    for vendor, terms in terms_of.items():
-        total = _total(lines_of[vendor], bands_of[vendor], terms.minimum)
-        totals.append(total)
-        if top_up := total["amount"] - total["work"]:
-            shared = {key: total[key] for key in ("vendor", "currency", "bill_no")}
-            line = shared | {"band": columns.MINIMUM_CHARGE, "work": ZERO, "amount": top_up}
-            lines.append(line)
-            bands[vendor,] = line | {"band_no": len(bands) + 1, "held": ZERO}
-            line["band_no"] = len(bands)
-    named = work.rows["vendor"].drop_nulls().unique().sort().to_list()
-    idle = [vendor for vendor in named or [None] if vendor not in terms_of]
-    totals += [{"vendor": v, "segments": 0, "words": 0.0, "amount": ZERO} for v in idle]
-    lines.sort(key=lambda line: (line["bill_no"], "file" not in line, line.get("file")))
-    by_band = sorted(bands.values(), key=lambda band: band["bill_no"])
-    decimals = max((decimals_of(terms.currency) for terms in terms_of.values()), default=2)
-    tables = [
-        tabulate(name, title, columns.fitted(shown, rows, decimals), rows, note, detail)
-        for name, title, shown, rows, note, detail in (
-            ("totals", "Totals", columns.TOTALS, totals, "", False),
-            ("bands", "By band", columns.BANDS, by_band, _BANDS_NOTE, False),
-            ("lines", "Lines", columns.LINES, lines, "", True),
-            ("rates", "Rates", columns.RATES, list(rates.values()), "", True),
-            ("unpaid", "Not paid", columns.UNPAID, _unpaid(work.rows), "", False),
+    def _top_up(self, job: Row, name: str, missing: Decimal) -> None:
+        if missing <= 0:
+            return
+        missing = rounded(missing, decimals_of(job["currency"]))
+        shared = {key: job[key] for key in ("vendor", "currency", "bill_no")} | {"band": name}
+        band = self.bands.setdefault(
+            (job["vendor"], name),
+            shared | {"band_no": len(self.bands) + 1, "amount": ZERO, "held": ZERO},
         )
-    ]
-    return tables, priced
+        band["amount"] += missing
+        job["amount"] += missing
+        place = {"job": job["job"], "job_no": job["job_no"], "band_no": band["band_no"]}
+        self.lines.append(shared | place | {"work": ZERO, "amount": missing})
+
+    @cached_property
+    def unpaid(self) -> list[Row]:
+        return _unpaid(self.work.rows)
+
+    @property
+    def decimals(self) -> int:
+        return max((decimals_of(rate["currency"]) for rate in self.rates.values()), default=2)
+
+    def tables(self, files: Sequence[Row]) -> list[Table]:
+        """`files` say what History left out."""
+
+        def table(name: str, title: str, shown: Any, rows: Sequence[Row], **more: Any) -> Table:
+            return tabulate(name, title, columns.fitted(shown, rows, self.decimals), rows, **more)
+
+        bands = sorted(self.bands.values(), key=lambda band: band["bill_no"])
+        is_one_job = all(job["job"] is None for job in self.jobs)
+        unpaid, by_reason = [*self.unpaid, *_left_out(files)], ("vendor", "file", "excluded")
+        return [
+            table("totals", "Totals", columns.TOTALS, self.totals),
+            table(
+                "jobs", "Jobs", columns.JOBS, self.jobs, detail=is_one_job, link=("vendor", "job")
+            ),
+            table("bands", "By band", columns.BANDS, bands, note=_BANDS_NOTE),
+            table("lines", "Lines", columns.LINES, self.lines, detail=True, link=("line",)),
+            table("rates", "Rates", columns.RATES, list(self.rates.values()), detail=True),
+            table("unpaid", "Not paid", columns.UNPAID, unpaid, link=by_reason),
+        ]
+
+
+def grouped(rows: Iterable[Row], *keys: str) -> dict[Any, list[Row]]:
+    """By one value, or by a tuple of several. What no row has gives an empty list."""
+    found, key_of = defaultdict(list), itemgetter(*keys)
+    for row in rows:
+        found[key_of(row)].append(row)
+    return found
+
+
+def period(jobs: Sequence[Row]) -> str | None:
+    days = sorted(job[end] for job in jobs for end in ("first", "last") if job[end])
+    return " to ".join(dict.fromkeys([*days[:1], *days[-1:]])) or None
 
 
 def _rate(agreement: Agreement) -> Row:
@@ -92,82 +190,73 @@ def _rate(agreement: Agreement) -> Row:
     return {"vendor": agreement.vendor, "language_pair": pair, **price}
 
 
-def _groups(rows: pl.DataFrame) -> list[Row]:
-    return (
-        rows.lazy()
-        .drop_nulls("_agreement")
-        .group_by(*_BAND, "file")
-        .agg(
-            segments=pl.col("_segments").filter("_paid").sum(),
-            words=_WORDS,
-            quantity=_EXACT.filter("_paid").sum(),
-            held=_EXACT.filter(IS_HELD).sum(),
-        )
-        .sort(*_BAND, "file")
-        .collect(engine="in-memory")
-        .to_dicts()
-    )
-
-
-def _quantity(exact: int, band: Row) -> Decimal:
-    return rounded(Decimal(exact).scaleb(-_FINE), 6 if band["unit"] == "hour" else 2)
-
-
 def _charge(quantity: Decimal, band: Row) -> Decimal:
     return charge(quantity, band["rate"], band["percent"], decimals_of(band["currency"]))
 
 
-def grouped(rows: Iterable[Row], key: str) -> dict[Any, list[Row]]:
-    """A value that no row has gives an empty list."""
-    found = defaultdict(list)
-    for row in rows:
-        found[row[key]].append(row)
-    return found
+def _volume(rows: Sequence[Row]) -> Row:
+    words = [row["words"] for row in rows]
+    total = None if None in words else round(sum(words, 0.0), 2)
+    return {"segments": sum(row["segments"] for row in rows), "words": total}
 
 
-def _total(lines: Sequence[Row], bands: Sequence[Row], minimum: Decimal) -> Row:
-    decimals = decimals_of(bands[0]["currency"])
-    work = sum((line["amount"] for line in lines), ZERO)
-    words = [line["words"] for line in lines]
-    return {
-        **{key: bands[0][key] for key in ("vendor", "currency", "bill_no")},
-        "segments": sum(line["segments"] for line in lines),
-        "words": None if None in words else round(sum(words, 0.0), 2),
-        "work": rounded(work, decimals),
-        "minimum": minimum,
-        "amount": rounded(max(work, minimum) if lines else ZERO, decimals),
-        "held": sum(band["held"] for band in bands),
-        "decimals": decimals,
-    }
+def _counts() -> dict[str, pl.Expr]:
+    return {"segments": pl.col("_segments").sum(), "words": known_sum(pl.col("words")).round(2)}
 
 
-def _unpaid(rows: pl.DataFrame) -> list[Row]:
+def _groups(rows: pl.DataFrame) -> list[Row]:
     return (
         rows.lazy()
-        .filter(~pl.col("_paid"))
-        .group_by("vendor", "file", reason="excluded")
-        .agg(segments=pl.col("_segments").sum(), words=known_sum(pl.col("words")).round(2))
-        .sort("vendor", "file", "reason", nulls_last=True)
+        .drop_nulls("_agreement")
+        .filter(pl.col("_paid") | IS_HELD)
+        .group_by(*LINE, "excluded")
+        .agg(**_counts(), quantity=EXACT.sum())
+        .filter(pl.col("segments") + pl.col("quantity") > 0)
+        .sort(*LINE, "excluded")
         .collect(engine="in-memory")
         .to_dicts()
     )
 
 
-def _with_amounts(rows: pl.DataFrame, lines: Sequence[Row]) -> pl.DataFrame:
-    """Shares each line's amount among its rows, in whole cents that add up to it."""
-    keys = [*_BAND, "file", "_paid"]
-    added: Row = {"rate": pl.Float64, "percent": pl.Float64, "amount": pl.Float64}
-    added |= {"currency": pl.String, "_decimals": pl.Int64}
-    charged = [line | {"_paid": True, "_decimals": decimals_of(line["currency"])} for line in lines]
-    places = max((line["_decimals"] for line in charged), default=2)
-    cents = 10.0 ** pl.col("_decimals")
-    so_far = (_EXACT.cum_sum() / _EXACT.sum() * (pl.col("amount") * cents).round()).round()
-    own = (so_far - so_far.shift(fill_value=0)).fill_nan(0).over(keys) / cents
-    schema = {key: rows.schema[key] for key in keys} | added
-    priced = (
-        rows.select(*keys, "_quantity")
-        .join(pl.DataFrame(charged, schema), keys, "left", nulls_equal=True, maintain_order="left")
-        .with_columns(amount=own.fill_null(0).round(places).cast(pl.Decimal(38, places)))
-        .select("rate", "percent", "currency", "amount")
+def _jobs(rows: pl.DataFrame) -> list[Row]:
+    """Each vendor's jobs that have work to pay, work that is held or work that was paid before."""
+    before = pl.col("excluded").eq_missing(PAID_BEFORE)
+    # A match that nobody touched may bear the date of its TM entry.
+    worked = pl.col("_paid") & pl.col("band").is_in(["mt", "scratch", "revision"])
+    dated = worked | (~worked.any() & (pl.col("_paid") | before))
+    days = pl.col("modified").filter(dated)
+    return (
+        rows.lazy()
+        .filter(pl.col("_agreement").is_not_null() | before)
+        .group_by("vendor", "job")
+        .agg(
+            first=days.min().dt.date().cast(pl.String),
+            last=days.max().dt.date().cast(pl.String),
+            paid_before=pl.col("words").filter(before).sum().round(2),
+            _begun=before.any() & pl.col("job").first().is_not_null(),
+        )
+        .sort("vendor", *natural("job"))
+        .collect(engine="in-memory")
+        .to_dicts()
     )
-    return rows.drop(*priced.columns, *_WORKING, strict=False).hstack(priced)
+
+
+def _left_out(files: Sequence[Row]) -> Iterator[Row]:
+    for file in (file for file in files if file["left_out"]):
+        reason = COUNTED_ELSEWHERE if file["replaced_by"] else file["role"]
+        segments = file["segments"] if file["left_out"] == file["words"] else None
+        yield file | {"reason": reason, "words": file["left_out"], "segments": segments}
+
+
+def _unpaid(rows: pl.DataFrame) -> list[Row]:
+    keys = ["vendor", "job", "file", "excluded"]
+    return (
+        rows.lazy()
+        .filter(~pl.col("_paid"))
+        .group_by(keys)
+        .agg(**_counts())
+        .with_columns(reason="excluded")
+        .sort(keys, nulls_last=True)
+        .collect(engine="in-memory")
+        .to_dicts()
+    )

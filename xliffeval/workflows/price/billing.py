@@ -1,65 +1,136 @@
 """From deliveries, or a CAT tool's analysis, to one bill and each vendor's own."""
 
 from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
 
 from xliffeval.errors import InputError
 from xliffeval.intake.batch import Batch, collect
+from xliffeval.intake.memories import find_all
 from xliffeval.notices import Notice
-from xliffeval.options import path_list
+from xliffeval.options import name_list, path_list
 from xliffeval.result import Result
 from xliffeval.settings import Settings
+from xliffeval.stats.figures import with_keys
+from xliffeval.workflows.price import exports, payable, receipts, vendors
+from xliffeval.workflows.price.earlier_bills import PAY_AGAIN, read_bills, without_paid
 from xliffeval.workflows.price.options import PriceOptions
-from xliffeval.workflows.price.payable import with_paid_originals, with_payable
+from xliffeval.workflows.price.paths import Shortening
 from xliffeval.workflows.price.rates import Rates
-from xliffeval.workflows.price.redeliveries import check_redeliveries
-from xliffeval.workflows.price.separation import own_warnings, own_work, vendors_to_bill
+from xliffeval.workflows.price.separation import Papers, by_vendor
 from xliffeval.workflows.price.statement import statement
-from xliffeval.workflows.price.tariffs import Work, with_tariffs
-from xliffeval.workflows.price.tool_counts import add_our_count, paired, read_counts
-from xliffeval.workflows.price.vendors import Vendors
+from xliffeval.workflows.price.tariffs import Pricing, refuse_unspaced
+from xliffeval.workflows.price.tool_counts import analysis_files, paired, read_counts
+from xliffeval.workflows.price.trends import with_revisers_changes
 
 
-def make_bill(options: PriceOptions, vendors: Vendors, share: float) -> Result:
-    settings, analyses = Settings.of(options), path_list(options.analysis)
-    warnings: list[Notice] = []
-    counts = read_counts(analyses, settings, warnings) if analyses else None
-    unfinished = options.quote or counts is not None
-    batch = table = ours = None
-    if options.has_work or counts is None:
-        batch = _collect(options, vendors.rates, scored=not unfinished)
-        warnings += batch.warnings
-        table = with_payable(batch.table, unfinished, options.pay_held)
-        table = vendors.assign(table, options.quote, warnings)
-        check_redeliveries(table, warnings)
-        table = with_paid_originals(table, settings.repetitions)
-    if counts is not None:
-        if table is not None:
-            counts, table = paired(counts, table, warnings)
-            ours = with_tariffs(table, vendors.rates, settings, unfinished)
-        table = replace(vendors, source=None).assign(counts, True, [])
-    assert table is not None
-    work = with_tariffs(table, vendors.rates, settings, unfinished)
+class Billing:
+    def __init__(self, options: PriceOptions, rates: Rates) -> None:
+        self.options, self.rates = options, rates
+        self.analyses = path_list(options.analysis)
+        unfinished = options.quote or bool(self.analyses)
+        metrics = {part.metric for part in rates.parts if part.metric and not unfinished}
+        self.settings = Settings.of(
+            options,
+            aliases=rates.vendor_aliases,
+            pem="pem" in metrics,
+            # FMS tells whether TM matches were MT, whatever the rates go by.
+            only_fms=not (metrics or options.by),
+            times="recorded",
+        )
+        self.pricing = Pricing(rates, self.settings, unfinished)
+        self.warnings: list[Notice] = []
+        self.read = {path.resolve() for path in analysis_files(self.analyses)}
+        self.read |= {Path(path).resolve() for path in path_list(options.rates)}
 
-    def bill(work: Work, ours: Work | None, warnings: list[Notice]) -> Result:
-        result = statement(work, settings, options.quote, share)
-        if counts is not None:
-            add_our_count(result, work, ours)
-        result.warnings = [*warnings, *result.warnings]
+    def run(self, share: float) -> Result:
+        options = self.options
+        papers = self._of_analyses() if self.analyses else self._of_deliveries()
+        shown = papers.shortened(
+            Shortening.of_inputs([*path_list(options.inputs), *path_list(options.before)])
+        )
+        result = statement(shown, self.pricing, options, share)
+        result.inputs = frozenset(self.read)
+        if options.split_by:
+            for vendor, own in by_vendor(papers, Path(options.base or "")):
+                result.bills[vendor] = statement(own, self.pricing, options, share)
+                result.bills[vendor].whole, result.bills[vendor].inputs = result, result.inputs
+        if options.write_analysis:
+            exports.write_analyses(shown.work, options.write_analysis, result.inputs)
+        if options.payables:
+            exports.write_payables(result, options.payables)
         return result
 
-    result = bill(work, ours, warnings)
-    result.inputs = batch.inputs if batch else frozenset()
-    for vendor in vendors_to_bill(work) if options.split_by else ():
-        theirs = own_warnings(warnings, work.rows, vendor)
-        result.bills[vendor] = bill(own_work(work, vendor), ours and own_work(ours, vendor), theirs)
-    return result
+    def _of_deliveries(self) -> Papers:
+        options, earlier = self.options, None
+        if options.paid:
+            earlier = read_bills(path_list(options.paid))
+            self.read |= set(earlier.paths)
+            self.warnings += earlier.warnings
+        batch = self._collect()
+        table = self._payable(batch.table)
+        if earlier or not options.quote:
+            marks = receipts.marks_of(table)
+            table = without_paid(table, marks, earlier.marks) if earlier else table
+            table = table.with_columns(receipt=pl.when("_paid").then(receipts.spelled(marks)))
+        if options.quote:
+            table = table.drop("receipt", strict=False)
+        if options.by:
+            table, options.by = with_keys(table, name_list(options.by))
+            table = with_revisers_changes(table)
+        if options.counts_problems:
+            table = self._with_problems(table)
+        work = self.pricing.priced(table)
+        refuse_unspaced(work)
+        return Papers(work, batch.files, batch.findings, self.warnings)
 
+    def _of_analyses(self) -> Papers:
+        counts, ours = read_counts(self.analyses, self.settings, self.warnings), None
+        if self.options.has_work:
+            batch = self._collect()
+            self.warnings += batch.findings
+            counts, table = paired(counts, self._payable(batch.table), self.warnings)
+            ours = self.pricing.priced(table)
+        unplaced = replace(self.settings, vendor_from=None)
+        counts = vendors.with_translators_as_vendors(counts, unplaced, quote=True)
+        counts = payable.with_agreed_revision(counts, self.rates)
+        work = self.pricing.priced(vendors.with_every_vendor(counts, unplaced))
+        return Papers(work, warnings=self.warnings, our_count=ours)
 
-def _collect(options: PriceOptions, rates: Rates, scored: bool) -> Batch:
-    metrics = {part.metric for part in rates.parts if part.metric and scored}
-    settings = Settings.of(options, pem="pem" in metrics)
-    batch = collect(options.inputs, settings, scored=bool(metrics), text=options.text, billing=True)
-    if batch.failures:
-        said = "{failures:lines}\nNo bill was made, as it would leave out this work."
-        raise InputError(Notice("partial bill", said, failures=batch.failures))
-    return batch
+    def _collect(self) -> Batch:
+        options = self.options
+        self.read |= {file.path for file in find_all(options.glossary, "--glossary", self.settings)}
+        outputs = [Path(path) for path in path_list(options.payables)]
+        batch = collect(
+            options.inputs,
+            self.settings,
+            scored=not self.pricing.unfinished,
+            text=options.text or options.counts_problems,
+            keep=[PAY_AGAIN, *name_list(options.by)],
+            aside=[*self.read, *outputs],
+            billing=True,
+        )
+        if batch.failures:
+            said = "{failures:lines}\nNo bill was made, as it would leave out this work."
+            raise InputError(Notice("partial bill", said, failures=batch.failures))
+        self.read |= batch.inputs - {path.resolve() for path in outputs}
+        self.warnings += batch.warnings
+        return batch
+
+    def _payable(self, table: pl.DataFrame) -> pl.DataFrame:
+        """With whether each row is paid, and to whom."""
+        table = payable.with_payable(table, self.pricing.unfinished, self.options.pay_held)
+        table = vendors.with_translators_as_vendors(table, self.settings, self.options.quote)
+        table = payable.with_agreed_revision(table, self.rates)
+        self.warnings += vendors.doubts_about_vendors(table, self.settings)
+        table = vendors.with_every_vendor(table, self.settings)
+        return payable.with_paid_originals(table, self.settings.repetitions)
+
+    def _with_problems(self, table: pl.DataFrame) -> pl.DataFrame:
+        from xliffeval.checks.glossary import read_glossary
+        from xliffeval.checks.problems import checked_rows, count_problems
+
+        glossary = read_glossary(self.options.glossary, checked_rows(table), self.settings)
+        self.warnings += glossary.warnings if glossary else []
+        return table.with_columns(problems=count_problems(table, glossary))

@@ -3,18 +3,30 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
+from xliffeval.checks.names import GlossaryFiles
 from xliffeval.files import PathLike
 from xliffeval.options import Amount, Inputs, Option
 from xliffeval.result import Result
-from xliffeval.settings import BandOptions, DeliveryOptions, InputFiles, SpeedOptions, TagOptions
+from xliffeval.settings import (
+    BandOptions,
+    By,
+    DeliveryOptions,
+    InputFiles,
+    JobOptions,
+    SpeedOptions,
+    TagOptions,
+)
 from xliffeval.workflows.price.presets import PRESETS
-from xliffeval.workflows.price.vendors import SOURCES
+from xliffeval.workflows.price.rates import ASIAN_WORDS
 
-_IN_THE_HASHES = ("labels", "rates", "preset", "per_word", "currency", "vendor", "vendor_from")
+_IN_THE_HASHES = (
+    *("labels", "glossary", "rates", "preset", "per_word", "currency", "asian_words"),
+    *("vendor", "vendor_from", "job_from"),
+)
 
 
 @dataclass
-class PriceOptions(DeliveryOptions, TagOptions, BandOptions, SpeedOptions):
+class PriceOptions(DeliveryOptions, JobOptions, TagOptions, BandOptions, SpeedOptions):
     """What is owed, or what discount the timings justify.
 
     \b
@@ -25,7 +37,9 @@ class PriceOptions(DeliveryOptions, TagOptions, BandOptions, SpeedOptions):
 
     inputs: InputFiles = ()
     _: KW_ONLY
-    rates: Annotated[PathLike | None, Option("The rates file (TOML).")] = None
+    rates: Annotated[
+        PathLike | None, Option("The rates: a spreadsheet (XLSX, CSV) or a TOML file.")
+    ] = None
     preset: Annotated[
         str | None, Option("A common grid, in place of a rates file.", choices=tuple(PRESETS))
     ] = None
@@ -33,12 +47,12 @@ class PriceOptions(DeliveryOptions, TagOptions, BandOptions, SpeedOptions):
     currency: Annotated[str | None, Option("The currency of --per-word, such as EUR.", "CODE")] = (
         None
     )
-    vendor: Annotated[str | None, Option("All the work is this vendor's.", "NAME")] = None
-    vendor_from: Annotated[
+    asian_words: Annotated[
         str | None,
         Option(
-            "Name vendors by their folder, the package's assignee or the translator alone.",
-            choices=SOURCES,
+            "How a source without spaces is paid by the word: each character as one, as Trados "
+            "counts, or by the GMX-V factors.",
+            choices=ASIAN_WORDS,
         ),
     ] = None
     split_by: Annotated[
@@ -52,9 +66,18 @@ class PriceOptions(DeliveryOptions, TagOptions, BandOptions, SpeedOptions):
     analysis: Annotated[
         Inputs,
         Option(
-            "Bill from this Trados XML or memoQ CSV analysis. INPUT then gives our count beside it."
+            "Bill from this Trados or memoQ analysis, or from a package or folder that holds some. "
+            "INPUT then gives our count beside it."
         ),
     ] = ()
+    paid: Annotated[
+        Inputs, Option("Earlier bills, or a folder of them. Work that they paid is not paid again.")
+    ] = ()
+    by: By = ()
+    check: Annotated[
+        bool, Option("Count each vendor's problems, as check finds them.", signed=False)
+    ] = False
+    glossary: GlossaryFiles = ()
     quote: Annotated[bool, Option("Price work not yet done: all that is not locked.")] = False
     pay_held: Annotated[bool, Option("Pay untouched drafts as if they were confirmed.")] = False
     offer: Annotated[
@@ -67,7 +90,24 @@ class PriceOptions(DeliveryOptions, TagOptions, BandOptions, SpeedOptions):
     write_rates: Annotated[
         PathLike | None,
         Option(
-            "Save the --fair discounts, or the --preset, as a rates file.",
+            "Save rates to fill in (.xlsx or .toml): the --preset, --rates or --fair ones.",
+            signed=False,
+            writes=True,
+        ),
+    ] = None
+    payables: Annotated[
+        PathLike | None,
+        Option(
+            "Save one row for each vendor and job, for the accounts (.xlsx or .csv).",
+            signed=False,
+            writes=True,
+        ),
+    ] = None
+    write_analysis: Annotated[
+        PathLike | None,
+        Option(
+            "Save each job's paid words by band as a Trados analysis, for a business system.",
+            "FOLDER",
             signed=False,
             writes=True,
         ),
@@ -79,12 +119,20 @@ class PriceOptions(DeliveryOptions, TagOptions, BandOptions, SpeedOptions):
     def has_work(self) -> bool:
         return bool(self.inputs or self.source or self.target)
 
+    @property
+    def advises(self) -> bool:
+        return self.fair or self.offer is not None
+
+    @property
+    def counts_problems(self) -> bool:
+        return bool(self.check or self.glossary or self.by)
+
     def sign(self, result: Result) -> None:
         """A bill names no file or person, as those differ between the two sides' machines."""
         for each in (result, *result.bills.values()):
             signature = self.signature()
             if "inputs" in each.signature:
-                modes = signature.keys() & {"before", "analysis", "quote", "pay_held"}
+                modes = signature.keys() & {"before", "paid", "analysis", "quote", "pay_held"}
                 signature = {k: v for k, v in signature.items() if k not in _IN_THE_HASHES}
                 signature |= dict.fromkeys(modes, "yes")
             each.signature = signature | each.signature

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from fnmatch import fnmatchcase
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from xliffeval.bands import OTHER_BANDS, tm_bands
 from xliffeval.errors import InputError, UsageError
@@ -16,6 +15,8 @@ from xliffeval.workflows.price.money import FULL, ZERO
 
 UNITS = ("word", "character", "hour")
 METRICS = ("fms", "pem", "ter")
+ASIAN_WORDS = ("characters", "gmx")
+REVISION = "revision"
 BEST_MATCH = 102
 ANY = "*"
 
@@ -42,6 +43,8 @@ class Terms:
     rate: Decimal
     currency: str | None
     minimum: Decimal
+    minimum_per_job: Decimal
+    asian_words: str | None
     edges: tuple[int, ...]
     bands: tuple[tuple[str, Decimal], ...]
     """Every band, best first, with its percent."""
@@ -62,6 +65,8 @@ class Rates:
     rate: Decimal | None = None
     currency: str | None = None
     minimum: Decimal | None = None
+    minimum_per_job: Decimal | None = None
+    asian_words: str | None = None
     matches: Sequence[Step] = ()
     bands: Mapping[str, Decimal] = field(default_factory=dict)
     """Those that are not a range of match rates."""
@@ -92,34 +97,29 @@ class Rates:
             vendors={vendor: change(own) for vendor, own in self.vendors.items()},
         )
 
-    def vendor_named(self, name: str) -> str | None:
-        """The vendor who has this name or alias, in any letter case."""
-        key = name.casefold()
-        for exact in (True, False):
-            found = [
-                vendor
-                for vendor, own in self.vendors.items()
-                for alias in map(str.casefold, (vendor, *own.aliases))
-                if (alias == key if exact else fnmatchcase(key, alias.replace("[", "[[]")))
-            ]
-            if len(set(found)) > 1:
-                said = "{name:q} fits the aliases of both {all:q}. Make one of them more exact."
-                both = [Person(found[0]), Person(found[-1])]
-                raise InputError(Notice("two vendors", said, name=Person(name), all=both))
-            if found:
-                return found[0]
-        return None
+    @property
+    def vendor_aliases(self) -> dict[str, Sequence[str]]:
+        return {vendor: own.aliases for vendor, own in self.vendors.items()}
+
+    def _layers(self, vendor: str | None, source: str | None, target: str | None) -> list["Rates"]:
+        """The general rates, the pair's, the vendor's and the vendor's pair's, in turn."""
+        layers = [self, *_fitting(self.pairs, source, target)]
+        if own := self.vendors.get(vendor or ""):
+            if own.currency and self.currency and own.currency != self.currency:
+                layers = [
+                    replace(layer, rate=None, minimum=None, minimum_per_job=None)
+                    for layer in layers
+                ]
+            layers += [own, *_fitting(own.pairs, source, target)]
+        return layers
+
+    def pays_revision(self, vendor: str | None, source: str | None, target: str | None) -> bool:
+        return any(REVISION in layer.bands for layer in self._layers(vendor, source, target))
 
     def terms(
         self, vendor: str | None, source: str | None, target: str | None, edges: Sequence[int]
     ) -> Terms:
-        """From the general rates, the pair's, the vendor's and the vendor's pair's, in turn."""
-        pair = Label(pair_label(source, target))
-        layers = [self, *_fitting(self.pairs, source, target)]
-        if own := self.vendors.get(vendor or ""):
-            if own.currency and self.currency and own.currency != self.currency:
-                layers = [replace(layer, rate=None, minimum=None) for layer in layers]
-            layers += [own, *_fitting(own.pairs, source, target)]
+        pair, layers = Label(pair_label(source, target)), self._layers(vendor, source, target)
         priced = next((layer for layer in reversed(layers) if layer.rate is not None), None)
         if priced is None or priced.rate is None or priced.unit is None:
             said = (
@@ -135,12 +135,13 @@ class Rates:
         every = [*tm_bands(edges), *OTHER_BANDS]
         # A flat MT rate agreed with one vendor is not undone by the general steps.
         mt = next((lay for lay in reversed(layers) if lay.metric or "mt" in lay.bands), self)
-        minimums = [layer.minimum for layer in layers if layer.minimum is not None]
         return Terms(
             unit=priced.unit,
             rate=priced.rate,
-            currency=(own and own.currency) or self.currency,
-            minimum=minimums[-1] if minimums else ZERO,
+            currency=_last(layers, "currency"),
+            minimum=_last(layers, "minimum") or ZERO,
+            minimum_per_job=_last(layers, "minimum_per_job") or ZERO,
+            asian_words=_last(layers, "asian_words"),
             edges=tuple(edges),
             bands=tuple((band, named.get(band, FULL)) for band in every),
             unnamed=tuple(band for band in every if band not in named),
@@ -148,6 +149,11 @@ class Rates:
             steps=_without_gaps(mt.steps, mt.metric) if mt.metric else (),
             pair_missed=any(_just_missed(layer.pairs, source, target) for layer in layers),
         )
+
+
+def _last(layers: Sequence[Rates], key: str) -> Any:
+    values = (getattr(layer, key) for layer in reversed(layers))
+    return next((value for value in values if value is not None), None)
 
 
 def band_edges(layers: Iterable[Rates], asked: Sequence[int]) -> list[int]:
@@ -207,11 +213,10 @@ def _fitting(pairs: Mapping[Pair, Rates], source: str | None, target: str | None
 
 
 def _just_missed(pairs: Mapping[Pair, Rates], source: str | None, target: str | None) -> bool:
-    """Rates for en-US do not cover en-GB, and memoQ's three-letter codes do not cover de."""
+    """Rates for en-US do not cover en-GB."""
 
     def alike(code: str, language: str | None) -> bool:
-        ours, theirs = primary(language or ""), primary(code)
-        return theirs in (ANY, ours) or len(theirs) > len(ours) > 0
+        return primary(code) in (ANY, primary(language or ""))
 
     near = any(all(map(alike, pair, (source, target))) for pair in pairs)
     return near and not _fitting(pairs, source, target)

@@ -1,4 +1,4 @@
-"""Reads a rates file, and refuses whatever in it could be a slip."""
+"""Checks the keys and figures of rates, and refuses whatever in them could be a slip."""
 
 import re
 import unicodedata
@@ -9,46 +9,43 @@ from itertools import pairwise
 from typing import Any
 
 from xliffeval.bands import OTHER_BANDS
-from xliffeval.errors import InputError, UsageError, XliffevalError, errors_about
-from xliffeval.files import PathLike
-from xliffeval.intake.documents import read_toml
+from xliffeval.errors import InputError, UsageError, XliffevalError
 from xliffeval.languages import language_tag, primary
 from xliffeval.notices import Excerpt, Label, Notice
 from xliffeval.workflows.price.money import decimals_of, rounded
-from xliffeval.workflows.price.rates import ANY, BEST_MATCH, METRICS, UNITS, Pair, Rates, Step
+from xliffeval.workflows.price.rates import (
+    ANY,
+    ASIAN_WORDS,
+    BEST_MATCH,
+    METRICS,
+    UNITS,
+    Pair,
+    Rates,
+    Step,
+)
 
 VERSION = 1
 MAX_PERCENT = 200
 MAX_AMOUNT = 10**9
 
-_PRICES = [*(f"per_{unit}" for unit in UNITS), "bands", *(f"mt_by_{name}" for name in METRICS)]
-_OF_VENDOR = [*_PRICES, "currency", "minimum", "pairs", "aliases"]
-_OF_FILE = [*_PRICES, "currency", "minimum", "pairs", "vendors", "version"]
+_MINIMUMS = ("minimum", "minimum_per_job")
+_PRICES = [
+    *(f"per_{unit}" for unit in UNITS),
+    *(*_MINIMUMS, "asian_words", "bands"),
+    *(f"mt_by_{name}" for name in METRICS),
+]
+_OF_VENDOR = [*_PRICES, "currency", "pairs", "aliases"]
+_OF_FILE = [*_PRICES, "currency", "pairs", "vendors", "version"]
 _PLACES = {
     "at the top of the file, above every [heading]": _OF_FILE,
     "directly under a [vendors.NAME] heading": _OF_VENDOR,
 }
-_RANGE = re.compile(r"(\d{1,3})\s*%?\s*(?:[-–—]\s*(\d{1,3})\s*%?|(\+))?", re.ASCII)
+RANGE = re.compile(r"(\d{1,3})\s*%?\s*(?:[-–—]\s*(\d{1,3})\s*%?|(\+))?", re.ASCII)
 _LANGUAGE = r"(\*|[a-z]{2,3}(?:[-_][a-z0-9]{2,8})*)"
 _PAIR = re.compile(rf"{_LANGUAGE}\s*(?:-?>|→)\s*{_LANGUAGE}", re.IGNORECASE)
 # Countries' codes and other slips that are no language's code, so that no file would fit them.
 _MEANT = {"cn": "zh", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "sp": "es", "ua": "uk"}
 _MEANT |= {"gb": "en", "us": "en", "ge": "de", "il": "he", "mx": "es", "rs": "sr", "vn": "vi"}
-_TOML_HINT = (
-    "Write each key once, numbers with a decimal point and no % sign, and text in quotes: single "
-    "ones if it holds a backslash."
-)
-
-
-def read_rates(path: PathLike) -> Rates:
-    try:
-        content = read_toml(path, Decimal)
-    except InputError as error:
-        if isinstance(error.__context__, OSError):
-            raise
-        raise InputError(Notice("rates", f"{{cause}} {_TOML_HINT}", cause=error.notice)) from error
-    with errors_about(path):
-        return parse_rates(content)
 
 
 def slip(key: str, template: str, value: Any = "", other: str = "") -> XliffevalError:
@@ -69,11 +66,19 @@ def parse_rates(content: Mapping[str, Any]) -> Rates:
             if (other := owners.setdefault(name.casefold(), vendor)) != vendor:
                 said = "and {other} both go by {value}. Keep it for one."
                 raise slip(f"vendors.{vendor}", said, name, f"vendors.{other}")
-    for where, own in (("", rates), *((f"vendors.{v}.", own) for v, own in rates.vendors.items())):
-        decimals = decimals_of(own.currency or rates.currency)
-        if own.minimum and own.minimum != rounded(own.minimum, decimals):
-            raise slip(f"{where}minimum", "is {value}, finer than the currency.", own.minimum)
+    _check_minimums(rates, "", None)
     return rates
+
+
+def _check_minimums(rates: Rates, where: str, currency: str | None) -> None:
+    currency = rates.currency or currency
+    for key in _MINIMUMS:
+        if (least := getattr(rates, key)) and least != rounded(least, decimals_of(currency)):
+            raise slip(f"{where}{key}", "is {value}, finer than the currency.", least)
+    for pair, own in rates.pairs.items():
+        _check_minimums(own, f"{where}pairs.{'>'.join(pair).lower()}.", currency)
+    for vendor, own in rates.vendors.items():
+        _check_minimums(own, f"vendors.{vendor}.", currency)
 
 
 def number(value: Any, key: str) -> Decimal:
@@ -143,8 +148,12 @@ def _section(table: Any, where: str, known: Collection[str]) -> Rates:
                 found |= {"metric": key.removeprefix("mt_by_"), "steps": steps}
         elif key == "bands":
             found["matches"], found["bands"] = _grid(value, path, OTHER_BANDS, BEST_MATCH)
-        elif key == "minimum":
+        elif key in _MINIMUMS:
             found[key] = number(value, path)
+        elif key == "asian_words":
+            found[key] = str(value).strip().lower()
+            if found[key] not in ASIAN_WORDS:
+                raise slip(path, f"is {{value:q}}. Write {' or '.join(ASIAN_WORDS)}.", value)
         elif key == "currency":
             found[key] = currency_code(value, path)
         elif key == "aliases":
@@ -174,7 +183,9 @@ def _pairs(table: Any, where: str) -> dict[Pair, Rates]:
     pairs = {}
     for name, path, own in _entries(table, where):
         if not (codes := _PAIR.fullmatch(name)):
-            raise slip(path, f'is not a language pair. Write it as "en>de", with {ANY} for any.')
+            raise slip(
+                path, f'is not a language pair. Write codes, as in "en>de", with {ANY} for any.'
+            )
         for code in codes.groups():
             if meant := _MEANT.get(primary(code)):
                 raise slip(path, f"has {{value}}, no language's code. Did you mean {meant}?", code)
@@ -190,15 +201,15 @@ def _grid(
     ranges: list[tuple[Step, str]] = []
     named = {}
     for name, path, value in _entries(table, where):
-        ends = _RANGE.fullmatch(name)
-        if not ends and name.lower() not in names:
+        ends, band = RANGE.fullmatch(name), _spelling(name).replace("_", "-")
+        if not ends and band not in names:
             raise _unknown(name, path, [*names, "a whole number, or a range such as 85-94"])
         percent = number(value, path)
         if 0 < percent < 1 or percent > MAX_PERCENT:
             said = "is {value}. Write the percent that is paid, such as 70: 0, or from 1 to "
             raise slip(path, f"{said}{MAX_PERCENT}.", value)
         if not ends:
-            named[name.lower()] = percent
+            named[band] = percent
             continue
         low, high = int(ends[1]), best if ends[3] else int(ends[2] or ends[1])
         if not low <= high <= best:

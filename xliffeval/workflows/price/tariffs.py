@@ -11,13 +11,13 @@ from xliffeval.notices import Excerpt, File, Notice
 from xliffeval.settings import Settings
 from xliffeval.workflows.price.hours import longest_pace, with_hours
 from xliffeval.workflows.price.money import plain
-from xliffeval.workflows.price.payable import IS_HELD
+from xliffeval.workflows.price.payable import AGREEMENT, IS_HELD
 from xliffeval.workflows.price.rates import Rates, Terms
 
 EDITS_UNKNOWN = "edits unknown"
 _PRICED_BY = (
     *("_row", "file", "id", "excluded", "_paid", "_origin", "_match", "_repeated", "_untouched"),
-    *("words", "_characters", "seconds", "fms", "pem", "ter"),
+    *("words", "_character_words", "_characters", "seconds", "fms", "pem", "ter"),
 )
 
 
@@ -40,9 +40,21 @@ class Work:
         return {n: self.agreements[n] for n in self.rows["_agreement"].drop_nulls().unique().sort()}
 
 
+@dataclass(frozen=True)
+class Pricing:
+    """All that is the same for a run's bills."""
+
+    rates: Rates
+    settings: Settings
+    unfinished: bool
+    """The work is quoted, or counted by an analysis, so its edits and hours are unknown."""
+
+    def priced(self, table: pl.DataFrame) -> Work:
+        return with_tariffs(table, self.rates, self.settings, self.unfinished)
+
+
 def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: bool) -> Work:
-    keys = ["vendor", "source_lang", "target_lang"]
-    table = table.drop("step", strict=False).with_row_index("_row")
+    table = table.drop("step", "_row", strict=False).with_row_index("_row")
     priced = pl.col("_paid") | IS_HELD
     if table["vendor"].count():
         priced &= pl.col("vendor").is_not_null()
@@ -55,9 +67,11 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
     }
     parts = [pl.DataFrame(schema=columns)]
     # An archive's rows are not copied whole just to be priced.
-    needed = table.select(name for name in table.columns if name in (*keys, *_PRICED_BY))
+    needed = table.select(name for name in table.columns if name in (*AGREEMENT, *_PRICED_BY))
     groups = (
-        needed.filter(priced).sort(keys, maintain_order=True).group_by(keys, maintain_order=True)
+        needed.filter(priced)
+        .sort(AGREEMENT, maintain_order=True)
+        .group_by(AGREEMENT, maintain_order=True)
     )
     for (vendor, source, target), rows in groups:
         terms = rates.terms(vendor, source, target, settings.edges)
@@ -70,13 +84,50 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
                 _refuse_unknown(rows, "words", "word count")
             rows = with_hours(rows, settings.outliers)
         else:
-            rows = rows.with_columns(_quantity="words" if terms.unit == "word" else "_characters")
+            rows = rows.with_columns(_quantity=_counted(rows, terms))
         _refuse_unknown(rows, "_quantity", "source" if terms.unit == "character" else "word count")
         parts.append(rows.select(pl.col(name).cast(kind) for name, kind in columns.items()))
         agreements.append(Agreement(vendor, pair_label(source, target), terms))
     found = table.select("_row").join(pl.concat(parts), "_row", "left", maintain_order="left")
     found = found.with_columns(band=pl.coalesce("band", table["band"])).drop("_row")
     return Work(table.drop(found.columns, strict=False).hstack(found), agreements)
+
+
+def _counted(rows: pl.DataFrame, terms: Terms) -> pl.Expr:
+    if terms.unit == "character":
+        return pl.col("_characters")
+    if terms.asian_words == "characters" and "_character_words" in rows:
+        return pl.coalesce("_character_words", "words")
+    return pl.col("words")
+
+
+def refuse_unspaced(work: Work) -> None:
+    """Counts of a language without spaces differ threefold, so the rates must name one."""
+    if "_character_words" not in work.rows:
+        return
+    unspaced = pl.col("_character_words").is_not_null()
+    # A Japanese name in an English sentence changes little.
+    is_mostly = pl.col("_character_words").sum() > 1.25 * pl.col("words").filter(unspaced).sum()
+    found = (
+        work.rows.lazy()
+        .filter(pl.col("_agreement").is_not_null())
+        .group_by("_agreement", "file", maintain_order=True)
+        .agg(
+            is_unspaced=is_mostly & (unspaced.mean() > 0.25),
+            gmx=pl.col("words").sum(),
+            characters=pl.coalesce("_character_words", "words").sum(),
+        )
+    )
+    for row in found.filter("is_unspaced").collect().to_dicts():
+        terms = work.agreements[row["_agreement"]].terms
+        if terms.unit == "word" and not terms.asian_words:
+            said = (
+                "{name}: the source has no spaces between words, so the rates must say what is "
+                'paid: per_character, or asian_words = "characters" ({characters:,.0f} words, as '
+                'Trados counts), or asian_words = "gmx" ({gmx:,.0f} words). With --per-word, pass '
+                "--asian-words."
+            )
+            raise InputError(Notice("unspaced", said, name=File(row.pop("file")), **row))
 
 
 def with_percents(rows: pl.DataFrame, terms: Terms, flat: bool = False) -> pl.DataFrame:

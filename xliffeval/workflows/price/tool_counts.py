@@ -1,5 +1,6 @@
 """Bills from a CAT tool's own analysis, with our count of the same files beside it."""
 
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,18 +11,20 @@ import polars as pl
 from xliffeval.bands import LOCKED, tm_bands
 from xliffeval.columns import SCHEMA, Column, columns_for
 from xliffeval.errors import InputError, errors_about
-from xliffeval.formats.analyses import Count, read_analysis
+from xliffeval.formats.analyses import Analysis, Count, is_analysis, read_analysis
+from xliffeval.intake.packages import PACKAGES
 from xliffeval.languages import language_tag, same_language
 from xliffeval.notices import File, Notice, about
 from xliffeval.result import Result, Row, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.figures import known_sum
-from xliffeval.workflows.price.bill import add_up
-from xliffeval.workflows.price.statement import amounts
+from xliffeval.workflows.price.archives import files_in, unpacked
+from xliffeval.workflows.price.bill import Bill
+from xliffeval.workflows.price.findings import amounts
 from xliffeval.workflows.price.tariffs import Work
 
-_FACTS = ("vendor", "source_lang", "target_lang")
-_KEPT = ("file", "document", "id", *_FACTS, "translator", "seconds", "words")
+_FACTS = ("vendor", "job", "source_lang", "target_lang")
+_KEPT = ("file", "document", "id", *_FACTS, "stage", "translator", "seconds", "words", "modified")
 _ROWS = {
     **{name: SCHEMA[name] for name in _KEPT},
     **dict.fromkeys(("band", "excluded", "_origin"), pl.String()),
@@ -30,6 +33,7 @@ _ROWS = {
     **dict.fromkeys(("_paid", "_repeated"), pl.Boolean()),
 }
 _CAT_SUFFIX = re.compile(r"(_[a-z]{3}(-\w+)?\.mq|\.sdl|\.mq|\.m|\.)(xliff|xlf)$")
+_SUFFIXES = (".xml", ".csv", *PACKAGES)
 _TRADOS_REPORT = re.compile(r" ([a-z]{2,3}-[\w-]+?)_[a-z]{2,3}-")
 _COLUMNS = [
     *columns_for("vendor", "file", "band"),
@@ -39,32 +43,55 @@ _COLUMNS = [
 ]
 
 
-def read_counts(paths: Sequence[str], settings: Settings, warnings: list[Notice]) -> pl.DataFrame:
+def analysis_files(given: Sequence[str]) -> list[Path]:
+    return [path for name in given for path in files_in(name, _SUFFIXES)]
+
+
+def _analyses(given: Sequence[str], warnings: list[Notice]) -> Iterator[tuple[str, Analysis]]:
+    for path in analysis_files(given):
+        members = list(unpacked(path, _SUFFIXES))
+        if [name for name, _ in members] != [str(path)]:
+            members = [(name, content) for name, content in members if is_analysis(content)]
+        if not members:
+            said = "it holds no Trados analysis. Run Analyze Files, and save its report as XML."
+            raise InputError(about(path, Notice("no analysis", said)))
+        for name, content in members:
+            notes: list[str] = []
+            with errors_about(name):
+                analysis = read_analysis(io.BytesIO(content), notes)
+            warnings += [about(name, note) for note in notes]
+            yield name, analysis
+
+
+def read_counts(given: Sequence[str], settings: Settings, warnings: list[Notice]) -> pl.DataFrame:
     """One row for each file and category, shaped like segments that are ready for pricing."""
     rows: list[Row] = []
-    seen: dict[tuple[str, str | None], str] = {}
-    for path in paths:
-        notes: list[str] = []
-        with errors_about(path), Path(path).open("rb") as stream:
-            counts = read_analysis(stream, notes)
-        files = {(count.file, count.target_lang): path for count in counts}
+    seen: dict[tuple[str | None, ...], str] = {}
+    wanted = settings.target_lang and language_tag(settings.target_lang)
+    for name, analysis in _analyses(given, warnings):
+        # Only an analysis that we wrote says whose work it counts.
+        owner = (analysis.vendor, analysis.job) if analysis.vendor else ()
+        files = {(count.file, count.target_lang, *owner): name for count in analysis.counts}
         if again := next((file for file in files if file in seen), None):
             said = "{analyses} both count {file}, which would be paid twice. Pass the final one."
-            both = [File(seen[again]), File(path)]
+            both = [File(seen[again]), File(name)]
             raise InputError(Notice("paid twice", said, analyses=both, file=File(again[0])))
         seen |= files
-        warnings += [about(path, note) for note in notes]
         # Trados gives the source language only in the report's name.
-        in_name = _TRADOS_REPORT.search(Path(path).name)
-        code = settings.source_lang or (in_name[1] if in_name else None)
-        source = code and language_tag(code)
-        wanted = settings.target_lang and language_tag(settings.target_lang)
-        for count in counts:
+        in_name = _TRADOS_REPORT.search(Path(name).name)
+        source = settings.source_lang or analysis.source_lang or (in_name and in_name[1])
+        facts = {
+            "source_lang": source and language_tag(source),
+            "vendor": (settings.vendor or "").strip() or analysis.vendor,
+            "job": analysis.job,
+        }
+        for count in analysis.counts:
             target = language_tag(count.target_lang) if count.target_lang else wanted
             if same_language(target, wanted):
-                rows.append(_row(count) | {"source_lang": source, "target_lang": target})
+                rows.append(_row(count) | facts | {"target_lang": target})
     if not rows:
-        raise InputError(f"{', '.join(paths)}: nothing here is in {settings.target_lang}.")
+        said = "{files}: no analysis is here, or none in the language of --target-lang."
+        raise InputError(Notice("no analysis", said, files=list(map(File, given))))
     locked = pl.col("_origin") == "locked"
     return pl.DataFrame(rows, _ROWS).with_columns(
         excluded=pl.when(locked).then(pl.lit(LOCKED)), _paid=~locked, _repeated=False
@@ -178,7 +205,7 @@ def _differences(rows: pl.DataFrame, ours: Work) -> Iterator[Notice]:
         return
     said = "Where the analysis has {theirs:#word}, we count {ours:,.0f}, which would pay {amount}."
     words = {"theirs": compared["analysis_words"].sum(), "ours": compared["words"].sum()}
-    yield Notice("our count", said, amount=amounts(add_up(ours)[0][0].rows), **words)
+    yield Notice("our count", said, amount=amounts(Bill(ours).totals), **words)
     if undone := ours.rows.filter("_paid", ~pl.col("_delivered"))["words"].sum():
         said = (
             "{words:#word} in these files are untranslated or untouched drafts, and are billed all "

@@ -1,0 +1,97 @@
+"""Reads the receipts out of earlier bills, and leaves out the work that they paid."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from xliffeval.errors import InputError
+from xliffeval.formats.lines import to_text
+from xliffeval.intake.labels import is_excluded
+from xliffeval.notices import File, Notice
+from xliffeval.workflows.price import receipts
+from xliffeval.workflows.price.archives import files_in, unpacked
+from xliffeval.workflows.price.columns import RECEIPT
+from xliffeval.workflows.price.payable import IS_HELD, PAID_BEFORE
+
+PAY_AGAIN = "pay_again"
+"""The label that overrules an earlier bill."""
+
+_SUFFIXES = (".json", ".html", ".xlsx", ".csv", ".tsv", ".jsonl", ".parquet", ".zip")
+_MARKS = re.compile(rf"{receipts.PREFIX}([\w-]*)", re.ASCII)
+_WITHOUT = (
+    "{files}: no receipt of paid work is in it, as in a quote, in payables, or in a bill of an "
+    "earlier version or of an analysis alone. If it is a bill, make it again from its deliveries."
+)
+
+
+@dataclass
+class EarlierBills:
+    marks: pl.DataFrame
+    paths: list[Path]
+    warnings: list[Notice] = field(default_factory=list)
+
+
+def read_bills(given: Sequence[str]) -> EarlierBills:
+    marks, paths, without = [], [], []
+    for name in given:
+        for path in files_in(name, _SUFFIXES):
+            if found := list(_receipts(path)):
+                marks += found
+                paths.append(path.resolve())
+            elif Path(name).is_dir():
+                without.append(File(path.name))
+            else:
+                raise InputError(Notice("no receipt", _WITHOUT, files=[File(name)]))
+    warnings = [Notice("no receipt", _WITHOUT, files=without)] if without else []
+    if without and not paths:
+        raise InputError(warnings[0])
+    return EarlierBills(receipts.unspelled(marks), paths, warnings)
+
+
+def _receipts(path: Path) -> Iterator[str]:
+    for name, content in unpacked(path, (*_SUFFIXES, ".xml")):
+        try:
+            found = _MARKS.findall(_text(content))
+        except (pl.exceptions.PolarsError, InputError):
+            found = None
+        if found is None or any(len(marks) % receipts.SPELLED for marks in found):
+            said = "{file}: the bill is cut off or damaged. Pass another copy or format of it."
+            raise InputError(Notice("damaged", said, file=File(name)))
+        yield from found
+
+
+def _text(content: bytes) -> str:
+    if content.startswith(b"PAR1"):
+        rows = pl.scan_parquet(io.BytesIO(content)).select(pl.col(f"^{RECEIPT.key}$"))
+        return rows.collect().write_csv()
+    return to_text(content)
+
+
+def without_paid(table: pl.DataFrame, marks: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
+    """Sets aside what was paid before, and adds `_by_text` and `_other_vendor` to say how."""
+    due = pl.col("_paid") | IS_HELD
+    if PAY_AGAIN in table:
+        due &= ~pl.lit(table.select(exclude=PAY_AGAIN).select(is_excluded()).to_series())
+    facts = table.select(due=due, copy=receipts.COPY)
+    places = facts["due"].arg_true()
+    found = receipts.recognized(marks[places], facts["copy"][places], earlier)
+    found = found.select(
+        _row=pl.lit(places).gather("row"),
+        _by_text=~pl.col("by_identity"),
+        _other_vendor=~pl.col("same_vendor"),
+    )
+    was_paid = pl.col("_by_text").is_not_null()
+    return (
+        table.drop("_by_text", "_other_vendor", strict=False)
+        .with_row_index("_row")
+        .join(found, "_row", "left", maintain_order="left")
+        .with_columns(
+            _paid=pl.col("_paid") & ~was_paid,
+            excluded=pl.when(was_paid).then(pl.lit(PAID_BEFORE)).otherwise("excluded"),
+        )
+        .drop("_row")
+    )

@@ -1,0 +1,241 @@
+"""What a bill says in words: what is owed, what is not paid and why, and how work was priced."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import pairwise
+from typing import Any
+
+import polars as pl
+
+from xliffeval.bands import DONE_BEFORE, LABELLED, OTHER_BANDS, UNTOUCHED
+from xliffeval.notices import File, Label, Notice, Person, counted
+from xliffeval.result import Row
+from xliffeval.settings import Settings
+from xliffeval.workflows.price.bill import Bill, grouped
+from xliffeval.workflows.price.earlier_bills import PAY_AGAIN
+from xliffeval.workflows.price.hours import ALWAYS_PAID_SECONDS, CAPPED, ESTIMATED, longest_pace
+from xliffeval.workflows.price.money import ZERO, plain, spelled
+from xliffeval.workflows.price.payable import HELD, NO_REVISER, NO_REVISION_RATE, PAID_BEFORE
+from xliffeval.workflows.price.tariffs import EDITS_UNKNOWN, Work
+
+_OLD_AFTER_DAYS = 31
+_TOLD_ELSEWHERE = (*HELD, DONE_BEFORE, PAID_BEFORE, NO_REVISER, NO_REVISION_RATE)
+
+
+def amounts(rows: Sequence[Row], key: str = "amount") -> str:
+    """Their sum, for each currency."""
+    sums: dict[str | None, Decimal] = defaultdict(Decimal)
+    for row in rows:
+        if row[key] or row["segments"]:
+            sums[row["currency"]] += row[key] or ZERO
+    return " and ".join(spelled(amount, currency) for currency, amount in sums.items())
+
+
+def volume(rows: Sequence[Row]) -> str:
+    segments = counted(sum(row["segments"] or 0 for row in rows), "segment")
+    words = [row["words"] for row in rows]
+    return segments if None in words else f"{counted(sum(words), 'word')} in {segments}"
+
+
+def _named(rows: Sequence[Row], key: str) -> list[File | Person]:
+    kind = Person if key == "vendor" else File
+    return [kind(name) for name in dict.fromkeys(row[key] for row in rows) if name]
+
+
+def _about(kind: str, template: str, lines: Sequence[Row], **values: Any) -> Iterator[Notice]:
+    """Nothing if there are no such lines."""
+    if lines:
+        yield Notice(kind, template, volume=volume(lines), amount=amounts(lines), **values)
+
+
+def owed(bill: Bill, quote: bool, is_settled: bool) -> Notice:
+    """With `is_settled`, some work is here that is not paid again."""
+    paid = [total for total in bill.totals if total["segments"]]
+    if not paid:
+        hint = "" if quote or is_settled else " To price work not yet done, pass --quote."
+        return Notice("nothing owed", f"Nothing is to be paid.{hint}")
+    vendors = _named(paid, "vendor")
+    whom = {0: "", 1: " to {vendors:q}"}.get(len(vendors), " to {count:#vendor}")
+    said = f"{{amount}} {'will be' if quote else 'is'} owed{whom}, for {{volume}}."
+    return next(_about("owed", said, paid, vendors=vendors, count=len(vendors)))
+
+
+def minimums(bill: Bill) -> Iterator[Notice]:
+    if small := [job for job in bill.jobs if job["charged"] > job["work"]]:
+        names = _named(small, "job")
+        said = (
+            "The minimum for a job applies to {count:#job}" + (" ({jobs})" if names else "")
+        ) + ": {amount} in place of {work}."
+        values = {"amount": amounts(small, "charged"), "work": amounts(small, "work")}
+        yield Notice("job minimum", said, count=len(small), jobs=names, **values)
+    whose = " of {vendors:q}" if len(bill.totals) > 1 else ""
+    said = f"The work{whose} comes to {{work}}, so the minimum charge of {{amount}} applies."
+    raised = {job["vendor"] for job in bill.jobs if job["amount"] > job["charged"]}
+    for total in ([total] for total in bill.totals if total["vendor"] in raised):
+        values = {"work": amounts(total, "work")}
+        yield from _about("minimum", said, total, vendors=_named(total, "vendor"), **values)
+
+
+def with_amounts_held(history: Sequence[Notice], bill: Bill) -> Iterator[Notice]:
+    """History knows the words that it holds, and the bill what they would pay."""
+    held = grouped(bill.held, "file", "excluded")
+    for said in history:
+        if said.kind == "held" and (lines := held[said.values["file"], said.values["reason"]]):
+            yield Notice("held", "Held: {amount}. {cause}", amount=amounts(lines), cause=said)
+        else:
+            yield said
+
+
+def held_in_doubt(history: Sequence[Notice], bill: Bill) -> Iterator[Notice]:
+    """For a vendor's own bill, from which what History says of other people's files is kept."""
+    told = {said.values["file"] for said in history if said.kind == "held"}
+    doubted = [line for line in bill.held if line["excluded"] != UNTOUCHED]
+    for reason, lines in grouped((d for d in doubted if d["file"] not in told), "excluded").items():
+        said = f"Held until it is settled ({reason}): {{amount}}, for {{volume}} of {{files}}."
+        yield from _about("held", said, lines, files=_named(lines, "file"))
+
+
+def held_drafts(bill: Bill, unpaid: Sequence[Row]) -> Iterator[Notice]:
+    if held := grouped(unpaid, "reason")[UNTOUCHED]:
+        worth = amounts(grouped(bill.held, "excluded")[UNTOUCHED])
+        value = " Confirmed as they are, they would pay {amount}." if worth else ""
+        said = (
+            f"Held: {{volume}} of pre-translation that nobody edited or confirmed, in {{files}}."
+            f"{value} If they were checked, confirm them in the CAT tool, or agree on --pay-held."
+        )
+        yield Notice(
+            "held drafts", said, volume=volume(held), amount=worth, files=_named(held, "file")
+        )
+
+
+def unpaid_revision(unpaid: Sequence[Row]) -> Iterator[Notice]:
+    if rows := grouped(unpaid, "reason")[NO_REVISION_RATE]:
+        vendors = _named(rows, "vendor")
+        said = (
+            "Not paid, as the rates name no rate for revision: {volume} revised"
+            + (" by {vendors:q}" if vendors else "")
+            + " in {files}. To pay it, set revision among the bands, as a percent of the rate."
+        )
+        files = _named(rows, "file")
+        yield Notice("no revision rate", said, volume=volume(rows), vendors=vendors, files=files)
+
+
+def unnamed_revision(unpaid: Sequence[Row]) -> Iterator[Notice]:
+    if rows := grouped(unpaid, "reason")[NO_REVISER]:
+        said = (
+            "Not paid, as the files do not name the reviser: {volume} revised in {files}. Give "
+            "the file its vendor with --labels, or pass --vendor-from folder."
+        )
+        yield Notice("no reviser", said, volume=volume(rows), files=_named(rows, "file"))
+
+
+def paid_before(work: Work) -> Iterator[Notice]:
+    if "_by_text" not in work.rows:
+        return
+    rows = (
+        work.rows.lazy()
+        .filter(pl.col("excluded") == PAID_BEFORE)
+        .group_by("file", "_by_text", "_other_vendor", maintain_order=True)
+        .agg(segments=pl.len(), words=pl.col("words").sum())
+        .collect()
+        .to_dicts()
+    )
+    new = f"If it is new work, give the file the label {PAY_AGAIN} = true in --labels."
+    for kind, found, said in (
+        ("already paid", rows, "Already paid, on the bills in --paid: {volume}, in {files}."),
+        (
+            "paid to another",
+            [row for row in rows if row["_other_vendor"]],
+            "An earlier bill paid {volume} of {files} to a vendor of another name. If this is "
+            f"its revision, pass the earlier delivery too. {new}",
+        ),
+        (
+            "paid by its text",
+            [row for row in rows if row["_by_text"] and not row["_other_vendor"]],
+            f"Only its text shows that an earlier bill paid {{volume}} of {{files}}. {new}",
+        ),
+    ):
+        if found:
+            yield Notice(kind, said, volume=volume(found), files=_named(found, "file"))
+
+
+def old_jobs(bill: Bill) -> Iterator[Notice]:
+    """For a bill that knows no earlier ones."""
+    dated = [job for job in bill.jobs if job["segments"] and job["last"] and job["job"]]
+    days = [date.fromisoformat(job["last"]) for job in dated]
+    newest = max(days, default=date.min)
+    old = [
+        job for job, day in zip(dated, days, strict=True) if (newest - day).days > _OLD_AFTER_DAYS
+    ]
+    said = (
+        "Work on {jobs} ended over a month before the newest job's, and pays {amount}. If earlier "
+        "bills may hold it, pass them with --paid."
+    )
+    yield from _about("old jobs", said, old, jobs=_named(old, "job"))
+
+
+def not_paid(unpaid: Sequence[Row]) -> Iterator[Notice]:
+    """The reasons that have no finding of their own."""
+    for reason, rows in sorted(grouped(unpaid, "reason").items()):
+        if reason not in _TOLD_ELSEWHERE:
+            name = "excluded by a label" if reason == LABELLED else reason
+            yield Notice("unpaid", f"Not paid, as {name}: {{volume}}.", volume=volume(rows))
+
+
+def how_priced(bill: Bill, settings: Settings, quote: bool) -> Iterator[Notice]:
+    work, lines = bill.work, [line for line in bill.lines if "file" in line]
+    steps, bands = grouped(lines, "step"), grouped(lines, "band")
+    remedy = (
+        "The files in --before do not show it either."
+        if settings.before
+        else "To find out, pass the files as they were sent out, with --before."
+    )
+    said = "The edits to the MT are unknown for {volume}, which pay the flat mt rate: {amount}. "
+    yield from _about("edits unknown", said + remedy, steps[EDITS_UNKNOWN])
+    if quote and any(found.terms.metric for found in work.used.values()):
+        said = "MT is quoted at the flat mt rate. The bill will go by how much of it is edited."
+        yield from _about("flat quote", said, bands["mt"])
+    said = "The files do not say what was on offer for {volume} (band unknown): {amount}. "
+    unknown = [line for line in bands["unknown"] if line["unit"] != "hour"]
+    yield from _about("band unknown", said + remedy, unknown)
+    yield from _about(
+        "breaks cut",
+        "Not paid, as breaks: {hours:,.2f} hours in {segments:#segment} left open. A segment pays "
+        "up to {pace:g} seconds a word or {minutes} minutes, whichever is more; --outliers changes "
+        "that.",
+        steps[CAPPED],
+        hours=work.rows["_cut"].sum(),
+        segments=sum(line["segments"] for line in steps[CAPPED]),
+        pace=longest_pace(settings.outliers),
+        minutes=ALWAYS_PAID_SECONDS // 60,
+    )
+    yield from _about(
+        "untimed",
+        "No time was recorded for {volume}. They are paid at the pace of the timed work: "
+        "{hours:,.2f} hours, {amount}.",
+        steps[ESTIMATED],
+        hours=sum(line["quantity"] for line in steps[ESTIMATED]),
+    )
+
+
+def missed_pairs(work: Work) -> Iterator[Notice]:
+    if pairs := sorted({found.pair for found in work.used.values() if found.terms.pair_missed}):
+        said = (
+            "A language pair in the rates resembles {pairs}, but has other codes and was not "
+            "applied. If it should be, write it with the plain languages, as in en>de."
+        )
+        yield Notice("pair missed", said, pairs=list(map(Label, pairs)))
+
+
+def unnamed_bands(work: Work) -> Iterator[Notice]:
+    """A better match that pays in full, while a worse one does not, was probably forgotten."""
+    said = "The rates do not name the band {band}, so it pays 100%, although {worse} pays {pays}%."
+    billed = set(work.rows.select(pl.col("_agreement", "band").filter("_paid")).unique().rows())
+    for key, agreement in work.used.items():
+        terms = agreement.terms
+        matches = [band for band in terms.bands if band[0] not in OTHER_BANDS]
+        for (better, full), (worse, percent) in pairwise(matches):
+            if better in terms.unnamed and (key, better) in billed and percent < full:
+                yield Notice("band unnamed", said, band=better, worse=worse, pays=plain(percent))

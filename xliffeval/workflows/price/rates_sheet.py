@@ -1,0 +1,290 @@
+"""Reads rates as agencies keep them in a spreadsheet: a row for each vendor and language pair.
+
+The rows become the mapping that a TOML file gives, so both go through the same checks.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from difflib import get_close_matches
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias
+
+from xliffeval.bands import OTHER_BANDS
+from xliffeval.errors import InputError, WrongKindError
+from xliffeval.formats.lines import to_text
+from xliffeval.formats.tables.headers import HEADER_WITHIN
+from xliffeval.formats.tables.workbook import sheets
+from xliffeval.notices import Label, Notice
+from xliffeval.workflows.price.rates import ANY, METRICS, UNITS, Rates
+from xliffeval.workflows.price.rates_file import RANGE, parse_rates, slip
+
+Grid: TypeAlias = Sequence[Sequence[str]]
+
+_HEADERS = {
+    "vendor": "(vendor|supplier|translator|linguist|freelancer|resource)( name)?|name",
+    "aliases": "alias(es)?|logins?",
+    "source": "source( lang(uage)?)?|from",
+    "target": "target( lang(uage)?)?|to",
+    "pair": "(language )?(pair|combination)|languages",
+    "rate": "(base |full |unit )?(rate|price)",
+    "unit": "unit|per",
+    **{f"per_{unit}": f"(rate |price )?(per |/ ?){unit}|{unit}(ly)? rate" for unit in UNITS},
+    "currency": "currency",
+    "minimum": "min(imum)?( charge| fee)?( per bill)?",
+    "minimum_per_job": "min(imum)?( charge| fee)? per job|job minimum",
+    "asian_words": "asian words",
+    "bands.102": "perfect ?match(es)?",
+    "bands.101": "(in )?context( match(es)?)?|cm|ice",
+    "bands.repetition": "repetitions?|reps?",
+    "bands.mt": "mt|mtpe|machine translation",
+    "bands.scratch": "scratch|new( words)?|no match",
+    "bands.non-translatable": "non ?translatables?",
+    "bands.revision": "revision",
+    "bands.unknown": "unknown",
+}
+_REMARKS = re.compile(r"^#|\b(notes?|comments?|remarks?|e ?mail|phone|id|no|number|date|since)\b")
+_EVERY = re.compile(r"\*|\(?(all|any|default|general)( \w+)?\)?", re.IGNORECASE)
+_OF_VENDOR = ("currency", "aliases")
+
+
+class Cell(NamedTuple):
+    text: str
+    place: str
+    """As messages name it."""
+
+
+@dataclass
+class _Agreed:
+    """The mapping so far, and the cell that each of its keys came from."""
+
+    content: dict[str, Any] = field(default_factory=dict)
+    cells: dict[str, Cell] = field(default_factory=dict)
+    rows: dict[tuple[str, ...], Cell] = field(default_factory=dict)
+    vendors: dict[str, str] = field(default_factory=dict)
+
+    def add_row(self, row: dict[str, Cell]) -> None:
+        first = next(iter(row.values()))
+        vendor = self._vendor(row.pop("vendor", None), first)
+        pair = _pair(row)
+        section = [*vendor, *(["pairs", pair.text] if pair else [])]
+        if (earlier := self.rows.setdefault(tuple(section), first)) is not first:
+            said = "is in a second row for the vendor and languages of {other}. Keep one row."
+            raise slip(first.place, said, other=earlier.place)
+        self._table(section)
+        self.cells.setdefault(".".join(section), pair or first)
+        _name_unit(row)
+        for key, cell in row.items():
+            if key.startswith(("per_", "minimum")):
+                _check_amount(cell)
+            self._set([*(vendor if key in _OF_VENDOR else section), *key.split(".")], cell)
+
+    def _vendor(self, cell: Cell | None, first: Cell) -> list[str]:
+        if cell is None and self.vendors:
+            said = f"is in a row with no vendor. Repeat the name, or write {ANY} for everybody."
+            raise slip(first.place, said)
+        if cell is None or _EVERY.fullmatch(cell.text):
+            return []
+        section = ["vendors", self.vendors.setdefault(cell.text.casefold(), cell.text)]
+        self.cells.setdefault(".".join(section), cell)
+        return section
+
+    def _table(self, keys: Sequence[str]) -> dict[str, Any]:
+        table = self.content
+        for key in keys:
+            table = table.setdefault(key, {})
+        return table
+
+    def _set(self, keys: Sequence[str], cell: Cell) -> None:
+        table, key = self._table(keys[:-1]), keys[-1]
+        self.cells.setdefault(".".join(keys[:-1]), cell)
+        earlier = self.cells.setdefault(".".join(keys), cell)
+        if key == "aliases":
+            names = filter(None, map(str.strip, re.split(r"[;,\n]", cell.text)))
+            table[key] = list(dict.fromkeys([*table.get(key, ()), *names]))
+        elif earlier.text.casefold() != cell.text.casefold():
+            said = (
+                "is {value}, unlike {other}. For a second currency, give the vendor a second name."
+            )
+            raise slip(cell.place, said, cell.text, earlier.place)
+        else:
+            table[key] = cell.text
+
+    def rates(self) -> Rates:
+        try:
+            return parse_rates(self.content)
+        except InputError as error:
+            places = {key: Label(cell.place) for key, cell in self.cells.items()}
+            raise InputError(error.notice.with_private(lambda key: places.get(key, key))) from error
+
+
+def read_sheet(data: bytes, is_workbook: bool) -> Rates:
+    grids = _worksheets(data) if is_workbook else {"": _delimited(data)}
+    found = {name: at for name, grid in grids.items() if (at := _header_row(grid)) is not None}
+    if not found:
+        said = (
+            "it holds no rates. A row must name the columns, such as Vendor, Source, Target, Rate "
+            "and MT. --write-rates rates.xlsx gives a sheet to fill in."
+        )
+        raise WrongKindError(Notice("no rates", said))
+    agreed = _Agreed()
+    for name, at in found.items():
+        for row in _rows(grids[name], at, f" of {name}" if len(found) > 1 else ""):
+            agreed.add_row(row)
+    return agreed.rates()
+
+
+def _worksheets(data: bytes) -> dict[str, Grid]:
+    """Only a cell's format tells 70% from a price of 0.70, and fastexcel does not give formats."""
+    from openpyxl import load_workbook
+
+    sizes = {name: cells.shape for name, cells in sheets(io.BytesIO(data), [])}
+    book = load_workbook(io.BytesIO(data), data_only=True)
+    grids: dict[str, Grid] = {}
+    for name, (height, width) in sizes.items():
+        sheet = book[name]
+        rows = sheet.iter_rows(1, height, 1, width + sheet.min_column)
+        grids[name] = grid = [list(map(_as_shown, row)) for row in rows]
+        for merged in sheet.merged_cells.ranges:
+            for row in grid[merged.min_row : merged.max_row]:
+                column = slice(merged.min_col - 1, merged.min_col)
+                row[column] = grid[merged.min_row - 1][column]
+    return grids
+
+
+def _as_shown(cell: Any) -> str:
+    if isinstance(cell.value, bool) or not isinstance(cell.value, int | float):
+        return "" if cell.value is None else str(cell.value)
+    figure = Decimal(f"{cell.value:.12g}")
+    if "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format):
+        return f"{(figure * 100).normalize():f}%"
+    # A fourth decimal keeps 1.125 from looking like a thousand.
+    return f"{figure:.4f}" if figure.as_tuple().exponent == -3 and figure > 1 else f"{figure:f}"
+
+
+def _delimited(data: bytes) -> Grid:
+    text = to_text(data)
+    try:
+        grids = [
+            list(csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True))
+            for mark in ",;\t|"
+        ]
+    except csv.Error as error:
+        raise InputError(f"{error}.") from error
+    return next((grid for grid in grids if _header_row(grid) is not None), [])
+
+
+def _plain(header: str) -> str:
+    return re.sub(r"[\s_.:-]+", " ", re.sub(r"\(%\)|%", "", header.casefold())).strip()
+
+
+def _key(header: str) -> str | None:
+    plain = _plain(header)
+    if key := next((key for key, names in _HEADERS.items() if re.fullmatch(names, plain)), None):
+        return key
+    ranged = rf"(?:mt )?({'|'.join(METRICS)}|fuzzy|tm)? *({RANGE.pattern}) *(?:match(?:es)?)?"
+    if not (found := re.fullmatch(ranged, " ".join(header.casefold().split()))):
+        return None
+    if found[1] not in METRICS and plain.startswith("mt"):
+        return None
+    table = f"mt_by_{found[1]}" if found[1] in METRICS else "bands"
+    return f"{table}.{re.sub('[ %]', '', found[2])}"
+
+
+def _header_row(grid: Grid) -> int | None:
+    for at, row in enumerate(islice(grid, HEADER_WITHIN)):
+        keys = [key for key in map(_key, row) if key]
+        if len(keys) > 1 and any(key == "rate" or key.startswith("per_") for key in keys):
+            return at
+    return None
+
+
+def _rows(grid: Grid, at: int, sheet: str) -> Iterator[dict[str, Cell]]:
+    """The filled cells of each row, by key."""
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
+    def cells(row: int) -> dict[int, Cell]:
+        texts = enumerate(text.strip() for text in grid[row])
+        return {
+            column: Cell(text, f"cell {xl_rowcol_to_cell(row, column)}{sheet}")
+            for column, text in texts
+            if text not in ("", "-", "–")
+        }
+
+    header = cells(at)
+    keys = _keys(header)
+    for filled in map(cells, range(at + 1, len(grid))):
+        texts = [cell.text for cell in filled.values()]
+        is_note = len(texts) == 1 and " " in texts[0] and min(filled) <= min(header)
+        if is_note or texts == [cell.text for cell in header.values()]:
+            continue
+        for column in filled.keys() - keys.keys():
+            _check_remark(filled[column], header.get(column))
+        if row := {keys[column]: cell for column, cell in filled.items() if column in keys}:
+            yield row
+
+
+def _keys(header: Mapping[int, Cell]) -> dict[int, str]:
+    columns: dict[str, int] = {}
+    for column, cell in header.items():
+        if (key := _key(cell.text)) and columns.setdefault(key, column) != column:
+            said = "names the same column as {other}. Keep one."
+            raise slip(cell.place, said, other=header[columns[key]].place)
+    return {column: key for key, column in columns.items()}
+
+
+def _check_remark(cell: Cell, header: Cell | None) -> None:
+    """A column that we do not know may hold remarks. Figures were meant to count."""
+    title = _plain(header.text) if header else ""
+    meant = get_close_matches(title, [key.removeprefix("bands.") for key in _HEADERS], 1, 0.8)
+    is_figure = re.fullmatch(r"\W*\d[\d.,\s]*\W*", cell.text)
+    if _REMARKS.search(title) or not (meant or is_figure):
+        return
+    if header is None:
+        raise slip(cell.place, "holds a figure, but its column has no name. Give it one.")
+    guess = f"Did you mean {meant[0]}?" if meant else f"Bands are 85-94, {', '.join(OTHER_BANDS)}."
+    said = f"is {{value:q}}, which is no column of a rates sheet. {guess} To skip it, put # first."
+    raise slip(header.place, said, header.text)
+
+
+def _pair(row: dict[str, Cell]) -> Cell | None:
+    """Takes the languages out of the row."""
+    source, target, pair = (row.pop(key, None) for key in ("source", "target", "pair"))
+    names = [cell.text if cell else ANY for cell in (source, target)]
+    if pair and not _EVERY.fullmatch(pair.text):
+        names = re.split(r"\s*(?:-?>|→|/|\s-\s|\sto\s)\s*", pair.text)
+    codes = [ANY if _EVERY.fullmatch(name) else _language(name) for name in names]
+    if set(codes) == {ANY}:
+        return None
+    places = [cell.place for cell in (source, target, pair) if cell]
+    return Cell(">".join(codes).lower(), " with ".join(places))
+
+
+def _language(name: str) -> str:
+    from translate.lang.data import languages
+
+    for code, (known, *_) in languages.items():
+        if name.casefold() in known.casefold().split("; "):
+            return str(code)
+    return name
+
+
+def _name_unit(row: dict[str, Cell]) -> None:
+    """Turns a rate and its unit into the key that a TOML file has."""
+    rate, unit = row.pop("rate", None), row.pop("unit", None)
+    if rate:
+        named = re.sub(r"^(per |source )+|s$", "", _plain(unit.text)) if unit else "word"
+        if unit and named not in UNITS:
+            raise slip(unit.place, f"is {{value:q}}. Write {', '.join(UNITS)}.", unit.text)
+        if (other := row.setdefault(f"per_{named}", rate)) is not rate:
+            raise slip(rate.place, "and {other} both give the rate. Keep one.", other=other.place)
+
+
+def _check_amount(cell: Cell) -> None:
+    """Where a comma is the decimal mark, 1.500 is a thousand and a half."""
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell.text) or cell.text.endswith("%"):
+        said = "is {value}, which can be read two ways. Write an amount, such as 1500 or 1.5."
+        raise slip(cell.place, said, cell.text)

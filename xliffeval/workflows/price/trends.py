@@ -1,0 +1,119 @@
+"""Each vendor's cost, editing, revision and faults, by month or by any other column."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+import polars as pl
+
+from xliffeval.columns import COLUMNS, Column, columns_for
+from xliffeval.intake.history.revisions import revised_rows
+from xliffeval.notices import Label, Notice
+from xliffeval.result import Chart, Result, Row, tabulate
+from xliffeval.stats.figures import known_sum, natural
+from xliffeval.workflows.price.columns import AMOUNT, CURRENCY
+from xliffeval.workflows.price.money import rounded
+from xliffeval.workflows.price.rates import REVISION
+
+PROBLEMS = Column(
+    "problems", "Problems", help="What `xliffeval check` finds. They change no amount."
+)
+
+_COST = Column("cost_per_word", "Per word", "money", 4, "The amount for each word paid.")
+_EDITING = replace(COLUMNS["ter"], title="MT's TER")
+_REVISION = Column(
+    "revision_rate",
+    "Revision rate",
+    digits=1,
+    help="The words that revisers changed in every 100 of the vendor's that they read.",
+)
+_PROBLEM_RATE = Column(
+    "problems_per_1000", "Per 1,000 words", digits=1, help="Problems. Lower is better."
+)
+_NOTE = "Of the segments paid, before any minimum. A segment's month is that of its last change."
+
+
+def with_revisers_changes(table: pl.DataFrame) -> pl.DataFrame:
+    """Gives each translation the words that revisers `_read` in it, and their `_changes`."""
+    table = table.with_row_index("_row")
+    revised = revised_rows(table.with_columns(id="_row"))
+    same = ["_family", "_source", "target_lang"]
+    revised = table.select("_row", "stage", *same)[revised["id"]].with_columns(
+        _changes=revised["edits"].cast(pl.Int64), _read=revised["reference_words"].cast(pl.Int64)
+    )
+    if "_revised" in table:
+        # A revision in another file is a row of its own, which the translator's bill lacks.
+        translations = table.filter("_revised").select(*same, _of="_row").unique(same, keep="first")
+        revised = revised.join(translations, same, "left", nulls_equal=True).with_columns(
+            _row=pl.when(pl.col("stage") == REVISION).then("_of").otherwise("_row")
+        )
+    sums = revised.drop_nulls("_changes").group_by("_row").agg(pl.col("_changes", "_read").sum())
+    table = table.drop("_changes", "_read", strict=False)
+    return table.join(sums, "_row", "left", maintain_order="left").drop("_row")
+
+
+def add_trends(result: Result, rows: pl.DataFrame, keys: Sequence[str], decimals: int) -> None:
+    """`rows` have their amounts and the columns `keys`. With no keys, there is a row a vendor."""
+    keys = [key for key in keys if key != "vendor"]
+    records = _figures(rows, keys)
+    shown = [
+        *columns_for("vendor", *keys, "segments", "words"),
+        *([replace(AMOUNT, digits=decimals), CURRENCY, _COST, _EDITING, _REVISION] if keys else []),
+        PROBLEMS,
+        _PROBLEM_RATE,
+    ]
+    if not keys:
+        result.tables.insert(2, tabulate("problems", "Problems", shown, records))
+        return
+    names = [key if key in COLUMNS else Label(key) for key in keys]
+    title = Notice("title", "By vendor and {names}", names=names)
+    result.tables.insert(2, tabulate("trends", title, shown, records, _NOTE))
+    if keys != ["month"] or len({row["month"] for row in records} - {None}) < 2:
+        return
+    titles = {_EDITING: "MT's TER", _REVISION: "Revision rate", _PROBLEM_RATE: "Problem rate"}
+    if len({row["currency"] for row in records}) == 1:
+        titles = {_COST: "Cost per word", **titles}
+    result.charts += [
+        Chart(f"{name} by month", "lines", "trends", "month", [column.key], "vendor")
+        for column, name in titles.items()
+        if any(row[column.key] is not None for row in records)
+    ]
+
+
+def _figures(rows: pl.DataFrame, keys: Sequence[str]) -> list[Row]:
+    def known(name: str) -> pl.Expr:
+        return pl.col(name) if name in rows else pl.lit(None, pl.Int64)
+
+    def per(part: pl.Expr, whole: pl.Expr, scale: int) -> pl.Expr:
+        return (part.sum() / whole.filter(part.is_not_null()).sum() * scale).fill_nan(None)
+
+    records = (
+        rows.lazy()
+        .drop_nulls("line")
+        .with_columns(
+            *(known(name).alias(name) for name in ("_changes", "_read")),
+            _edits=pl.when(pl.col("band") == "mt").then(known("_ter_edits")),
+            _edited=known("_reference_words"),
+        )
+        .group_by("vendor", *(pl.col(key).alias(f"_by_{n}") for n, key in enumerate(keys)))
+        .agg(
+            pl.col("amount").sum(),
+            pl.col("currency").first(),
+            segments=pl.len(),
+            words=known_sum(pl.col("words")).round(2),
+            ter=per(pl.col("_edits"), pl.col("_edited"), 100),
+            revision_rate=per(pl.col("_changes"), pl.col("_read"), 100),
+            problems=known_sum(pl.col("problems")),
+            problems_per_1000=per(pl.col("problems"), pl.col("words"), 1000),
+        )
+        .sort(
+            "vendor", *(by for n in range(len(keys)) for by in natural(f"_by_{n}")), nulls_last=True
+        )
+        .collect()
+        .to_dicts()
+    )
+    for row in records:
+        words = Decimal(str(row["words"] or 0))
+        row["cost_per_word"] = rounded(row["amount"] / words, 4) if words else None
+        row |= {key: row[f"_by_{n}"] for n, key in enumerate(keys)}
+    return records
