@@ -2,10 +2,10 @@
 
 import glob
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from xliffeval.errors import InputError, errors_about, system_fault
 from xliffeval.files import PathLike
@@ -27,11 +27,6 @@ class Found(NamedTuple):
     """The folder that was given, or its subfolder that holds the file."""
 
 
-class _Place(NamedTuple):
-    folder: Path
-    is_reference: bool
-
-
 def find(
     inputs: Inputs,
     failures: list[Notice],
@@ -43,33 +38,33 @@ def find(
     With `reference`, the CAT files in reference folders are among them.
     """
 
-    def shown(path: Path) -> str:
-        relative = path.relative_to(base) if base and path.is_relative_to(base) else path
-        return relative.as_posix().encode(errors="replace").decode()
-
     found: dict[Path, Found] = {}
     for typed in path_list(inputs):
         path = Path(typed) if os.path.lexists(typed) else Path(os.path.expanduser(typed))  # noqa: PTH111
-        explicit = not (path.is_dir() or _is_pattern(path))
         try:
-            files: Mapping[Path, _Place | None] = (
-                {path: None} if explicit else _look_in(path, failures, reference)
-            )
+            if path.is_dir() or _is_pattern(path):
+                files = _look_in(path, base, failures)
+            else:
+                files = [_file(path, _shown(path, base))._replace(explicit=True)]
         except InputError as error:
             failures.append(error.notice)
             continue
-        for file, place in files.items():
-            try:
-                size = file.stat().st_size
-            except OSError as error:
-                failures.append(about(shown(file), system_fault(error)))
+        for file in files:
+            if file.is_reference and not reference:
                 continue
-            entry = Found(shown(file), file.resolve(), explicit, size)
-            if place:
-                entry = entry._replace(is_reference=place.is_reference, folder=shown(place.folder))
-            if explicit or entry.path not in found or found[entry.path].is_reference:
-                found[entry.path] = entry
+            if file.explicit or file.path not in found or found[file.path].is_reference:
+                found[file.path] = file
     return list(found.values())
+
+
+def _shown(path: Path, base: PathLike | None) -> str:
+    return (path.relative_to(base) if base and path.is_relative_to(base) else path).as_posix()
+
+
+def _file(path: Path, name: str, is_resolved: bool = False) -> Found:
+    name = name.encode(errors="replace").decode()
+    with errors_about(name):
+        return Found(name, path if is_resolved else path.resolve(), False, path.stat().st_size)
 
 
 def _is_wild(text: str) -> bool:
@@ -82,7 +77,7 @@ def _is_pattern(path: Path) -> bool:
     return _is_wild(str(path)) and not os.path.lexists(path)
 
 
-def _look_in(path: Path, failures: list[Notice], reference: bool) -> dict[Path, _Place]:
+def _look_in(path: Path, base: PathLike | None, failures: list[Notice]) -> list[Found]:
     """The files of a folder or wildcard, without those whose place rules them out."""
     root, matches = path, [path]
     if _is_pattern(path):
@@ -91,35 +86,46 @@ def _look_in(path: Path, failures: list[Notice], reference: bool) -> dict[Path, 
         matches = [Path(match) for match in sorted(glob.glob(pattern, recursive=True))]  # noqa: PTH207
         if not matches:
             raise InputError(about(path, Notice("not found", "no file matches this pattern.")))
-    files = {
-        "/".join(file.parts[len(root.parts) :]): file
-        for match in matches
-        for file in (_walk(match, failures) if match.is_dir() else [match])
-    }
-
-    def opener(name: str) -> BinaryIO:
-        return files[name].open("rb")
-
+    files: dict[str, Found] = {}
+    start = _shown(root, base)
+    prefix = "" if start == "." else f"{start.removesuffix('/')}/"
+    for match in matches:
+        inside = match.relative_to(root).as_posix()
+        for name, file, is_resolved in _walk(match, inside, failures, set()):
+            try:
+                files[name] = _file(file, prefix + name, is_resolved)
+            except InputError as error:
+                failures.append(error.notice)
     with errors_about(path):
-        layout = Layout(files, opener)
-    return {
-        file: _Place(
-            root / name.partition("/")[0] if "/" in name else root, name not in layout.kept
+        layout = Layout(files, lambda name: files[name].path.open("rb"))
+    return [
+        file._replace(
+            is_reference=name not in layout.kept,
+            folder=prefix + name.partition("/")[0] if "/" in name else start,
         )
         for name, file in files.items()
-        if name in layout.kept or (reference and name in layout.reference)
-    }
+        if name in layout.kept or name in layout.reference
+    ]
 
 
-def _walk(folder: Path, failures: list[Notice]) -> Iterator[Path]:
-    def unreadable(error: OSError) -> None:
-        failures.append(about(error.filename, system_fault(error)))
-
-    seen = set()
-    for parent, folders, files in os.walk(folder, onerror=unreadable, followlinks=True):
-        real = Path(parent).resolve()
-        folders[:] = [] if real in seen else sorted(f for f in folders if not f.startswith("."))
-        for file in () if real in seen else (Path(parent, name) for name in sorted(files)):
-            if not file.is_fifo():
-                yield file
-        seen.add(real)
+def _walk(
+    path: Path, name: str, failures: list[Notice], seen: set[Path]
+) -> Iterator[tuple[str, Path, bool]]:
+    """Each file's name and path, and whether that is resolved, which is slow to do for each."""
+    if not path.is_dir():
+        yield name, path, False
+        return
+    if (real := path.resolve()) in seen:
+        return
+    seen.add(real)
+    try:
+        entries = sorted(os.scandir(real), key=lambda entry: (entry.is_dir(), entry.name))
+    except OSError as error:
+        failures.append(about(path, system_fault(error)))
+        return
+    for entry in (entry for entry in entries if not entry.name.startswith((".", "~$"))):
+        inner = entry.name if name == "." else f"{name}/{entry.name}"
+        if entry.is_dir():
+            yield from _walk(path / entry.name, inner, failures, seen)
+        elif entry.is_file() or not Path(entry).exists():
+            yield inner, real / entry.name, not entry.is_symlink()

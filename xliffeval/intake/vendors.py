@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path, PurePosixPath
+from functools import cache
+from pathlib import Path
 
 import polars as pl
 
@@ -58,38 +59,45 @@ def place_vendors(
         return table.with_columns(vendor=pl.lit(aliases.vendor_named(name) or name))
     found: list[pl.Expr] = [pl.col("vendor")]
     base = Path(settings.base or "")
-    if settings.vendor_from == "folder":
+    if settings.vendor_from == "folder" or (settings.vendor_from is None and settings.aliases):
         roots = [Path(root).absolute() for root in path_list(inputs) if Path(root).is_dir()]
-        folders = {f: _top_folder(base / on_disk(f, base), roots) for f in table["file"].unique()}
-        found.append(pl.col("file").replace_strict(folders, return_dtype=pl.String))
-    elif settings.vendor_from is None and settings.aliases:
-        folders = {f: _listed_folder(on_disk(f, base), aliases) for f in table["file"].unique()}
-        found.append(pl.col("file").replace_strict(folders, return_dtype=pl.String))
+
+        @cache
+        def vendor_of(place: str) -> str | None:
+            folders = folders_around(place, base)
+            if settings.vendor_from:
+                return _top_folder(base / "/".join([*folders, ""]), roots)
+            return _listed_folder(folders, aliases)
+
+        vendors = {file: vendor_of(file[: file.rfind("/") + 1]) for file in table["file"].unique()}
+        found.append(pl.col("file").replace_strict(vendors, return_dtype=pl.String))
     if settings.vendor_from in (None, "assignee") and "_assignee" in table:
         found.append(pl.col("_assignee"))
     return table.with_columns(aliases.unified(table.select(pl.coalesce(found)).to_series()))
 
 
-def on_disk(file: str, base: Path) -> Path:
-    """The package, for a file inside one."""
-    holders = (parent for parent in PurePosixPath(file).parents if parent.suffix)
-    return Path(next((parent for parent in holders if (base / parent).is_file()), file))
+def folders_around(file: str, base: Path) -> list[str]:
+    """Those on disk, outermost first: a package's own do not count."""
+    names = file.split("/")[:-1]
+    for depth, name in enumerate(names):
+        if "." in name.strip(".") and (base / "/".join(names[: depth + 1])).is_file():
+            return names[:depth]
+    return names
 
 
-def _listed_folder(file: Path, aliases: Aliases) -> str | None:
-    """The nearest folder around the file that the rates know as a vendor."""
-    folders = (folder.name for folder in file.parents if folder.name)
-    return next(filter(None, map(aliases.vendor_named, folders)), None)
+def _listed_folder(folders: Sequence[str], aliases: Aliases) -> str | None:
+    """The nearest that the rates know as a vendor."""
+    return next(filter(None, map(aliases.vendor_named, filter(None, reversed(folders)))), None)
 
 
-def _top_folder(file: Path, roots: Sequence[Path]) -> str | None:
+def _top_folder(folder: Path, roots: Sequence[Path]) -> str | None:
     """Given one folder, its subfolder that holds the file. Given several, the one that does."""
-    path = file.absolute()
+    path = folder.absolute()
     for root in roots:
         if path.is_relative_to(root):
-            inside = path.relative_to(root).parts[:-1]
+            inside = path.relative_to(root).parts
             return root.resolve().name if len(roots) > 1 else next(iter(inside), None)
-    return path.parent.name or None
+    return path.name or None
 
 
 def with_people(table: pl.DataFrame, aliases: Aliases) -> pl.DataFrame:

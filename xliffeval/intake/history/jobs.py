@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from xliffeval.intake.history.groups import Groups
 from xliffeval.intake.history.versions import Version
-from xliffeval.intake.vendors import on_disk
+from xliffeval.intake.vendors import folders_around
 from xliffeval.languages import primary
 from xliffeval.settings import Settings
 
@@ -26,7 +26,7 @@ def jobs_by_place(versions: Sequence[Version], settings: Settings) -> dict[int, 
 
 
 def _package(file: str) -> tuple[str, ...]:
-    parts = PurePosixPath(file).parts[:-1]
+    parts = file.split("/")[:-1]
     for place, part in enumerate(parts):
         if _JOB_PACKAGE.search(part):
             return *parts[:place], _JOB_PACKAGE.sub("", part)
@@ -35,14 +35,13 @@ def _package(file: str) -> tuple[str, ...]:
 
 def _folder(version: Version, base: Path) -> tuple[str, ...]:
     """A job's files may be sorted further, by vendor or by language."""
-    parts = (base / on_disk(version.file, base)).absolute().parent.parts[1:]
-    if base.parts:
-        parts = on_disk(version.file, base).parent.parts
+    folders = folders_around(version.file, base)
+    parts = folders if base.parts else Path("/".join([*folders, ""])).absolute().parts[1:]
     vendor = (version.claim or "").casefold()
     return tuple(
         part
         for part in parts
-        if part.casefold() != vendor and not _is_language(part, version.language)
+        if part and part.casefold() != vendor and not _is_language(part, version.language)
     )
 
 
