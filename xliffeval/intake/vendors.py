@@ -85,6 +85,11 @@ def folders_around(file: str, base: Path) -> list[str]:
     return names
 
 
+def on_disk(file: str, base: Path) -> Path:
+    """The package, for a file inside one."""
+    return Path("/".join(file.split("/")[: len(folders_around(file, base)) + 1]))
+
+
 def _listed_folder(folders: Sequence[str], aliases: Aliases) -> str | None:
     """The nearest that the rates know as a vendor."""
     return next(filter(None, map(aliases.vendor_named, filter(None, reversed(folders)))), None)
