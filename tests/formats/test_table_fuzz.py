@@ -16,6 +16,11 @@ from xliffeval.segment import to_table
 ROUNDS = int(os.environ.get("XLIFFEVAL_FUZZ_ROUNDS", 40))
 SAMPLES = {
     **{name: f"segments.{name}" for name in ("csv", "tsv", "xlsx", "jsonl", "parquet")},
+    "tmx": "memory.tmx",
+    "sdltm": "memory.sdltm",
+    "tbx": "terms3.tbx",
+    "multiterm": "multiterm.xml",
+    "utx": "terms.utx",
     "po": "messages.po",
     "qt": "linguist.ts",
     "wordfast-tm": "wordfast-tm.txt",
@@ -45,6 +50,15 @@ def mutate(data, chance):
     return data
 
 
+def overwrite(data, chance):
+    """A database's pages must stay where they are for the damage to get past SQLite."""
+    used = [at for at, byte in enumerate(data) if byte]
+    changed = bytearray(data)
+    for at in chance.sample(used, chance.randint(1, 3)):
+        changed[at] = chance.choice([0, 1, 255, *b'<&"', chance.randrange(256)])
+    return bytes(changed)
+
+
 def mutate_member(data, chance):
     """A checksum would stop any change to the archive itself."""
     stream = io.BytesIO()
@@ -60,8 +74,10 @@ def test_damage_never_crashes_a_reader(samples, name):
     data, refused = (samples / "formats" / SAMPLES[name]).read_bytes(), 0
     for seed in range(ROUNDS):
         change = mutate_member if name == "xlsx" and seed % 4 else mutate
+        change = overwrite if name == "sdltm" and seed % 4 else change
+        damaged = io.BytesIO(change(data, random.Random(seed)))
         try:
-            rows = format_named(name).read(io.BytesIO(change(data, random.Random(seed))), Reading())
+            rows = format_named(name).read(damaged, Reading(whole=seed % 3 == 0))
             assert (rows if isinstance(rows, pl.DataFrame) else to_table(list(rows))).height < 30
         except InputError:
             refused += 1

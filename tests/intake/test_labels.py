@@ -27,6 +27,7 @@ def labelled(tmp_path, monkeypatch):
     return read
 
 
+@pytest.mark.filterwarnings("ignore:.*match no segment")
 @pytest.mark.parametrize(
     ("labels", "wanted"),
     [
@@ -64,6 +65,7 @@ def test_false_in_excels_other_languages_excludes_nothing(labelled, no):
     assert rows.select(is_excluded()).to_series().to_list() == [False, False, False, True]
 
 
+@pytest.mark.filterwarnings("ignore:.*match no segment")
 def test_a_document_that_the_file_lacks_is_a_name_for_its_rows(tmp_path):
     for name in "ab":
         (tmp_path / f"{name}.csv").write_text(f"id,source,document\n1,Go,{name}\n2,Stop,{name}\n")

@@ -88,6 +88,7 @@ def write(table: pl.DataFrame, stream: BinaryIO) -> None:
     table = table.with_columns(
         pl.lit(None, kind).alias(name) for name, kind in kinds.items() if name not in table
     ).with_columns(pl.col("context").cast(pl.String))
+    table = table.with_columns(pl.col("stage").replace("translation", None))
     header = "MIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\n"
     header += "Content-Transfer-Encoding: 8bit\n"
     for key, column in (("Language", "target_lang"), ("X-Source-Language", "source_lang")):

@@ -54,6 +54,7 @@ def format_named(name: str) -> Format | None:
 
 
 def writer_for(suffix: str) -> Format | None:
-    """The first format that writes files with this suffix."""
-    writers = (entry for entry in registry().formats if entry.write)
+    """The first format that writes files with this suffix. A table for a reviewer comes last."""
+    writers = [entry for entry in registry().formats if entry.write]
+    writers.sort(key=lambda entry: entry.role == "review")
     return next((entry for entry in writers if suffix.lower() in entry.extensions), None)

@@ -211,7 +211,7 @@ def _glob(key: str) -> re.Pattern[str]:
     )
 
 
-def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
+def _read_labels(path: str, warnings: list[Notice]) -> pl.DataFrame:
     schema = {**SCHEMA, **dict.fromkeys(("exclude", "role"), pl.String())}
     table = read_table(path, schema, warnings=warnings)
     if "file" not in table and "document" not in table:
@@ -219,8 +219,8 @@ def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
         raise InputError(about(path, Notice("labels", said)))
     table = table.with_columns(pl.lit(None, pl.String).alias(n) for n in _KEYS if n not in table)
     file, document = pl.col("file"), pl.col("document")
-    key = pl.when(document.is_null()).then(file).otherwise(file.fill_null("*") + "#" + document)
-    table = table.with_columns(file=key, _file=file)
+    keys = pl.when(document.is_null()).then(file).otherwise(file.fill_null("*") + "#" + document)
+    table = table.with_columns(file=keys, _file=file)
     if (row := table["file"].index_of(None)) is not None:
         said = "label {row} names no file. Put * there to mean every file."
         raise InputError(about(path, Notice("labels", said, row=row + 1)))
@@ -239,10 +239,8 @@ def _read_labels(path: str, warnings: list[str]) -> pl.DataFrame:
     for column in clashes.drop("file", "id", "document"):
         if (column > 1).any():
             key, name = _key_of(clashes.filter(column > 1)), Label(column.name)
-            said = Notice(
-                "labels", "{key} has two values for {name}. Keep one.", key=key, name=name
-            )
-            raise InputError(about(path, said))
+            said = "{key} has two values for {name}. Keep one."
+            raise InputError(about(path, Notice("labels", said, key=key, name=name)))
     return table.group_by("file", "id", maintain_order=True).agg(pl.all().drop_nulls().first())
 
 

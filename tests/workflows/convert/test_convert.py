@@ -2,9 +2,10 @@ import json
 
 import polars as pl
 import pytest
+import xlsxwriter
 
 import xliffeval
-from xliffeval.errors import UsageError
+from xliffeval.errors import InputError, UsageError
 from xliffeval.segment import Segment, to_table
 from xliffeval.text import Tag
 
@@ -214,3 +215,62 @@ def test_a_tables_own_columns_survive(tmp_path, suffix):
     xliffeval.convert(table, middle, source_lang="en", target_lang="de")
     back = xliffeval.convert(middle, tmp_path / "back.csv").segments
     assert back.select("Client ref", "empty").rows() == [("77", "no"), (None, "yes")]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "xlf", "po"])
+def test_a_rejected_row_stays_out_of_a_tmx_also_by_way_of_another_format(job, tmp_path, suffix):
+    source = job(row(1, "Go", "Los"), row(2, "Stop", "Weiter", rejected=True))
+    xliffeval.convert(source, tmp_path / f"a.{suffix}")
+    result = xliffeval.convert(tmp_path / f"a.{suffix}", tmp_path / "a.tmx")
+    assert (ids(tmp_path / "a.tmx"), result["left_out"][0]["reason"]) == ("1", "rejected")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "xlf", "tmx", "po"])
+def test_no_path_of_a_disk_is_written(job, tmp_path, suffix):
+    documents = [
+        r"C:\Users\SECRET\a\x.docx",
+        "/home/SECRET/b/x.docx",
+        r"\\SECRET\jobs\y.docx",
+        "in/z",
+    ]
+    memory = {"tm": "sdltm.file:///C:/SECRET/Main.sdltm"}
+    source = job(
+        *(row(1, f"Go {name[-3:]}", "Los", document=name, extra=memory) for name in documents)
+    )
+    xliffeval.convert(source, output := tmp_path / f"a.{suffix}")
+    assert not any(path in output.read_text("utf-8") for path in ("SECRET", tmp_path.name))
+    rows = xliffeval.read(output)
+    assert rows["document"].to_list() == ["a/x.docx", "b/x.docx", "y.docx", "in/z"]
+    assert set(rows["tm"]) == {"Main.sdltm"}
+
+
+def test_files_are_named_from_the_folder_that_was_given(tmp_path):
+    (tmp_path / "in/vendor-a").mkdir(parents=True)
+    (tmp_path / "in/vendor-a/a.csv").write_text("source,target\nGo,Los\n")
+    xliffeval.convert(tmp_path / "in", tmp_path / "a.csv")
+    assert pl.read_csv(tmp_path / "a.csv")["file"].to_list() == ["in/vendor-a/a.csv"]
+
+
+def test_sheets_are_documents_of_their_own_and_repeat_nothing(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        for name, target in (("de", "Los"), ("fr", "Allez")):
+            pl.DataFrame({"source": "Go", "target": target}).write_excel(book, name)
+    xliffeval.convert(tmp_path / "a.xlsx", tmp_path / "a.csv")
+    for name in ("a.xlsx", "a.csv"):
+        assert xliffeval.read(tmp_path / name, scored=True)["band"].to_list() == ["unknown"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.sdltb", b"\0\1\0\0Standard Jet DB", "MultiTerm termbase.*export"),
+        ("a.txml", b"<txml/>", "Wordfast Pro 3.*TXLF"),
+        ("a.xml", b"<txml/>", "Wordfast Pro 3"),
+        ("a.doc", b"{\\rtf1 a}", "RTF.*DOCX"),
+        ("a.xml", b'<task name="analyse"><taskInfo/></task>', "analysis.*price --analysis"),
+    ],
+)
+def test_a_file_that_is_known_and_not_read_is_named(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        xliffeval.convert(tmp_path / name, tmp_path / "a.tmx")

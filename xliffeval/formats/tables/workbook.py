@@ -56,8 +56,8 @@ def from_sheets(grids: dict[str, pl.DataFrame], reading: Reading) -> pl.DataFram
             table = from_grid(grids[name], reading, "dot")
         except InputError as error:
             values = {"name": Label(name), "cause": error.notice}
-            said = Notice(error.notice.kind, "sheet {name:q}: {cause}", **values)
-            raise type(error)(said) from error
+            notice = Notice(error.notice.kind, "sheet {name:q}: {cause}", **values)
+            raise type(error)(notice) from error
         if not any(table.equals(other) for other in tables.values()):
             tables[name] = table
     candidates = [name for name in grids if len(known[name]) > 1]

@@ -1,7 +1,7 @@
 """A TM's units as its file had them, kept beside the rows so that TMX to TMX loses nothing."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import polars as pl
 from lxml import etree
@@ -49,6 +49,15 @@ def copies(
     ]
 
 
+def with_headers(tables: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Each kept unit with its file's HEADER, so that any rows can be left out."""
+    for table in tables:
+        if HEADER in table:
+            filled = pl.col(HEADER).cast(pl.String).forward_fill().over("file")
+            table = table.with_columns(filled)
+        yield table
+
+
 def unit_keys(rows: pl.DataFrame) -> pl.Series:
     """The same for the rows that came from one unit. Null for a unit of one row."""
     if NUMBER not in rows or not rows[NUMBER].count():
@@ -60,11 +69,12 @@ def unit_keys(rows: pl.DataFrame) -> pl.Series:
 
 def header(table: pl.DataFrame, ours: Mapping[str, str], source_lang: str) -> str:
     """One TM's own header. Of several, their props: Trados defines its fields there."""
-    kept = table[HEADER].unique(maintain_order=True) if HEADER in table else []
+    kept = table[HEADER].unique(maintain_order=True).to_list() if HEADER in table else [None]
     headers = [etree.fromstring(text) for text in kept if text]
     # How a tool reads the units' props depends on the format that the header names.
-    is_alike = len({other.get("o-tmf") for other in headers}) == 1 and None not in list(kept)
-    merged = etree.Element("header", {**ours, **(headers[0].attrib if is_alike else {})})
+    is_alike = len({other.get("o-tmf") for other in headers}) == 1 and None not in kept
+    merged = etree.Element("header", ours)
+    merged.attrib.update(headers[0].items() if is_alike else ())
     if merged.get("srclang", "").lower() != source_lang.lower():
         merged.set("srclang", source_lang)
     parts = dict.fromkeys(serialized(part) for other in headers for part in other.iterchildren("*"))

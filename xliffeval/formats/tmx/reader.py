@@ -158,7 +158,8 @@ class _Reader:
         if len(sources) * len(targets) > _MAX_ROWS_OF_A_UNIT:
             raise ValueError(f"a unit has over {_MAX_ROWS_OF_A_UNIT:,} pairs of variants")
         rows, seen = [], dict.fromkeys(languages, 0)
-        for source, target in product(sources, targets or [None]):
+        wanted: list[int | None] = [*targets] or [None]
+        for source, target in product(sources, wanted):
             language = languages[source if target is None else target]
             rows.append(_Row(source, target, f"[{seen[language]}]" if seen[language] else ""))
             seen[language] += 1

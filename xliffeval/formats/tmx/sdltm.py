@@ -59,8 +59,9 @@ _ATTRIBUTES = {
     "lastusagedate": _STAMP.format("last_used_date"),
     "usagecount": "usage_counter",
 }
-_UNITS = f"""select id, source_segment, target_segment, cast(flags as integer), last_used_user,
-    {", ".join(_ATTRIBUTES.values())} from translation_units order by id"""
+_UNITS = f"""select ifnull(cast(id as integer), 0), source_segment, target_segment,
+    ifnull(cast(flags as integer), 0), last_used_user, {", ".join(_ATTRIBUTES.values())}
+    from translation_units order by id"""
 # By table, each unit's id with a field's id or a prop's name, and a value.
 _VALUES = {
     "translation_unit_contexts": "'x-Context', left_source_context || ', ' || left_target_context",
@@ -135,7 +136,6 @@ class _Export:
             for id, _, _, flags, user, *stamps in batch:
                 while owner is not None and owner < id:
                     owner, held = next(props, (None, ""))
-                flags = flags or 0
                 spelled += [
                     f"<tu{attributes(dict(zip(_ATTRIBUTES, stamps, strict=True)))}>\n",
                     _prop("x-LastUsedBy", user),

@@ -14,7 +14,7 @@ NAMESPACE = "urn:x-xliffeval:1"
 """Its number is the version of these names and their spellings."""
 
 _JSON_TYPES = (pl.String, pl.Float64, pl.Boolean)
-_DERIVED = {"file", "band", "excluded", *SCORES}
+_DERIVED = {"file", "band", "excluded", "rejected", *SCORES}
 
 
 def _one_of(choices: tuple[str, ...]) -> Callable[[str], str]:
@@ -47,6 +47,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "qe": number,
     "status": _one_of(STATUSES),
     "locked": lambda value: value == "true",
+    "rejected": lambda value: value == "true" or None,
     "seconds": lambda value: duration(value) or None,
     "review_seconds": lambda value: duration(value) or None,
     "words": number,

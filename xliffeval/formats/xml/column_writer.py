@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, BinaryIO, TypeAlias
+from typing import BinaryIO, TypeAlias
 
 import polars as pl
 
@@ -71,7 +71,9 @@ def mapped(rows: pl.DataFrame, function: Callable[..., str | None], *names: str)
     return pl.lit(pl.Series(list(map(lru_cache(None)(function), *columns)), dtype=pl.String))
 
 
-def spelled(rows: pl.DataFrame, names: Sequence[str], kind: type[Speller]) -> list[pl.Series]:
+def spelled(
+    rows: pl.DataFrame, names: Sequence[str], kind: Callable[[], Speller]
+) -> list[pl.Series]:
     """These texts with their inline elements, and then what the speller keeps beside them."""
     texts = rows.select(pl.col(name).str.replace_many(TEXT_ESCAPES) for name in names)
     columns = [*texts, pl.Series("data", dtype=pl.String).clear(rows.height)]
@@ -95,7 +97,9 @@ def spelled(rows: pl.DataFrame, names: Sequence[str], kind: type[Speller]) -> li
 
 
 @lru_cache(maxsize=4096)
-def _elements(kind: Any, tags: str | None, *texts: tuple[str, ...]) -> tuple[list[list[str]], str]:
+def _elements(
+    kind: Callable[[], Speller], tags: str | None, *texts: tuple[str, ...]
+) -> tuple[list[list[str]], str]:
     """What takes the place of each token. Rows repeat a few patterns of tags."""
     speller = kind()
     runs = ([decode(token, tags)[0] for token in tokens] for tokens in texts)

@@ -1,18 +1,32 @@
 """`xliffeval.convert`: any format to any other."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from xliffeval.columns import SCORES, Column, columns_for
 from xliffeval.errors import UsageError
+from xliffeval.formats.tmx import native
 from xliffeval.intake.batch import collect
 from xliffeval.notices import Notice
 from xliffeval.options import command, name_list, path_list
 from xliffeval.report.redact import redact
 from xliffeval.result import Result
 from xliffeval.settings import Settings
-from xliffeval.workflows.convert.conversion import Conversion, destination
+from xliffeval.workflows.convert.conversion import Conversion
+from xliffeval.workflows.convert.destinations import REVIEW, Destination, destination
+from xliffeval.workflows.convert.large_memory import batches, large_memory
 from xliffeval.workflows.convert.options import ConvertOptions
-from xliffeval.workflows.convert.selection import FILTERS, LEFT_OUT, apply_filters
+from xliffeval.workflows.convert.selection import LEFT_OUT, filtered
+
+_NEED_ALL_ROWS = (
+    *("split_by", "select", "anonymize", "labels", "mt_from", "before"),
+    *("source", "suggestion", "target"),
+)
+_ANONYMIZED = Notice(
+    "anonymized",
+    "People, files, engines and ids that hold words are numbered. Comments and your own columns "
+    "are left out. Names inside the segments' own text stay.",
+)
 
 
 @command(ConvertOptions)
@@ -22,33 +36,69 @@ def convert(options: ConvertOptions) -> Result:
     `select` is the command's `--columns`. The result counts every row that was left out, by reason,
     and its `failures` name the inputs that could not be read.
     """
+    destinations = _destinations(options)
+    asked = {name.lower() for name in (*name_list(options.select), *name_list(options.split_by))}
+    by_language = bool(options.language or asked & {"language", "target_lang"})
+    whole = by_language or any(to.is_tmx for to in destinations)
+    for_review = any(to.role == REVIEW for to in destinations)
+    settings = Settings.of(options, pem="pem" in asked, whole=whole, every_version=for_review)
+    return _of_a_large_memory(options, settings, destinations) or _of_all_rows(
+        options, settings, destinations, asked
+    )
+
+
+def _destinations(options: ConvertOptions) -> list[Destination]:
     if not (destinations := [destination(path, options.to) for path in path_list(options.output)]):
         raise UsageError(Notice("usage", "Name the file to write, such as -o segments.xlsx."))
-    filters = {name: getattr(options, name) for name in FILTERS}
-    select, split_by = name_list(options.select), name_list(options.split_by)
-    asked = {name.lower() for name in (*select, *split_by)}
-    settings = Settings.of(options, pem="pem" in asked)
+    changes = options.anonymize or options.select or options.dedupe or options.tags == "ignore"
+    if changes and any(to.role == REVIEW for to in destinations):
+        said = (
+            "A table for a reviewer cannot be made with --anonymize, --columns, --dedupe or "
+            "--tags ignore: `merge` could not put its rows back."
+        )
+        raise UsageError(Notice("usage", said))
+    return destinations
+
+
+def _of_a_large_memory(
+    options: ConvertOptions, settings: Settings, destinations: Sequence[Destination]
+) -> Result | None:
+    if len(destinations) > 1 or not destinations[0].is_tmx:
+        return None
+    if any(getattr(options, name) for name in _NEED_ALL_ROWS):
+        return None
+    if not (found := large_memory(options.inputs, settings)):
+        return None
+    warnings: list[Notice] = []
+    conversion = Conversion(options, inputs := frozenset([found[0].path]))
+    tables = filtered(native.with_headers(batches(*found, settings, warnings)), options, warnings)
+    conversion.write_batches(tables, destinations[0])
+    return replace(conversion.result(), warnings=warnings, inputs=inputs)
+
+
+def _of_all_rows(
+    options: ConvertOptions,
+    settings: Settings,
+    destinations: Sequence[Destination],
+    asked: set[str],
+) -> Result:
     batch = collect(options.inputs, settings, scored=bool(asked & SCORES.keys()))
-    table = apply_filters(batch.table, filters, batch.warnings)
+    # A unit as its file had it names people.
+    table = batch.table.drop(native.COLUMNS if options.anonymize else (), strict=False)
+    [table] = filtered(native.with_headers([table]), options, batch.warnings)
     named = [name for name in table.columns if name.lower() in asked]
     columns = [Column(LEFT_OUT, "Left out", "label"), *columns_for(*named)]
-    read = batch.complete(Result("", working=table, signature=options.signature(), columns=columns))
-    read = redact(read, anonymize=options.anonymize)
+    read = Result("", working=table, signature=options.signature(), columns=columns)
+    read = redact(batch.complete(read), anonymize=options.anonymize)
     assert read.working is not None
-    conversion = Conversion(
-        select=select,
-        split_by=split_by,
-        dedupe=options.dedupe,
-        include_unfinished=options.include_unfinished or "untranslated" in options.status,
-        keep_tags=options.tags == "count",
-        inputs=batch.inputs,
-    )
-    done = conversion.run(read.working, destinations)
+    conversion = Conversion(options, batch.inputs)
+    for to in destinations:
+        conversion.write(read.working, to)
+    done = conversion.result()
     if options.anonymize:
-        said = (
-            "People, files, engines and ids that hold words are numbered. Comments and your own "
-            "columns are left out. Names inside the segments' own text stay."
-        )
-        done.findings.append(Notice("anonymized", said))
-    kept = read.working.filter(read.working[LEFT_OUT].is_null()).drop(LEFT_OUT)
+        done.findings.append(_ANONYMIZED)
+    kept = read.working.drop(native.COLUMNS, strict=False)
+    kept = (kept.filter(kept[LEFT_OUT].is_null()) if kept[LEFT_OUT].count() else kept).drop(
+        LEFT_OUT
+    )
     return replace(read, title=done.title, findings=done.findings, tables=done.tables, working=kept)

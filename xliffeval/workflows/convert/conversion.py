@@ -2,29 +2,39 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
 from xliffeval.columns import Column, public
 from xliffeval.errors import OutputError, UsageError
 from xliffeval.files import part_paths, replacing
-from xliffeval.formats.interface import Format
 from xliffeval.formats.lines import LINE_BREAK, LINES, write_lines
-from xliffeval.formats.registry import format_named, registry, writer_for
 from xliffeval.formats.revisions import REVIEWED, final_text
 from xliffeval.formats.tables.cells import with_native_code
-from xliffeval.notices import File, Label, Notice
+from xliffeval.formats.tables.terms import REJECTED
+from xliffeval.formats.tmx import native
+from xliffeval.formats.tmx import writer as tmx
+from xliffeval.notices import File, Notice
+from xliffeval.options import name_list, path_list
 from xliffeval.result import Result, Row, tabulate
 from xliffeval.segment import TEXTS
+from xliffeval.workflows.convert.destinations import REVIEW, Destination
+from xliffeval.workflows.convert.names import without_paths
+from xliffeval.workflows.convert.options import ConvertOptions
 from xliffeval.workflows.convert.selection import (
     LEFT_OUT,
+    UNFINISHED,
     column_names,
     duplicates,
     leave_out,
-    unfinished,
+    revised,
+    unclean,
+    unfit_for_a_memory,
     without_tags,
 )
 
@@ -33,164 +43,199 @@ MAX_PARTS = 5000
 _ESSENTIAL = ("source_lang", "target_lang", "source", "target", "tags")
 
 
-@dataclass(frozen=True)
-class Destination:
-    path: Path
-    format: Format | None
-    """None for line-aligned text."""
+@dataclass
+class _Account:
+    """Of one destination."""
+
+    to: Destination
+    rows: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)
+    seen: set[int] = field(default_factory=set)
+    """For --dedupe."""
+    notes: list[Notice] = field(default_factory=list)
+    files: list[Row] = field(default_factory=list)
 
     @property
-    def role(self) -> str:
-        return self.format.role if self.format else LINES
+    def kept(self) -> int:
+        return self.rows - self.reasons.total()
 
+    def left_out(self) -> str:
+        said = ", ".join(f"{count:,} {reason}" for reason, count in self.reasons.items())
+        if self.to.role == "memory" and self.reasons.keys() & UNFINISHED:
+            said += " (--include-unfinished keeps unfinished and rejected rows)"
+        return f"Left out: {said}."
 
-def destination(path: str, to: str | None) -> Destination:
-    suffix = Path(path).suffix.lower()
-    if not Path(path).name or path.endswith(("/", "\\")) or Path(path).is_dir():
-        said = "{path} is a folder. Name a file, such as segments.xlsx."
-        raise UsageError(Notice("usage", said, path=File(path)))
-    if (to or "").lower() == LINES or (not to and suffix == ".txt"):
-        return Destination(Path(path), None)
-    entry = format_named(to.lower()) if to else writer_for(suffix)
-    if entry is None or entry.write is None:
-        writers = {e.name: e.extensions[0] for e in registry().formats if e.write} | {LINES: ".txt"}
+    def record(self, path: Path, rows: int) -> None:
+        name = self.to.format.name if self.to.format else LINES
+        self.files.append({"file": path.as_posix(), "format": name, "segments": rows})
+
+    def findings(self) -> Iterator[Notice]:
+        where = "{file}" if len(self.files) == 1 else "{files:#file}"
         said = (
-            "{name} is no format that can be written. End the name in "
-            f"{', '.join(sorted(set(writers.values())))}, or give --to {'|'.join(sorted(writers))}."
-        )
-        raise UsageError(Notice("usage", said, name=Label(to) if to else File(path)))
-    return Destination(Path(path), entry)
+            "Wrote {kept:,} of " if self.reasons else "Wrote "
+        ) + f"{{rows:#segment}} to {where}."
+        counts = {"kept": self.kept, "rows": self.rows, "files": len(self.files)}
+        yield Notice("written", said, file=File(self.files[0]["file"]), **counts)
+        if self.reasons:
+            yield Notice("left-out", self.left_out())
+        yield from self.notes
 
 
-@dataclass
 class Conversion:
-    """The user's choices, and the account of what was done."""
+    """Takes tables whose LEFT_OUT says which rows the filters leave out."""
 
-    select: Sequence[str] = ()
-    split_by: Sequence[str] = ()
-    dedupe: bool = False
-    include_unfinished: bool = False
-    keep_tags: bool = True
-    inputs: Collection[Path] = ()
-    findings: list[Notice] = field(default_factory=list)
-    files: list[Row] = field(default_factory=list)
-    left_out: list[Row] = field(default_factory=list)
+    def __init__(self, options: ConvertOptions, inputs: Collection[Path]) -> None:
+        self.options, self.inputs = options, inputs
+        self.select: Sequence[str] = ()
+        self.split_by: Sequence[str] = ()
+        self.accounts: list[_Account] = []
 
-    def run(self, table: pl.DataFrame, destinations: Sequence[Destination]) -> Result:
-        self.select = column_names(self.select, table, "--columns")
-        self.split_by = column_names(self.split_by, table, "--split-by")
-        for to in destinations:
-            self._convert(table, to)
+    def write(self, table: pl.DataFrame, to: Destination) -> None:
+        self.select = column_names(name_list(self.options.select), table, "--columns")
+        self.split_by = column_names(name_list(self.options.split_by), table, "--split-by")
+        self.accounts.append(account := _Account(to))
+        [rows] = self._chosen([table], account)
+        for path, part in self._parts(rows, to.path):
+            if to.format is None or to.format.write is None:
+                self._write_lines(part, path, account)
+                continue
+            shaped = self._shaped(part, to)
+            with self._writing(path) as stream:
+                to.format.write(shaped, stream)
+            account.record(path, part.height)
+
+    def write_batches(self, tables: Iterable[pl.DataFrame], to: Destination) -> None:
+        """To one TMX."""
+        self.accounts.append(account := _Account(to))
+        with self._writing(to.path) as stream:
+            tmx.write_batches((self._shaped(t, to) for t in self._chosen(tables, account)), stream)
+        account.record(to.path, account.kept)
+
+    def result(self) -> Result:
         file, segments = Column("file", "File", "file"), Column("segments", "Segments")
-        files = [file, Column("format", "Format", "label"), segments]
+        left_out = [
+            {"file": account.to.path.as_posix(), "reason": reason, "segments": count}
+            for account in self.accounts
+            for reason, count in account.reasons.items()
+        ]
+        files = [row for account in self.accounts for row in account.files]
         reasons = [file, Column("reason", "Reason", "label"), segments]
         return Result(
             "Conversion",
-            list(dict.fromkeys(self.findings)),
+            list(dict.fromkeys(said for account in self.accounts for said in account.findings())),
             [
-                tabulate("files", "Written", files, self.files),
-                tabulate("left_out", "Left out", reasons, self.left_out, detail=True),
+                tabulate(
+                    "files", "Written", [file, Column("format", "Format", "label"), segments], files
+                ),
+                tabulate("left_out", "Left out", reasons, left_out, detail=True),
             ],
         )
 
-    def _convert(self, table: pl.DataFrame, to: Destination) -> None:
-        notes: list[Notice] = []
-        table = self._with_final_text(table, to, notes)
-        if not self.keep_tags:
-            table = without_tags(table)
-        if to.role == "memory" and not self.include_unfinished:
-            table = leave_out(table, unfinished())
-        if self.dedupe:
-            table = leave_out(table, duplicates(table, self.split_by))
-        reasons = Counter(table[LEFT_OUT].drop_nulls())
-        account = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
-        if reasons.keys() & {"untranslated", "untouched draft"}:
-            account += " (--include-unfinished keeps untranslated rows and untouched drafts)"
-        rows = table.filter(pl.col(LEFT_OUT).is_null())
-        if rows.is_empty():
-            said = f"{{file}} was not written: no segment is left. Left out: {account}."
-            raise UsageError(Notice("nothing-left", said, file=File(to.path)))
-        before = len(self.files)
-        for path, part in self._parts(rows, to.path):
-            self._write(self._shaped(part, to), path, to, notes)
-        written = self.files[before:]
-        where = "{file}" if len(written) == 1 else "{files:#file}"
-        said = ("Wrote {kept:,} of " if reasons else "Wrote ") + f"{{rows:#segment}} to {where}."
-        counts = {"kept": rows.height, "rows": table.height, "files": len(written)}
-        self.findings.append(Notice("written", said, file=File(written[0]["file"]), **counts))
-        if reasons:
-            self.findings.append(Notice("left-out", f"Left out: {account}."))
-        self.findings += notes
-        self.left_out += (
-            {"file": to.path.as_posix(), "reason": reason, "segments": count}
-            for reason, count in reasons.items()
-        )
+    def _chosen(self, tables: Iterable[pl.DataFrame], account: _Account) -> Iterator[pl.DataFrame]:
+        """The rows to write, as they are to be written."""
+        for table in tables:
+            table = self._marked(self._as_written(table, account), account)
+            account.rows += table.height
+            account.reasons.update(table[LEFT_OUT].drop_nulls())
+            yield table.filter(pl.col(LEFT_OUT).is_null()) if account.reasons else table
+        if not account.kept:
+            said = "{file} was not written: no segment is left. " + account.left_out()
+            raise UsageError(Notice("nothing-left", said, file=File(account.to.path)))
 
-    def _with_final_text(
-        self, table: pl.DataFrame, to: Destination, notes: list[Notice]
-    ) -> pl.DataFrame:
+    def _as_written(self, table: pl.DataFrame, account: _Account) -> pl.DataFrame:
+        options = self.options
+        table = self._with_final_text(table, account)
+        # `merge` finds a reviewer's rows by their names as they were read.
+        if account.to.role != REVIEW:
+            table = without_paths(table, path_list(options.inputs))
+        changed = table.get_column("_mislabelled", default=pl.repeat(False, len(table), eager=True))
+        if options.tags == "ignore":
+            table, changed = without_tags(table), table["tags"].is_not_null() | changed
+        if account.to.is_tmx:
+            is_labelled = bool(options.labels or options.mt_from or options.before)
+            table = tmx.amended(table, is_labelled, pl.lit(changed))
+        return table
+
+    def _marked(self, table: pl.DataFrame, account: _Account) -> pl.DataFrame:
+        options, role = self.options, account.to.role
+        shows_stage = role == "table" and (not self.select or "stage" in self.select)
+        if role != REVIEW and not shows_stage:
+            table = leave_out(table, revised(table))
+        wants_unfinished = options.include_unfinished or "untranslated" in options.status
+        if (role == "memory" or options.clean) and not wants_unfinished:
+            table = leave_out(table, unfit_for_a_memory())
+        if options.clean:
+            table = unclean(table)
+        if options.dedupe:
+            table = leave_out(table, duplicates(table, self.split_by, account.seen))
+        return table
+
+    def _with_final_text(self, table: pl.DataFrame, account: _Account) -> pl.DataFrame:
         """Analyses score the translator's version, but a converted file is wanted for the final."""
         if REVIEWED[0] not in table or not (changed := table[REVIEWED[0]].count()):
             return table
-        both = to.role == "table" and (not self.select or REVIEWED[0] in self.select)
-        said = "The target is the final text."
+        both = account.to.role == "table" and (not self.select or REVIEWED[0] in self.select)
+        said = "A reviewer changed {n:#segment}. "
         if both:
-            said = f"The translator's text is in target, and the final text in {REVIEWED[0]}."
-        notes.append(Notice("reviewed", "A reviewer changed {n:#segment}. " + said, n=changed))
-        if both:
-            return table
-        touched = pl.col(REVIEWED[0]).is_not_null()
-        return final_text(table.with_columns(pl.col("_untouched") & ~touched))
+            said += f"The translator's text is in target, and the final text in {REVIEWED[0]}."
+        else:
+            said += "The target is the final text."
+        account.notes.append(Notice("reviewed", said, n=changed))
+        return table if both else final_text(table)
 
     def _parts(self, rows: pl.DataFrame, path: Path) -> Iterator[tuple[Path, pl.DataFrame]]:
         if not self.split_by:
             yield path, rows
             return
         if (count := rows.n_unique(self.split_by)) > MAX_PARTS:
-            said = "--split-by would make {n:,} files, past the limit of {most:,}. Split by a "
-            said += "column with fewer values."
+            said = (
+                "--split-by would make {n:,} files, past the limit of {most:,}. Split by a column "
+                "with fewer values."
+            )
             raise UsageError(Notice("usage", said, n=count, most=MAX_PARTS))
         parts = rows.partition_by(self.split_by, maintain_order=True, as_dict=True)
         names = ("-".join(map(_part_name, self.split_by, values)) for values in parts)
         yield from zip(part_paths(path, names), parts.values(), strict=True)
 
     def _shaped(self, rows: pl.DataFrame, to: Destination) -> pl.DataFrame:
-        if to.role == LINES:
-            texts = [name for name in TEXTS if name in self.select or rows[name].count()]
-            texts = [name for name in texts if name in (self.select or TEXTS)]
-            if not texts:
-                said = "There is no source, suggestion or target to write as lines."
-                raise UsageError(Notice("usage", said))
-            return with_native_code(rows).select(texts)
-        if not self.select:
-            # `band` stays, because it tells a later analysis which rows were repetitions.
-            return public(rows).drop("excluded")
-        if to.role != "table":
+        if self.select and to.role != "table":
             return rows.select(*dict.fromkeys([*_ESSENTIAL, *self.select]))
-        return (rows if "tags" in self.select else with_native_code(rows)).select(self.select)
+        if self.select:
+            return (rows if "tags" in self.select else with_native_code(rows)).select(self.select)
+        # `band` stays, because it tells a later analysis which rows were repetitions.
+        shaped = public(rows).drop("excluded", strict=False)
+        if "_rejected" in rows and rows["_rejected"].any():
+            shaped = shaped.with_columns(rows["_rejected"].alias(REJECTED))
+        if to.is_tmx:
+            kept = (*native.COLUMNS, "_created", "_created_by", "_stamps")
+            shaped = shaped.hstack([rows[name] for name in kept if name in rows])
+        return shaped
 
-    def _write(self, rows: pl.DataFrame, path: Path, to: Destination, notes: list[Notice]) -> None:
-        if to.format is None or to.format.write is None:
-            if rows.select(pl.any_horizontal(pl.all().str.contains(LINE_BREAK)).any()).item():
-                said = "Line breaks inside segments became spaces, to keep lines aligned."
-                notes.append(Notice("line-breaks", said))
-            stem = path.stem if path.suffix.lower() == ".txt" else path.name
-            for column in rows:
-                file = path.with_name(f"{stem}.{column.name}.txt")
-                with replacing(file, self.inputs) as stream:
-                    write_lines(column, stream)
-                self._record(file, LINES, rows)
-            return
+    def _write_lines(self, rows: pl.DataFrame, path: Path, account: _Account) -> None:
+        texts = [name for name in TEXTS if name in self.select]
+        texts = texts if self.select else [name for name in TEXTS if rows[name].count()]
+        if not texts:
+            said = "There is no source, suggestion or target to write as lines."
+            raise UsageError(Notice("usage", said))
+        rows = with_native_code(rows).select(texts)
+        if rows.select(pl.any_horizontal(pl.all().str.contains(LINE_BREAK)).any()).item():
+            said = "Line breaks inside segments became spaces, to keep lines aligned."
+            account.notes.append(Notice("line-breaks", said))
+        stem = path.stem if path.suffix.lower() == ".txt" else path.name
+        for column in rows:
+            file = path.with_name(f"{stem}.{column.name}.txt")
+            with self._writing(file) as stream:
+                write_lines(column, stream)
+            account.record(file, rows.height)
+
+    @contextmanager
+    def _writing(self, path: Path) -> Iterator[BinaryIO]:
         with replacing(path, self.inputs) as stream:
             try:
-                to.format.write(rows, stream)
+                yield stream
             except OutputError as error:
                 said, cause = "{file} was not written. {cause}", error.notice
                 raise OutputError(Notice(cause.kind, said, file=File(path), cause=cause)) from error
-        self._record(path, to.format.name, rows)
-
-    def _record(self, path: Path, format: str, rows: pl.DataFrame) -> None:
-        self.files.append({"file": path.as_posix(), "format": format, "segments": rows.height})
 
 
 def _part_name(column: str, value: object) -> str:

@@ -26,8 +26,8 @@ class ConvertOptions(DeliveryOptions, BandOptions):
     output: Annotated[
         Inputs,
         Option(
-            "The file to write: .csv, .tsv, .xlsx, .jsonl, .parquet, .tmx, .xlf, .po, or .txt for "
-            "line-aligned text. Repeatable.",
+            "The file to write: .csv, .tsv, .xlsx, .jsonl, .parquet, .tmx, .xlf, .po, .docx for a "
+            "reviewer, or .txt for line-aligned text. Repeatable.",
             signed=False,
             flags=["-o", "--output"],
             writes=True,
@@ -37,8 +37,8 @@ class ConvertOptions(DeliveryOptions, BandOptions):
     to: Annotated[
         str | None,
         Option(
-            "The format, where the extension does not tell: xliff2 for XLIFF 2.1, text, or another "
-            "name from `xliffeval formats`.",
+            "The format, where the extension does not tell: review for a reviewer's table in Word "
+            "or Excel, xliff2 for XLIFF 2.1, text, or another name from `xliffeval formats`.",
             "FORMAT",
             signed=False,
         ),
@@ -64,6 +64,13 @@ class ConvertOptions(DeliveryOptions, BandOptions):
         ),
     ] = ()
     dedupe: Annotated[bool, Option("Write each pair of source and target once.")] = False
+    clean: Annotated[
+        bool,
+        Option(
+            "For a TM or MT training: leave out unfinished rows, copies of the source, rows "
+            "without letters, and rows with wrong numbers, wrong tags or untranslated text."
+        ),
+    ] = False
     select: Annotated[
         Names,
         Option(
@@ -74,7 +81,7 @@ class ConvertOptions(DeliveryOptions, BandOptions):
         ),
     ] = ()
     include_unfinished: Annotated[
-        bool, Option("Let a TMX take untranslated rows and untouched drafts.")
+        bool, Option("Let a TMX take untranslated, unconfirmed and rejected rows.")
     ] = False
     tags: Annotated[
         str, Option("With ignore, write the texts without their inline tags.", choices=TAGS)

@@ -1,47 +1,60 @@
 """Which rows and columns a conversion writes, and how it spells their tags."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
 
-from xliffeval.bands import UNTOUCHED, UNTRANSLATED
+from xliffeval.bands import UNTOUCHED, UNTRANSLATED, unfinished
 from xliffeval.columns import find_columns, header_key
 from xliffeval.errors import UsageError
-from xliffeval.formats.revisions import REVIEWED
+from xliffeval.formats.revisions import REVIEWED, final_text
 from xliffeval.formats.tables.cells import with_native_code
+from xliffeval.formats.tables.terms import REJECTED
 from xliffeval.notices import Label, Notice, Person
 from xliffeval.segment import TEXTS
-from xliffeval.text import untagged
+from xliffeval.text import bare, untagged
+from xliffeval.workflows.convert.options import ConvertOptions
 
 LEFT_OUT = "_left_out"
 """Null, or the first reason why the row is not written."""
 
+UNFINISHED = {UNTRANSLATED, UNTOUCHED, REJECTED}
+
 _COLUMNS = {"language": "target_lang"}
-FILTERS = ("origin", "status", "translator", "language")
+_FILTERS = ("origin", "status", "translator", "language")
 
 
-def apply_filters(
-    table: pl.DataFrame, filters: Mapping[str, Sequence[str]], warnings: list[Notice]
-) -> pl.DataFrame:
-    """Marks the rows that a filter leaves out. A value that no row has is likely a typing slip."""
-    table = table.with_columns(pl.lit(None, pl.String).alias(LEFT_OUT))
+def filtered(
+    tables: Iterable[pl.DataFrame], options: ConvertOptions, warnings: list[Notice]
+) -> Iterator[pl.DataFrame]:
+    """With LEFT_OUT, which marks the rows that a filter leaves out."""
+    filters = {name: values for name in _FILTERS if (values := getattr(options, name))}
+    held: dict[str, dict[str, None]] = {name: {} for name in filters}
+    for table in tables:
+        table = table.with_columns(pl.lit(None, pl.String).alias(LEFT_OUT))
+        for name, values in filters.items():
+            column = table[_COLUMNS.get(name, name)]
+            cells = column.drop_nulls().unique(maintain_order=True).to_list()
+            held[name] |= dict.fromkeys(cells)
+            wanted = [cell for cell in cells if any(_matches(name, cell, v) for v in values)]
+            unknown = pl.when(column.is_null()).then(pl.lit(f"with no {name}"))
+            reason = unknown.when(~column.is_in(wanted)).then(pl.lit(f"by --{name}"))
+            table = leave_out(table, reason)
+        yield table
     for name, values in filters.items():
-        if not values:
-            continue
-        column = table[_COLUMNS.get(name, name)]
-        held = column.drop_nulls().unique(maintain_order=True).to_list()
-        found = {value: [cell for cell in held if _matches(name, cell, value)] for value in values}
-        wanted = [cell for cells in found.values() for cell in cells]
-        said = f"No segment matches --{name} "
-        if not wanted:
-            there = Label(", ".join(f"“{cell}”" for cell in held[:20]) or "none")
-            said += "{values}. There is: {there}."
-            raise UsageError(Notice("usage", said, values=Label(",".join(values)), there=there))
-        kind = Person if name == "translator" else Label
-        warnings += (Notice("filter", said + "{v:q}.", v=kind(v)) for v in values if not found[v])
-        reason = pl.when(column.is_null()).then(pl.lit(f"with no {name}"))
-        table = leave_out(table, reason.when(~column.is_in(wanted)).then(pl.lit(f"by --{name}")))
-    return table
+        warnings += _unmatched(name, values, list(held[name]))
+
+
+def _unmatched(name: str, values: Sequence[str], held: Sequence[str]) -> list[Notice]:
+    """A value that no row has is likely a typing slip."""
+    unmatched = [value for value in values if not any(_matches(name, c, value) for c in held)]
+    said = f"No segment matches --{name} "
+    if len(unmatched) == len(values):
+        there = Label(", ".join(f"“{cell}”" for cell in held[:20]) or "none")
+        said += "{values}. There is: {there}."
+        raise UsageError(Notice("usage", said, values=Label(",".join(values)), there=there))
+    kind = Person if name == "translator" else Label
+    return [Notice("filter", said + "{value:q}.", value=kind(value)) for value in unmatched]
 
 
 def _matches(name: str, cell: str, value: str) -> bool:
@@ -54,25 +67,50 @@ def leave_out(table: pl.DataFrame, reason: pl.Expr) -> pl.DataFrame:
     return table.with_columns(pl.coalesce(LEFT_OUT, reason))
 
 
-def unfinished() -> pl.Expr:
-    """What would pollute a translation memory."""
+def revised(table: pl.DataFrame) -> pl.Expr:
+    """Translations whose final text is in a reviser's row, unless the filters took those."""
+    if "_revised" not in table:
+        return pl.lit(None, pl.String)
+    has_revisions = ((pl.col("stage") == "revision") & pl.col(LEFT_OUT).is_null()).any()
+    return pl.when("_revised", has_revisions).then(pl.lit("revised in another file"))
+
+
+def unfit_for_a_memory() -> pl.Expr:
     empty = pl.col("source").is_null() | pl.col("target").is_null()
-    return (
-        pl.when(empty | (pl.col("status") == "untranslated"))
-        .then(pl.lit(UNTRANSLATED))
-        .when("_untouched")
-        .then(pl.lit(UNTOUCHED))
+    rejected = pl.when("_rejected").then(pl.lit(REJECTED))
+    return pl.coalesce(pl.when(empty).then(pl.lit(UNTRANSLATED)), unfinished(), rejected)
+
+
+def unclean(table: pl.DataFrame) -> pl.DataFrame:
+    """Marks what would teach a TM or an engine nothing, or something wrong."""
+    from xliffeval.checks.problems import first_problem
+
+    final = final_text(table)
+    lettered = [untagged(name).str.contains(r"\pL") for name in ("source", "target")]
+    reason = (
+        pl.when(~pl.all_horizontal(lettered))
+        .then(pl.lit("without letters"))
+        .when(bare("source") == bare("target"))
+        .then(pl.lit("same as the source"))
     )
+    table = leave_out(table, pl.lit(final.select(reason).to_series()))
+    return leave_out(table, pl.format("failing the {} check", first_problem(final)))
 
 
-def duplicates(table: pl.DataFrame, within: Sequence[str]) -> pl.Expr:
-    """Rows whose languages, source and target, tags included, are those of an earlier row."""
+def duplicates(table: pl.DataFrame, within: Sequence[str], seen: set[int]) -> pl.Expr:
+    """Rows whose languages, source and target, tags included, are those of an earlier row.
+
+    `seen` has the hashes of earlier tables' rows, and gets this one's.
+    """
     texts = [name for name in ("source", "target", REVIEWED[0]) if name in table]
+    names = dict.fromkeys([LEFT_OUT, "source_lang", "target_lang", *texts, *within])
     # Tags are numbered row by row, so equal numbers do not mean equal tags.
-    keys = with_native_code(table).select(
-        *dict.fromkeys([LEFT_OUT, "source_lang", "target_lang", *texts, *within])
+    keys = with_native_code(table).select(*names).hash_rows()
+    hashes = keys.to_list()
+    repeated = ~keys.is_first_distinct() | pl.Series(
+        [key in seen for key in hashes], dtype=pl.Boolean
     )
-    repeated = ~keys.to_struct().is_first_distinct()
+    seen.update(hashes)
     has_text = pl.any_horizontal(pl.col(texts).is_not_null())
     return pl.when(has_text & repeated).then(pl.lit("duplicate"))
 

@@ -9,7 +9,7 @@ from xliffeval.options import command
 from xliffeval.result import Result, tabulate
 from xliffeval.workflows.formats.options import FormatsOptions
 
-_ROLES = ("delivery", "log", "memory", "table")
+_ROLES = ("delivery", "review", "log", "memory", "table")
 _FINDINGS = (
     "Files are recognised by their content; only plain-text tables go by their extension.",
     "Where a format holds no suggestions, pass the file as it was sent out with --before.",
