@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from itertools import chain
 from operator import attrgetter
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -18,6 +19,7 @@ Schema: TypeAlias = Mapping[str, pl.DataType]
 
 ORIGINS: tuple[Origin, ...] = get_args(Origin)
 STATUSES: tuple[Status, ...] = get_args(Status)
+DONE: tuple[Status, ...] = ("confirmed", "reviewed")
 TEXTS = ("source", "suggestion", "target")
 
 
@@ -77,38 +79,36 @@ _NAMES = [field.name for field in fields(Segment)]
 FACTS: Schema = {f"_{n}": WORKING[f"_{n}"] for n in _NAMES[_NAMES.index("extra") + 1 :]}
 """The working columns that the fields after `extra` become."""
 
-_FIELDS = {
-    **{name: kind for name, kind in SCHEMA.items() if name in _NAMES},
-    **FACTS,
-}
-_get_fields = attrgetter(*(name.lstrip("_") for name in _FIELDS))
+_KINDS = {name: kind for name, kind in SCHEMA.items() if name in (*_NAMES, "tags")} | dict(FACTS)
+_GETTERS = {name: attrgetter(name.lstrip("_")) for name in (*_KINDS, "extra") if name != "tags"}
+_FLAT = frozenset((str, type(None)))
+_EPOCH, _MICROSECOND = datetime(1970, 1, 1), timedelta(microseconds=1)
+_UTC_EPOCH = _EPOCH.replace(tzinfo=UTC)
 
 
 def to_table(segments: Sequence[Segment]) -> pl.DataFrame:
-    """Every column of SCHEMA but `file`, those of FACTS that are used, and the extra ones."""
-    columns: dict[str, list[Any]] = {name: [] for name in _FIELDS}
-    columns.update(
-        zip(_FIELDS, map(list, zip(*map(_get_fields, segments), strict=True)), strict=False)
-    )
-    columns["tags"] = [None] * len(segments)
+    """Every column of SCHEMA but `file`, those of FACTS, and the segments' extra ones."""
+    columns = {name: list(map(get, segments)) for name, get in _GETTERS.items()}
+    tags = columns["tags"] = [None] * len(segments)
     sources, suggestions, targets = (columns[name] for name in TEXTS)
-    flat = (str, type(None))
     for row, texts in enumerate(zip(sources, suggestions, targets, strict=True)):
-        if not (type(texts[0]) in flat and type(texts[1]) in flat and type(texts[2]) in flat):
-            (sources[row], suggestions[row], targets[row]), columns["tags"][row] = encode(texts)
-    for name in ("modified", "_created"):
-        columns[name] = [
-            time.astimezone(UTC).replace(tzinfo=None) if time and time.tzinfo else time
-            for time in columns[name]
-        ]
-    used = {name: kind for name, kind in FACTS.items() if columns[name].count(None) < len(segments)}
-    kinds = {name: kind for name, kind in SCHEMA.items() if name in columns} | used
-    table = pl.DataFrame([pl.Series(name, columns[name], kind) for name, kind in kinds.items()])
-    extras = dict.fromkeys(name for segment in segments for name in segment.extra or ())
-    return table.with_columns(
-        pl.Series(name, [(segment.extra or {}).get(name) for segment in segments], strict=False)
-        for name in extras
-    )
+        if not _FLAT.issuperset(map(type, texts)):
+            (sources[row], suggestions[row], targets[row]), tags[row] = encode(texts)
+    series = [_series(name, columns[name]) for name in _KINDS]
+    extras = columns["extra"]
+    for name in dict.fromkeys(chain.from_iterable(filter(None, extras))):
+        cells = [extra.get(name) if extra else None for extra in extras]
+        series.append(pl.Series(name, cells, strict=False))
+    return pl.DataFrame({column.name: column for column in series})
+
+
+def _series(name: str, cells: list[Any]) -> pl.Series:
+    kind = _KINDS[name]
+    if kind == pl.Datetime:
+        # Polars converts numbers several times faster than datetimes.
+        since = [t and (t - (_UTC_EPOCH if t.tzinfo else _EPOCH)) // _MICROSECOND for t in cells]
+        return pl.Series(name, since, pl.Int64).cast(kind)
+    return pl.Series(name, cells, kind)
 
 
 def from_table(table: pl.DataFrame) -> Iterator[Segment]:

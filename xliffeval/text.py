@@ -25,6 +25,7 @@ CHARACTERS_PER_WORD = {"zh": 2.8, "ja": 3.0, "th": 6.0}
 
 _TOKEN = r"(\{)\{|(\})\}|\{([0-9]{1,9})\}"
 _tokens = re.compile(_TOKEN)
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 _ICU_CHOICE = r"\{\s*[\w.]+\s*,\s*(?:plural|selectordinal|select)\s*,"
 _icu_tokens = re.compile(rf"({_ICU_CHOICE}|[{{}}#])")
 _BLOCKS = "br|cr|hr|tab|line-?break|softbreak|p|div|h[1-6]|li|[uod]l|d[dt]|t[dhr]|blockquote|option"
@@ -58,10 +59,12 @@ def encode(texts: Sequence[Text | None]) -> tuple[list[str | None], str | None]:
     for text in texts:
         line = ""
         for run in (text,) if isinstance(text, str) else text or ():
-            if isinstance(run, str):
+            if isinstance(run, Tag):
+                line += tokens.get(run) or tokens.setdefault(run, f"{{{len(tokens) + 1}}}")
+            elif "{" in run or "}" in run:
                 line += run.replace("{", "{{").replace("}", "}}")
             else:
-                line += tokens.get(run) or tokens.setdefault(run, f"{{{len(tokens) + 1}}}")
+                line += run
         spelled.append(line or None)
     if not tokens:
         return [plain(text) or None for text in texts], None
@@ -113,11 +116,15 @@ def plain(text: Text | None) -> str:
 
 @lru_cache(maxsize=4096)
 def _dump_tags(tags: tuple[Tag, ...]) -> str:
-    entries = [
-        {"number": number} | {key: value for key, value in tag._asdict().items() if value}
-        for number, tag in enumerate(tags, 1)
-    ]
-    return json.dumps(entries, ensure_ascii=False, separators=(",", ":"))
+    entries = []
+    for number, (kind, code, name) in enumerate(tags, 1):
+        entry = f'"number":{number},"kind":"{kind}"'
+        if code:
+            entry += f',"code":{_to_json(code)}'
+        if name:
+            entry += f',"name":{_to_json(name)}'
+        entries.append(f"{{{entry}}}")
+    return f"[{','.join(entries)}]"
 
 
 @lru_cache(maxsize=4096)

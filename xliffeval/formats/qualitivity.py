@@ -17,12 +17,12 @@ from xliffeval.formats import xml
 from xliffeval.formats.interface import Format, Reading
 from xliffeval.formats.tables.grid import from_grid
 from xliffeval.formats.tables.workbook import sheets
-from xliffeval.formats.xliff import trados
+from xliffeval.formats.xliff.trados_records import ORIGINS
 from xliffeval.notices import Excerpt, Notice
 from xliffeval.segment import TEXTS, Segment, Status
 from xliffeval.text import Tag, Text
 
-_ORIGINS = {name: origin for name, origin in trados.ORIGINS.items() if origin}
+_ORIGINS = {name: origin for name, origin in ORIGINS.items() if origin}
 _STATUSES: dict[str, Status] = {
     "translated": "confirmed",
     **dict.fromkeys(("approvedtranslation", "approvedsignoff"), "reviewed"),

@@ -11,7 +11,7 @@ from xliffeval.columns import SCHEMA
 from xliffeval.errors import WrongKindError
 from xliffeval.languages import language_tag, same_language
 from xliffeval.notices import Notice
-from xliffeval.segment import FACTS, ORIGINS, TEXTS
+from xliffeval.segment import DONE, FACTS, ORIGINS, TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import counts, strip_tags
 
@@ -97,7 +97,7 @@ def _origin(is_table: bool) -> pl.Expr:
 def _honest_status(role: str) -> dict[str, pl.Expr]:
     """No translation is no work, whatever its status. Nor is a copy that nobody confirmed."""
     status, target, words = pl.col("status"), pl.col("target"), pl.col("words")
-    done = status.is_in(["confirmed", "reviewed"]).fill_null(False)
+    done = status.is_in(DONE).fill_null(False)
     only_tags = pl.col("tags").is_not_null() & target.str.contains(r"^(\s|\{[0-9]+\})*$")
     wordless = (pl.col("source").is_null() if role != "table" else False) | (words == 0)
     empty = (target.is_null() & ~(done & wordless).fill_null(False)) | (only_tags & (words > 0))

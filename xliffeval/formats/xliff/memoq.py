@@ -14,7 +14,7 @@ from xliffeval.formats.xliff.walker import Dialect, unique
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.attributes import duration, moment, rate
 from xliffeval.formats.xml.markup import Markup, Revision, child, children, content
-from xliffeval.segment import Origin, Segment, Status
+from xliffeval.segment import DONE, Origin, Segment, Status
 from xliffeval.text import Tag
 
 MQ = "{MQXliff}"
@@ -33,7 +33,6 @@ _STATUSES: dict[str | None, Status | None] = {
 }
 PRETRANSLATED: dict[str | None, Origin] = {"MachineTranslated": "mt", "PreTranslated": "tm"}
 _UNEDITED = (*PRETRANSLATED, "AssembledFromFragments")
-_DONE = ("confirmed", "reviewed")
 _REVIEWED = ("Reviewer1Confirmed", "Proofread", "Rejected")
 _PROPAGATED = ("-100", "-200")
 _FRAGMENTS = "-300"
@@ -95,7 +94,7 @@ class Memoq(Dialect):
         if state in _UNEDITED or state == "PartiallyEdited":
             segment.as_offered = state in _UNEDITED
             segment.by_hand = not segment.as_offered
-        elif segment.status in _DONE:
+        elif segment.status in DONE:
             # Pre-translation confirms only exact matches.
             segment.by_hand = bool(confirmer) or (segment.match or 0) < 100
         if state in _REVIEWED and (reviewer := _reviewer(unit)) != confirmer:

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from functools import lru_cache
-from typing import Any
 
 from xliffeval.formats.revisions import mark_reviewed
 from xliffeval.formats.xliff.offers import Offer, adopt
@@ -18,7 +17,7 @@ from xliffeval.text import Tag, Text
 
 M = "{http://www.memsource.com/mxlf/2.0}"
 
-TAG = re.compile(r"(\{[0-9]{1,9}[}>]|\{[biu^_]{1,5}>|<(?:[0-9]{1,9}|[biu^_]{1,5})\})")
+TAG = re.compile(r"(\{(?:[0-9]{1,9}[}>]|[biu^_]{1,5}>)|<(?:[0-9]{1,9}|[biu^_]{1,5})\})")
 _STATS, _TIME, _COMMENT = M + "editing-stats", M + "editing-time", M + "comment"
 _METADATA = (M + "tunit-target-metadata", M + "tunit-metadata")
 # lxml looks up bytes faster.
@@ -28,6 +27,7 @@ _LOCKED, _ORIGIN, _CONFIRMED, _SCORE = (
 _CREATED_BY, _CREATED_AT, _MODIFIED_BY, _MODIFIED_AT = (
     (M + name).encode() for name in ("created-by", "created-at", "modified-by", "modified-at")
 )
+_MT_ID = (M + "mt-id").encode()
 _IDENTITY = re.compile(r"[\w-]{12,}:[0-9]")
 """A task's random id, and the row's number in it."""
 _JOIN = "{j}"
@@ -37,7 +37,7 @@ _ORIGINS: dict[str, Origin | None] = {
     "tm": "tm",
 }
 PROVIDERS: dict[str | None, Origin] = {"machine-trans": "mt", "memsource-tm": "tm"}
-_EPOCH = datetime(1970, 1, 1)
+_EPOCH, _MILLISECOND = datetime(1970, 1, 1), timedelta(milliseconds=1)
 
 
 class Phrase(Dialect):
@@ -136,7 +136,7 @@ class Phrase(Dialect):
                 continue
             if text := self._text(child(offer, "target"), codes):
                 quality = offer.get(b"match-quality")
-                name = offer.get(M + "mt-id" if origin == "mt" else "tm-id")
+                name = offer.get(_MT_ID if origin == "mt" else b"tm-id")
                 offers.append(Offer(text, origin, rate(quality, 100), name, _estimate(quality)))
         return offers
 
@@ -151,11 +151,13 @@ class Phrase(Dialect):
             if isinstance(run, Tag):
                 runs.append(run)
                 continue
-            parts: list[Any] = TAG.split(run.replace(_JOIN, " "))
-            parts[1::2] = [
-                tag_of(token, codes.get(token.strip("{}<>"), "")) for token in parts[1::2]
-            ]
-            runs += filter(None, parts)
+            is_tag = False
+            for part in TAG.split(run.replace(_JOIN, " ")):
+                if is_tag:
+                    runs.append(tag_of(part, codes.get(part.strip("{}<>"), "") if codes else ""))
+                elif part:
+                    runs.append(part)
+                is_tag = not is_tag
         return runs[0] if len(runs) == 1 and isinstance(runs[0], str) else runs
 
 
@@ -171,7 +173,7 @@ def _from_later_step(segment: Segment, edited: bool) -> None:
 
 def _moment(milliseconds: str | None) -> datetime | None:
     since = duration(milliseconds)
-    return _EPOCH + timedelta(0, 0, 0, since) if 0 < since < 1e14 else None
+    return _EPOCH + _MILLISECOND * int(since) if 0 < since < 1e14 else None
 
 
 @lru_cache(maxsize=64)

@@ -1,21 +1,21 @@
 """Trados Studio's SDLXLIFF, in which a unit is a paragraph and its segments are marks."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
 from xliffeval.errors import InputError, WrongKindError
 from xliffeval.formats.revisions import apply_tracking, authors, mark_reviewed
-from xliffeval.formats.xliff.trados_markup import SDL, TradosMarkup, iso_date
+from xliffeval.formats.xliff.trados_markup import SDL, TradosMarkup
+from xliffeval.formats.xliff.trados_records import ORIGINS as ORIGINS
+from xliffeval.formats.xliff.trados_records import TYPED, Record, describe, login, records_of
 from xliffeval.formats.xliff.walker import Dialect, unique
 from xliffeval.formats.xml import Element
-from xliffeval.formats.xml.attributes import moment, rate
 from xliffeval.formats.xml.markup import children, content, segment_marks
 from xliffeval.notices import Notice
-from xliffeval.segment import Origin, Segment, Status
+from xliffeval.segment import DONE, Segment, Status
 from xliffeval.text import decode
 
 _STATUSES: dict[str | None, Status] = {
@@ -26,25 +26,16 @@ _STATUSES: dict[str | None, Status] = {
     "RejectedTranslation": "confirmed",
     "RejectedSignOff": "confirmed",
 }
-ORIGINS: dict[str | None, Origin | None] = {
-    **dict.fromkeys(("mt", "nmt", "amt", "automatic-translation"), "mt"),
-    **dict.fromkeys(("tm", "document-match", "auto-aligned"), "tm"),
-    "auto-propagated": "repetition",
-    **dict.fromkeys(("source", "not-translated", "interactive"), None),
-}
 PREVIOUS, RECORDS = SDL + "prev-origin", SDL + "seg-defs"
 KEPT_SUGGESTION = "xliffeval:suggestion"
 """The value in which `merge` keeps the suggestion of a row that it corrects."""
-_SCORES = [f"tqe-score-{number}" for number in range(10)]
 _REJECTED = ("RejectedTranslation", "RejectedSignOff")
 _REVIEWED = ("ApprovedTranslation", "ApprovedSignOff", *_REJECTED)
-_DONE = ("confirmed", "reviewed")
 _NOT_READY = Notice(
     "unsegmented",
     "It is not segmented or translated yet. Pass the copy in the target-language folder, "
     "or open it in Trados Studio and save it first.",
 )
-_Values: TypeAlias = dict[str | None, str | None]
 
 
 class Trados(Dialect):
@@ -101,7 +92,7 @@ class Trados(Dialect):
 
         Scoring only the edited rows, or only the unedited ones, would bend the edit rates.
         """
-        done = [s for s in segments if s.origin in ("mt", "tm") and s.status in _DONE]
+        done = [s for s in segments if s.origin in ("mt", "tm") and s.status in DONE]
         tracked = sum(bool(segment.suggestion) for segment in done)
         untracked = len(done) - tracked - sum(s.origin in ("mt", "tm") for s in self._unedited)
         if tracked > untracked:
@@ -117,7 +108,7 @@ class Trados(Dialect):
 
     def segments(self, unit: Element) -> list[Segment]:
         parts = children(unit)
-        if unit.get("translate") == "no":
+        if unit.get(b"translate") == "no":
             if unit.get("id", "").startswith("lockTU_") and "source" in parts:
                 self.markup.locked[unit.get("id")] = content(parts["source"])
             return []
@@ -132,21 +123,27 @@ class Trados(Dialect):
             self._unsegmented += 1
             return []
         targets = segment_marks(parts.get("target"))
-        records = {record.get("id"): record for record in parts.get(self.records, ())[:]}
-        rows, paragraph = [], unique(unit.get("id"))
+        elements = {}
+        for element in parts.get(self.records, ())[:]:
+            elements[element.get(b"id")] = element
+        rows, paragraph = [], unique(unit.get(b"id"))
         for mid, source in sources.items():
             id = segment_id(mid)
-            record = records.get(id, records.get(mid))
-            segment = self.segment(id, source, targets.get(mid), record)
+            records = records_of(elements.get(id, elements.get(mid)))
+            segment = self.segment(id, source, targets.get(mid), records)
             segment.identity = paragraph and f"{paragraph}:{id}"
             # Merging across paragraphs leaves an empty segment behind, which Studio hides.
-            empty = not segment.source and not segment.target
-            if not (empty and record is not None and "MergeStatus" in _values(record)):
+            if (
+                segment.source
+                or segment.target
+                or not records
+                or "MergeStatus" not in records[0].values
+            ):
                 rows.append(segment)
         return rows
 
     def segment(
-        self, id: str, source: Element, target: Element | None, record: Element | None
+        self, id: str, source: Element, target: Element | None, records: list[Record]
     ) -> Segment:
         markup = self.markup
         markup.comments.clear()
@@ -154,60 +151,41 @@ class Trados(Dialect):
         segment.source, segment.locked = markup.text(source), False
         markup.revisions.clear()
         segment.target = markup.text(target)
-        editors = authors(markup.revisions) if markup.revisions else None
         if markup.comments:
             threads = (self.comments.get(key, ()) for key in dict.fromkeys(markup.comments))
             segment.comments = "\n".join(note for thread in threads for note in thread) or None
-        chain = origin_chain(record)
-        state, values = None, {}
-        if chain:
-            state, values = chain[0].get("conf"), _values(chain[0])
-            segment.locked = chain[0].get("locked") in ("true", "True")
-            if (repetition := next(chain[0].iterchildren(SDL + "rep"), None)) is not None:
-                segment.repeats = repetition.get("id")
-            _add_stamps(segment, chain, values)
-        if state == "Unspecified":
-            state = None
-        elif state and state != "Draft" and state not in _STATUSES:
-            self.unknown_states[state] += 1
-        unstarted = state is None and segment.target in (None, segment.source)
-        segment.status = _STATUSES.get(state, "untranslated" if unstarted else "draft")
-        _trace_origin(segment, chain)
-        if chain:
-            segment.by_hand = _by_hand(segment, chain, values)
-            latest = chain[0].get("origin")
-            if latest == "interactive" or ORIGINS.get(latest):
-                segment.as_offered = latest != "interactive" and not editors
-        if kept := values.get(KEPT_SUGGESTION):
-            segment.suggestion = decode(*json.loads(kept))
-        if segment.origin == "mt":
-            self._add_engine_values(segment, chain, values)
-        if state in _REVIEWED and not editors:
-            _credit_creator(segment, chain)
-        if editors:
-            reviewers = self._reviewers(segment, editors, state, chain)
+        state = records[0].element.get(b"conf") if records else None
+        segment.status = _STATUSES.get(state) or self._unconfirmed(segment, state)
+        segment.rejected = state in _REJECTED or None
+        if records:
+            if kept := records[0].values.get(KEPT_SUGGESTION):
+                segment.suggestion = decode(*json.loads(kept))
+            describe(segment, records, markup)
+        elif segment.target:
+            segment.origin = "unknown"
+        if markup.revisions:
+            editors = authors(markup.revisions)
+            reviewers = self._reviewers(segment, editors, state, records)
             self._reviewed += bool(reviewers)
             apply_tracking(segment, markup, target, editors, reviewers)
-        elif chain and not segment.suggestion and ORIGINS.get(chain[0].get("origin")):
-            if segment.status not in _DONE:
+        elif segment.as_offered and not segment.suggestion:
+            if segment.status not in DONE:
                 segment.suggestion = segment.target
-            elif markup.tracked and segment.status in _DONE:
+            elif markup.tracked:
                 self._unedited.append(segment)
-        segment.rejected = state in _REJECTED or None
+        elif state in _REVIEWED:
+            _credit_creator(segment, records)
         return segment
 
-    def _add_engine_values(self, segment: Segment, chain: list[Element], own: _Values) -> None:
-        """Language Weaver leaves its raw MT and its quality scores with the segment."""
-        for values in (own, *map(_values, chain[1:])):
-            if not segment.suggestion and (raw := values.get("nmt_translation")):
-                edited = chain[0].get("origin") == "interactive" or self.markup.revisions
-                segment.suggestion = self.markup.from_metadata(raw) if edited else segment.target
-            # Later evaluations may be of a corrected text.
-            if segment.qe is None and (key := next(filter(values.get, _SCORES), None)):
-                segment.qe = min(rate(values[key]) or 0, 100) / 100
+    def _unconfirmed(self, segment: Segment, state: str | None) -> Status:
+        if state in (None, "Unspecified"):
+            return "untranslated" if segment.target in (None, segment.source) else "draft"
+        if state != "Draft":
+            self.unknown_states[state or ""] += 1
+        return "draft"
 
     def _reviewers(
-        self, segment: Segment, editors: list[str | None], state: str | None, chain: list[Element]
+        self, segment: Segment, editors: list[str | None], state: str | None, records: list[Record]
     ) -> list[str | None]:
         """Those who changed the segment after someone else had translated it."""
         if len(editors) > 1:
@@ -221,13 +199,9 @@ class Trados(Dialect):
         if editors[0] in self._first_author:
             segment.translator = editors[0]
             return []
-        names = [
-            _values(link).get(key)
-            for key in ("last_modified_by", "created_by")
-            for link in chain
-            if link.get("origin") == "interactive"
-        ]
-        others = (n for n in (*names, *self._first_author) if n and _login(n) != _login(editors[0]))
+        typed = [record.values for record in records if record.origin == TYPED]
+        names = [values.get(key) for key in ("last_modified_by", "created_by") for values in typed]
+        others = (n for n in (*names, *self._first_author) if n and login(n) != login(editors[0]))
         if translator := next(others, None):
             segment.translator = translator
             return editors
@@ -244,45 +218,13 @@ def origin_chain(record: Element | None) -> list[Element]:
     return [] if record is None else [record, *record.iter("{*}prev-origin")]
 
 
-def _values(link: Element) -> _Values:
-    return {value.get("key"): value.text for value in link.iterchildren(SDL + "value")}
-
-
-def _add_stamps(segment: Segment, chain: list[Element], values: _Values) -> None:
-    if not values:
-        return
-    segment.stamps = "start"
-    segment.modified = moment(iso_date(values.get("modified_on")))
-    segment.modified_by = values.get("last_modified_by")
-    segment.translator = segment.modified_by or values.get("created_by")
-    created = values.get("created_on")
-    for link in chain if created else ():
-        if ORIGINS.get(link.get("origin")) in ("tm", "repetition"):
-            # A match brings its TM entry's dates along, and an edit can keep them.
-            own = _values(link)
-            if link is chain[0] or created == own.get("created_on") != own.get("modified_on"):
-                return
-    segment.created, segment.created_by = moment(iso_date(created)), values.get("created_by")
-
-
-def _by_hand(segment: Segment, chain: list[Element], values: _Values) -> bool | None:
-    if chain[0].get("origin") == "interactive":
-        return True
-    if segment.status not in _DONE:
-        return False
-    if segment.origin != "tm" or (segment.match or 0) < 100:
-        return True
-    # Pre-translation confirms exact matches. It leaves no stamp, or both of the TM entry's.
-    return None if "created_on" in values else "modified_on" in values
-
-
-def _credit_creator(segment: Segment, chain: list[Element]) -> None:
+def _credit_creator(segment: Segment, records: list[Record]) -> None:
     """A reviewer who changes a row without tracking becomes its last editor."""
-    if chain[0].get("origin") != "interactive" or not segment.created_by:
+    if records[0].origin != TYPED or not segment.created_by:
         return
     # Some versions keep the stamp of whoever pre-translated the row.
-    created = [_values(link).get("created_on") for link in chain]
-    if created[0] not in created[1:] and _login(segment.created_by) != _login(segment.translator):
+    created = [record.values.get("created_on") for record in records]
+    if created[0] not in created[1:] and login(segment.created_by) != login(segment.translator):
         mark_reviewed(segment, segment.translator, overwritten=True)
         segment.translator = segment.created_by
 
@@ -295,9 +237,9 @@ def _name_lone_reviewer(segments: list[Segment]) -> None:
     (name,) = names
     for segment in segments:
         untracked = (segment.extra or {}).get("reviewer") if segment.overwritten else name
-        if segment.status == "reviewed" and segment.by_hand and _login(untracked) == _login(name):
+        if segment.status == "reviewed" and segment.by_hand and login(untracked) == login(name):
             mark_reviewed(segment, name, overwritten=False)
-            if _login(segment.translator) == _login(name):
+            if login(segment.translator) == login(name):
                 segment.translator = segment.created_by
 
 
@@ -308,42 +250,12 @@ def _with_scratch_work(segments: Iterator[Segment]) -> Iterator[Segment]:
         for segment in rows:
             waiting.append(segment)
             if segment.origin in ("mt", "tm") or (
-                segment.origin == "unknown" and segment.status in _DONE
+                segment.origin == "unknown" and segment.status in DONE
             ):
                 break
         else:
-            if any(s.by_hand and s.status in _DONE and s.target != s.source for s in waiting):
+            if any(s.by_hand and s.status in DONE and s.target != s.source for s in waiting):
                 for segment in waiting:
                     segment.origin = segment.origin or "scratch"
         yield from waiting
         yield from rows  # noqa: B031 (the rest of them)
-
-
-def _trace_origin(segment: Segment, chain: list[Element]) -> None:
-    for link in chain:
-        if (origin := link.get("origin")) not in ("interactive", None):
-            segment.origin = ORIGINS.get(origin, "unknown")
-            break
-    else:
-        if not chain or not rate(chain[0].get("percent")):
-            typed = bool(chain) and chain[0].get("origin") == "interactive"
-            segment.origin = None if typed or not segment.target else "unknown"
-            return
-        # The rate can outlive the origin.
-        link, segment.origin = chain[0], "tm"
-    name = link.get("origin-system")
-    if segment.origin == "mt":
-        segment.engine = name or None
-    elif segment.origin == "tm":
-        segment.match = rate(link.get("percent"))
-        in_context = link.get("text-match") == "SourceAndTarget" and segment.match == 100
-        if link.get("origin") == "document-match":
-            segment.match = 102
-        elif in_context:
-            segment.match = 101
-        segment.extra = {"tm": name} if name else None
-
-
-def _login(name: str | None) -> str:
-    """Tracked changes name "ana" where the segment says "OFFICE\\ana"."""
-    return re.sub(r".*\\", "", name or "").casefold()

@@ -2,6 +2,7 @@
 
 from xliffeval.formats.xliff.trados import Trados
 from xliffeval.formats.xliff.trados_markup import TradosMarkup
+from xliffeval.formats.xliff.trados_records import records_of
 from xliffeval.formats.xliff.walker import unique
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.markup import Kind, Markup, children, content
@@ -34,7 +35,7 @@ class TradosExport(Trados):
         # In the "polyglot" kind a unit is a segment, and its group is the paragraph.
         said = {name[len(_SDL) :]: value for name, value in unit.items() if name.startswith(_SDL)}
         id, record = unit.get("id", ""), unit.makeelement("seg", said)
-        segment = self.segment(id, parts["source"], parts.get("target"), record)
+        segment = self.segment(id, parts["source"], parts.get("target"), records_of(record))
         segment.locked = segment.locked or self.locked(unit)
         segment.comments = "\n".join(map(content, unit.iterchildren("{*}note"))) or None
         paragraph = unique(next(unit.iterancestors()).get("id"))

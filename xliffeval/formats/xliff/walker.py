@@ -19,12 +19,13 @@ _GROUP = "{urn:oasis:names:tc:xliff:document:1.2}group"
 _KNOWN = re.compile(
     r"$|urn:oasis:|urn:x-xliffeval:|okapi-framework:|https?://www\.(w3|lisa|gala-global)\.org/"
 )
-_GUID = re.compile(r"\{?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 
 def unique(id: str | None) -> str | None:
-    """The id, if it starts with a GUID that is not blank."""
-    return id if id and _GUID.match(id) and "00000000-0000" not in id else None
+    """The id, if it starts as a GUID does and is not the blank one."""
+    if id and len(id) >= 36 and id[8:24:5] == "----" and id[:18] != "00000000-0000-0000":
+        return id
+    return None
 
 
 class Dialect:

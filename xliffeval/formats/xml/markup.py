@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from functools import lru_cache
+from itertools import groupby
 from typing import Any, Literal, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
@@ -47,25 +48,34 @@ class Revision(NamedTuple):
     """Sorts in order of time."""
 
 
-def _local(tag: object) -> str:
-    """A standard element's name, in any version's namespace or none. Others keep theirs."""
-    return _STANDARD.sub("", tag) if isinstance(tag, str) else ""
+class _LocalNames(dict[Any, str]):
+    """Several times for each segment, where even `lru_cache` shows."""
+
+    def __missing__(self, tag: object) -> str:
+        if len(self) > _REMEMBERED:
+            self.clear()
+        name = self[tag] = _STANDARD.sub("", tag) if isinstance(tag, str) else ""
+        return name
 
 
-local: Callable[[Any], str] = lru_cache(maxsize=1024)(_local)
+_LOCAL = _LocalNames()
+local: Callable[[Any], str] = _LOCAL.__getitem__
+"""A standard element's name, in any version's namespace or none. Other tags keep theirs."""
 
 
 def children(element: Element) -> dict[str, Element]:
     """The direct children by name: history and suggestions nest look-alikes further down."""
-    return {local(part.tag): part for part in element[:]}
+    parts = {}
+    for part in element[:]:
+        parts[_LOCAL[part.tag]] = part
+    return parts
 
 
 def child(element: Element, name: str) -> Element | None:
     """The last direct child of this name."""
-    for candidate in reversed(element):
-        if local(candidate.tag) == name:
-            return candidate
-    return None
+    if len(element) and _LOCAL[(last := element[-1]).tag] == name:
+        return last
+    return children(element).get(name)
 
 
 def content(element: Element) -> str:
@@ -77,8 +87,8 @@ def segment_marks(text: Element | None) -> dict[str | None, Element]:
     """A `seg-source`'s or `target`'s segments by their `mid`, at any depth."""
     if text is None:
         return {}
-    if len(text) == 1 and text[0].get("mtype") == "seg":
-        return {text[0].get("mid") or "1": text[0]}
+    if len(text) == 1 and (mark := text[0]).get(b"mtype") == "seg":
+        return {mark.get(b"mid") or "1": mark}
     marks: dict[str | None, Element] = {}
     for mark in text.iter("{*}mrk"):
         if mark.get("mtype") == "seg":
@@ -105,6 +115,8 @@ class Markup:
         """Given a list, each tag or character read is noted there with its element."""
         self.meanings: dict[tuple[object, ...], _Meaning] = {}
         """To be cleared when `code` would give another answer."""
+        self._needs_joining = False
+        """The walk met something other than a tag, so two runs of text may stand side by side."""
 
     def text(
         self,
@@ -118,14 +130,18 @@ class Markup:
         """
         if element is None:
             return None
-        text: Text | None
-        if len(element):
-            runs: list[str | Tag] = []
-            self._walk(element, runs, {} if opened is None else opened, undo, 0)
-            text = _joined(runs)
-        elif not (text := element.text) or not (self.html or "\n" in text):
-            return text
-        return self._tidied(text, element) if text and (self.indentable or self.html) else text
+        if not len(element):
+            text = element.text
+            if not text or not (self.html or "\n" in text):
+                return text
+            return self._tidied([text], element)
+        runs: list[str | Tag] = []
+        self._walk(element, runs, {} if opened is None else opened, undo, 0)
+        if self._needs_joining:
+            runs, self._needs_joining = _joined(runs), False
+        if self.html or (self.indentable and "\n" in "".join([r for r in runs if type(r) is str])):
+            return self._tidied(runs, element)
+        return runs if len(runs) > 1 else _simplest(runs)
 
     def as_written(self, text: Text, source: Element) -> Text:
         """For a new target: with the tags that the source holds as HTML text as text again."""
@@ -133,14 +149,13 @@ class Markup:
             return text
         runs: list[str | Tag] = []
         self._walk(source, runs, {}, (), 0)
-        literal = set(with_html_tags(runs)) - set(runs)
+        literal = set(with_html_tags(_joined(runs))) - set(runs)
         return [run.code if isinstance(run, Tag) and run in literal else run for run in text]
 
-    def _tidied(self, text: Text, element: Element) -> Text | None:
-        runs: list[str | Tag] = [text] if isinstance(text, str) else list(text)
+    def _tidied(self, runs: list[str | Tag], element: Element) -> Text | None:
         if self.indentable and is_indented(runs, element):
             runs = list(without_indentation(runs))
-        return _joined(list(with_html_tags(runs)) if self.html else runs)
+        return _simplest(list(with_html_tags(runs)) if self.html else runs)
 
     def revision(self, mark: Element) -> Revision | None:
         """The tracked change that a `mrk` stands for, if any."""
@@ -161,14 +176,11 @@ class Markup:
         kind = element.get("ctype") or element.get("subType") or element.get("type")
         if kind and kind.removeprefix("x-").startswith(NAMED):
             return unquote(kind.partition(NAMED)[2])
-        name = (
-            "" if code else kind or element.get("id") or element.get("x") or element.get("i") or ""
-        )
-        described = Tag("empty", element.get("equiv-text") or element.get("equiv", ""), kind or "")
+        name = "" if code else kind or element.get("id") or element.get("x") or element.get("i")
+        stand_in = element.get("equiv-text") or element.get("equiv")
         # The table keeps only the code and the name, so one of them must tell of a break.
-        return (
-            "lb" if parts_words(described) and not parts_words(Tag("empty", code, name)) else name
-        )
+        is_break = (kind or stand_in) and parts_words(Tag("empty", stand_in or "", kind or ""))
+        return "lb" if is_break and not parts_words(Tag("empty", code, name or "")) else name or ""
 
     def placeholder(self, element: Element) -> str | Tag:
         """A stand-alone tag, or the character that it stands for."""
@@ -194,45 +206,52 @@ class Markup:
         if text := parent.text:
             runs.append(text)
         for element in parent[:]:
-            name = local(element.tag)
+            name = _LOCAL[element.tag]
             if name in _KINDS:
-                tag, pair, closing = self._meaning(element, name)
-                if pair and isinstance(tag, Tag):
-                    if tag.kind == "open":
-                        opened[pair] = tag.name
-                    elif (inherited := opened.pop(pair, tag.name)) != tag.name:
-                        tag = Tag("close", tag.code, inherited)
+                wrapper = name in WRAPPERS
+                # Files repeat a few tags, and working one out is slow.
+                key = (name, wrapper or element.text, *element.items())
+                if (
+                    self.data
+                    or not (meaning := self.meanings.get(key))
+                    or (len(element) and not wrapper)
+                ):
+                    meaning = self._remembered(key, element, name)
+                tag, pair, closing = meaning
+                if type(tag) is not Tag or (wrapper and not closing):
+                    self._needs_joining = True
+                elif pair and tag.kind == "open":
+                    opened[pair] = tag.name
+                elif pair and (inherited := opened.pop(pair, tag.name)) != tag.name:
+                    tag = _closing(tag.code, inherited)
                 if tag:
                     runs.append(tag)
                 if self.origins is not None:
                     self.origins.append((tag or closing or "", element))
-                if name in WRAPPERS:
+                if wrapper:
                     self._walk(element, runs, opened, undo, depth + 1)
                     if closing:
                         runs.append(closing)
-            elif name == "cp":
-                runs.append(_character(element.get("hex", "")))
-            elif name:
-                revision = self.revision(element)
-                if revision:
-                    self.revisions.append(revision)
-                # What is left out is still walked: it can hold another person's change.
-                shown = not revision or revision.deleted == (revision.author in undo)
-                self._walk(element, runs if shown else [], opened, undo, depth + 1)
+            else:
+                self._needs_joining = True
+                if name == "cp":
+                    runs.append(_character(element.get("hex", "")))
+                elif name:
+                    if revision := self.revision(element):
+                        self.revisions.append(revision)
+                    # What is left out is still walked: it can hold another person's change.
+                    shown = not revision or revision.deleted == (revision.author in undo)
+                    self._walk(element, runs if shown else [], opened, undo, depth + 1)
             if text := element.tail:
                 runs.append(text)
 
-    def _meaning(self, element: Element, name: str) -> _Meaning:
-        """Remembered, because files repeat a few tags and working one out is slow."""
-        wrapper = name in WRAPPERS
-        if self.data or (len(element) and not wrapper):
-            return self._work_out(element, name)
-        key = (name, wrapper or element.text, *element.items())
-        meaning = self.meanings.get(key)
-        if meaning is None:
-            if len(self.meanings) > _REMEMBERED:
-                self.meanings.clear()
-            meaning = self.meanings[key] = self._work_out(element, name)
+    def _remembered(self, key: tuple[object, ...], element: Element, name: str) -> _Meaning:
+        meaning = self._work_out(element, name)
+        if len(self.meanings) > _REMEMBERED:
+            self.meanings.clear()
+        # The key tells nothing of a unit's own data, nor of elements inside the code.
+        if not self.data and (name in WRAPPERS or not len(element)):
+            self.meanings[key] = meaning
         return meaning
 
     def _work_out(self, element: Element, name: str) -> _Meaning:
@@ -258,15 +277,22 @@ class PlainMarkup(Markup):
     indentable = True
 
 
-def _joined(runs: list[str | Tag]) -> Text | None:
-    """With no two runs of text side by side, and as a plain string if there is no tag."""
-    joined: list[Any] = runs[:1]
-    for run in runs[1:]:
-        if type(run) is type(joined[-1]) is str:
-            joined[-1] += run
-        else:
-            joined.append(run)
-    return joined[0] if len(joined) == 1 and isinstance(joined[0], str) else joined or None
+@lru_cache(maxsize=_REMEMBERED)
+def _closing(code: str, name: str) -> Tag:
+    return Tag("close", code, name)
+
+
+def _joined(runs: list[str | Tag]) -> list[str | Tag]:
+    """With no two runs of text side by side."""
+    joined: list[str | Tag] = []
+    for kind, group in groupby(runs, type):
+        alike = list(group)
+        joined += ["".join(map(str, alike))] if kind is str else alike
+    return joined
+
+
+def _simplest(runs: list[str | Tag]) -> Text | None:
+    return runs[0] if len(runs) == 1 and isinstance(runs[0], str) else runs or None
 
 
 def _character(digits: str) -> str:
