@@ -44,17 +44,14 @@ def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> 
         file = pl.concat_str(file, "_sheet", separator="/", ignore_nulls=True)
     kinds = {**SCHEMA, **FACTS}
     extras = [column for column in table.columns if column not in kinds]
-    table = table.with_columns(
-        pl.lit(None, kind).alias(column) for column, kind in kinds.items() if column not in table
-    ).select(*SCHEMA, *extras, *FACTS)
+    missing = [pl.lit(None, kinds[key]).alias(key) for key in kinds.keys() - table.columns]
+    table = table.with_columns(missing)[[*SCHEMA, *extras, *FACTS]]
     table = _choose_languages(table, settings)
     if "band" in table:
         # Saved without its text, a repetition cannot be found again.
         found = pl.col("source").is_null() & (pl.col("band").cast(pl.String) == "repetition")
         table = table.with_columns(origin=pl.when(found).then("band").otherwise("origin"))
-    table = table.with_columns(file=pl.col("file").fill_null(file), _given=given).with_columns(
-        _TIDY
-    )
+    table = table.with_columns(*_TIDY, pl.col("file").fill_null(file), _given=given)
     table = with_counts(table.drop("_sheet", strict=False))
     table = table.with_columns(_origin(is_table), **(_honest_status(role) if has_targets else {}))
     # An empty source in a CAT file has no words. In a table it may just have been left out.
@@ -149,7 +146,9 @@ def _origin_is_given(table: pl.DataFrame) -> pl.Expr:
 def _choose_languages(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     for column in ("source_lang", "target_lang"):
         wanted = getattr(settings, column) and language_tag(getattr(settings, column))
-        codes = {code: language_tag(code) or None for code in table[column].unique().drop_nulls()}
+        codes = {
+            code: language_tag(code) or None for code in table[column].unique() if code is not None
+        }
         if any(code != tag for code, tag in codes.items()):
             table = table.with_columns(pl.col(column).replace(codes))
         if wanted:

@@ -3,6 +3,7 @@
 import pytest
 
 import xliffeval
+from xliffeval.formats.interface import Change
 from xliffeval.intake.batch import collect
 from xliffeval.settings import Settings
 from xliffeval.text import Tag
@@ -139,6 +140,20 @@ def test_indentation_is_no_text_unless_it_is_preserved(read, xliff):
     assert read(xliff(unit(target)))[0].target == ["Tor ", Tag("empty", "", "1"), " zu."]
     kept = read(xliff(unit("\n    Tor\n  ", attributes='xml:space="preserve"') + unit("Tor\nzu\n")))
     assert kept.column("target") == ["\n    Tor\n  ", "Tor\nzu\n"]
+
+
+def test_html_is_tags_only_where_the_file_says_so(rows, read, patch, xliff):
+    source = '<![CDATA[<p title="a > b">Press <Enter></p><!-- x y --><li>3&nbsp;kg</li>]]>'
+    assert rows(unit("Los", source=source))["words"].to_list() == [8]
+    content = xliff(unit("Los", attributes='datatype="html"', source=source))
+    assert rows(content)["words"].to_list() == [4]
+    (row,) = read(content)
+    assert row.source[:3] == [
+        Tag("open", '<p title="a > b">'),
+        "Press <Enter>",
+        Tag("close", "</p>"),
+    ]
+    assert read(patch(content, {("a", "1"): Change(row.source, "mt")}))[0].target == row.source
 
 
 def test_words_hyphens_are_kept(read, xliff):

@@ -32,12 +32,13 @@ def adopt(segment: Segment, offers: list[Offer], given: str | None = None) -> No
 
     In a file that we wrote, the origin is `given`, and the offer is the one that goes with it.
     """
-    if not given:
-        allowed = (segment.origin, "unknown")
-        offers = [o for o in offers if (o.origin in allowed if segment.origin else o.text)]
-    if not offers:
+    best = None
+    for offer in offers:
+        agrees = offer.origin in (segment.origin, "unknown") if segment.origin else offer.text
+        if (agrees or given) and (best is None or _rank(offer) > _rank(best)):
+            best = offer
+    if best is None:
         return
-    best = max(offers, key=_rank) if len(offers) > 1 else offers[0]
     if given:
         segment.origin = next((origin for origin in ORIGINS if origin == given), None)
     segment.suggestion = best.text

@@ -19,6 +19,7 @@ OURS = f"{{{carried.NAMESPACE}}}"
 DRAFT = "needs-review-translation"
 
 _LANGUAGE = XML_LANG.encode()
+_HTML = frozenset(("html", "xhtml", "htmlbody", "x-html", "x-text/html", "text/html"))
 _UNSTARTED = ("new", "needs-translation", "needs-l10n")
 STATES: dict[str | None, Status | None] = {
     None: None,
@@ -72,6 +73,7 @@ class Standard(Dialect):
         if locked and "locked" not in shared:
             return []
         id, whole, text = unit.get("id"), parts.target, self.markup.text
+        self.note_datatype(unit)
         state = said = origin = match = None
         if whole is not None:
             state, said = whole.get("state"), whole.get("state-qualifier")
@@ -104,6 +106,9 @@ class Standard(Dialect):
             segments.append(segment)
         return segments
 
+    def note_datatype(self, unit: Element) -> None:
+        self.markup.html = (unit.get(b"datatype") or self.datatype) in _HTML
+
     def doubt_draft(self, segment: Segment, state: str | None, ours: bool) -> None:
         """A text that the file does not show to be anybody's work is its own suggestion."""
         if state not in STATES:
@@ -120,8 +125,9 @@ class Standard(Dialect):
             or state not in STATES
             or (unexplained and (state == "initial" or segment.origin in ("mt", "tm")))
         ):
-            if segment.suggestion not in (None, segment.target):
-                segment.match = segment.engine = segment.qe = segment.origin = None
+            if segment.origin == "mt" and segment.suggestion not in (None, segment.target):
+                # This is not the engine's text, so it must not be scored or locked as such.
+                segment.origin = segment.engine = segment.qe = None
             segment.suggestion, segment.origin = segment.target, segment.origin or "unknown"
             segment.by_hand = False
 
@@ -131,7 +137,7 @@ class Standard(Dialect):
         """Those for one segment of the unit or, with no `mid`, all."""
         offers = []
         for alternative in alternatives.get(mid, ()) if mid else chain(*alternatives.values()):
-            if alternative.get("alttranstype") not in ("rejected", "reference"):
+            if alternative.get(b"alttranstype") not in ("rejected", "reference"):
                 for target in alternative[:]:
                     if local(target.tag) == "target" and self._in_target_language(target):
                         offers.append(self.offer(alternative, target))
@@ -190,8 +196,11 @@ class Parts:
 
 
 def _carried(element: Element | None) -> dict[str, str]:
-    attributes = () if element is None else element.items()
-    return {name[len(OURS) :]: value for name, value in attributes if name.startswith(OURS)}
+    own = {}
+    for name, value in () if element is None else element.items():
+        if name.startswith(OURS):
+            own[name.removeprefix(OURS)] = value
+    return own
 
 
 etree.register_namespace("xliffeval", carried.NAMESPACE)

@@ -10,7 +10,7 @@ from xliffeval.formats.xliff.standard import STATES, Standard
 from xliffeval.formats.xliff.walker import unique
 from xliffeval.formats.xml import Element, carried
 from xliffeval.formats.xml.attributes import number, rate
-from xliffeval.formats.xml.markup import Markup, children, content
+from xliffeval.formats.xml.markup import Markup, children, content, local
 from xliffeval.formats.xml.markup_writer import visible
 from xliffeval.segment import Origin, Segment
 from xliffeval.text import plain
@@ -21,6 +21,7 @@ MDA = "{urn:oasis:names:tc:xliff:metadata:2.0}"
 NUMBERED = "xliffeval-"
 """Before its position, the id that we give a segment so that a match can refer to it."""
 _CTR = "{urn:oasis:names:tc:xliff:changetracking:2.0}"
+_METADATA, _MATCHES, _CHANGES = MDA + "metadata", MTC + "matches", _CTR + "changeTrack"
 _ITS = "{http://www.w3.org/2005/11/its}"
 _TYPES: dict[str | None, Origin] = {"mt": "mt", "tm": "tm", "icm": "tm", "idm": "tm"}
 
@@ -37,15 +38,18 @@ class Version2(Standard):
 
     def segments(self, unit: Element) -> list[Segment]:
         parts = children(unit)
-        rows = list(unit.iterchildren("{*}segment"))
+        rows = [part for part in unit[:] if local(part.tag) == "segment"]
         locked = self.locked(unit)
-        own = carried_values(parts.get(MDA + "metadata"))
+        own = carried_values(parts[_METADATA]) if _METADATA in parts else {}
         if locked and not any("locked" in values for values in own.values()):
             return []
-        self.markup.data = codes = original_data(parts)
-        matches = by_reference(parts.get(MTC + "matches"))
-        comments = "\n".join(filter(None, map(content, parts.get("notes", ())))) or None
-        earlier = _earliest_targets(unit) if _CTR + "changeTrack" in parts else {}
+        self.note_datatype(unit)
+        self.markup.data = codes = original_data(parts) if "originalData" in parts else {}
+        matches = by_reference(parts[_MATCHES]) if _MATCHES in parts else {}
+        comments = None
+        if "notes" in parts:
+            comments = "\n".join(filter(None, map(content, parts["notes"]))) or None
+        earlier = _earliest_targets(unit) if _CHANGES in parts else {}
         # A pair of tags can span segments, so each side's openers are remembered.
         sources: dict[str | None, str] = {}
         targets: dict[str | None, str] = {}
@@ -53,27 +57,23 @@ class Version2(Standard):
         for position, row in enumerate(rows, 1):
             texts, state = children(row), row.get("state", "").lower() or None
             target = texts.get("target")
-            name = row.get("id", str(position)).removeprefix(NUMBERED)
             self.markup.data = codes
-            values = own.get(str(position), {})
+            values = own.get(str(position), {}) if own else {}
+            segment = Segment(unit.get(b"id"))
             if len(rows) > 1:
                 values = carried.of_a_part(values)
-            segment = Segment(
-                id=unit.get("id") if len(rows) == 1 else f"{unit.get('id')}:{name}",
-                source=self.markup.text(texts.get("source"), opened=sources),
-                target=self.markup.text(target, opened=targets),
-                status=STATES.get(state, "draft"),
-                locked=locked,
-                comments=comments,
-            )
+                segment.id = f"{segment.id}:{row.get('id', str(position)).removeprefix(NUMBERED)}"
+            segment.source = self.markup.text(texts.get("source"), (), sources)
+            segment.target = self.markup.text(target, (), targets)
+            segment.status = STATES.get(state, "draft")
+            segment.locked, segment.comments = locked, comments
             segment.identity = unique(segment.id)
             # Converters from XLIFF 1.2 keep its qualifiers and its `alt-trans`.
             said = None if target is None or values else target.get("state-qualifier")
             segment.origin, match = self.qualifiers.get(said, (None, None))
             self.annotate(segment, unit, target)
             if matches:
-                marks = row.iter("{*}segment", "{*}mrk", "{*}sm")
-                keys = list(matches) if len(rows) == 1 else [mark.get("id") for mark in marks]
+                keys = list(matches) if len(rows) == 1 else _ids_in(row)
                 whole = [found for key in keys for found in matches.get(key, ())]
                 adopt(segment, list(self._offers(whole)), values.get("origin"))
             elif "alt-trans" in parts and len(rows) == 1 and not values:
@@ -82,12 +82,14 @@ class Version2(Standard):
             if match and segment.origin == "tm":
                 segment.match = max(segment.match or 0, match)
             _from_confidence(segment, target)
-            before = earlier.get(row.get("id"), earlier.get(None) if len(rows) == 1 else None)
-            if not segment.suggestion and before and before != segment.source:
-                segment.suggestion, segment.origin = before, segment.origin or "unknown"
+            if earlier and not segment.suggestion:
+                before = earlier.get(row.get("id"), earlier.get(None) if len(rows) == 1 else None)
+                if before and before != segment.source:
+                    segment.suggestion, segment.origin = before, segment.origin or "unknown"
             if segment.status == "draft":
                 self.doubt_draft(segment, state, ours=bool(values))
-            carried.restore(segment, values)
+            if values:
+                carried.restore(segment, values)
             segments.append(segment)
         return segments
 
@@ -124,6 +126,10 @@ def by_reference(matches: Element | None) -> dict[str | None, list[Element]]:
         key = match.get("ref", "").lstrip("#").rpartition("/")[2].removeprefix("t=")
         found.setdefault(key, []).append(match)
     return found
+
+
+def _ids_in(row: Element) -> list[str | None]:
+    return [mark.get("id") for mark in row.iter("{*}segment", "{*}mrk", "{*}sm")]
 
 
 def _engine(element: Element) -> str | None:
