@@ -1,9 +1,11 @@
 """Times `match` beside translate-toolkit's matcher, and checks its rates against brute force.
 
     python -m benchmarks.match MLQE_PE_FOLDER [--peer-segments N]
+    python -m benchmarks.match --parts
 
 5,000 segments meet a TM of 100,000 entries, made from MLQE-PE's sentences
 (github.com/sheffieldnlp/mlqe-pe). Times are CPU seconds on one core, loading included.
+--parts times a parts list, whose rows differ only by a number, against a TM of the same kind.
 """
 
 import argparse
@@ -107,11 +109,25 @@ def toolkit_seconds(job: Path, memory: Path, minimum: int, tried: int) -> float:
     return loaded - start + (time.process_time() - loaded) * len(units) / tried
 
 
+def parts_list(folder: Path) -> None:
+    job, memory = folder / "job.xlf", folder / "tm.tmx"
+    for size in (1000, 10_000, 100_000):
+        numbers = random.Random(1).sample(range(10**5, 10**7), size * 3 // 2)
+        rows = [f"Hexagon bolt {number}, zinc plated steel, pack of ten" for number in numbers]
+        write(job, memory, rows[:size], rows[-size:])
+        alone, with_tm = xliffeval("match", job), xliffeval("match", job, "--tm", memory)
+        print(f"{size:,} rows: {alone.cpu:.1f} s alone, {with_tm.cpu:.1f} s with the TM")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--parts", action="store_true")
     parser.add_argument("--peer-segments", type=int, default=200)
     arguments = parser.parse_args()
+    if arguments.parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            return parts_list(Path(scratch))
     segments, entries = material(arguments.folder)
     expected = brute_force(segments, entries)
     with tempfile.TemporaryDirectory() as scratch:
@@ -129,6 +145,7 @@ def main() -> None:
                 f"translate-toolkit {peer:.0f} s, {peer / ours.cpu:.0f}x. {(found > 0).sum():,} "
                 f"matches; {wrong} rates differ from brute force."
             )
+    return None
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ def faults(rows: pl.DataFrame) -> pl.DataFrame:
     scope = pl.struct(name for name in _SCOPE if name in rows).hash()
     rows = (
         rows.with_columns(_scope=scope, _author=pl.struct("file", "translator").hash())
-        .with_columns(_same=pl.struct("_scope", bare("source")).hash())
+        .with_columns(_same=pl.struct("_scope", pl.col("source").str.strip_chars()).hash())
         .pipe(_apart_if_parallel)
         # A single word may be a noun here and a verb there.
         .filter(pl.col("_same").is_duplicated(), pl.col("words") >= 2)

@@ -49,7 +49,9 @@ def spells(text: str, number: int, language: str | None) -> bool:
     units = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
     if 0 < number < 40 and re.search(rf"\b{'X' * (number // 10)}{units[number % 10]}\b", text):
         return True
-    names = _number_names(number, language)
+    lower = text.casefold()
+    if not (names := [name for name in _number_names(number, language) if _may_hold(lower, name)]):
+        return False
     # "Seventy" is no form of "seven".
     others = {word for n in _TEENS_AND_TENS if n > number for word in _number_names(n, language)}
     words = [word for word in _words(text) if word not in others]
@@ -62,7 +64,8 @@ def names_month(text: str, month: int, language: str | None) -> bool:
     forms = (
         locale.months[use][width] for use in locale.months for width in ("wide", "abbreviated")
     )
-    return any(_holds(text, _words(text), names[month]) for names in forms)
+    names = {each[month] for each in forms if _may_hold(text.casefold(), each[month])}
+    return any(_holds(text, _words(text), name) for name in names)
 
 
 @lru_cache(maxsize=2**14)
@@ -74,6 +77,10 @@ def scales(word: str, language: str | None) -> set[int]:
         if is_cut_short or _is_form_of(word, name) or (_UNSPACED.match(name) and word[:1] == name):
             found.add(scale)
     return found
+
+
+def _may_hold(lower: str, name: str) -> bool:
+    return name[:3].casefold().rstrip(".-") in lower
 
 
 def _holds(text: str, words: list[str], name: str) -> bool:

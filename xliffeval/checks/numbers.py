@@ -12,10 +12,9 @@ from xliffeval.checks import locales
 from xliffeval.checks.numerals import Numeral, numerals
 from xliffeval.checks.suspects import examine
 from xliffeval.checks.tags import words_and_tags
-from xliffeval.text import untagged
 
-_DIGITS = r"(?:\B[-−–])?[\d¼-¾⅐-⅞]+(?:[.,]\d+)*"
-_MAYBE_THOUSANDS = r"\d[.,]\d{3}\b"
+_DIGITS = r"[-−–]?[\d¼-¾⅐-⅞]+(?:[.,]\d+)*"
+_MAYBE_THOUSANDS = r"\d[.,]\d{3}(\D|$)"
 _DAY_AND_MONTH = re.compile(r"(?<![\d.])([0-3]?[0-9])(?:\. ?|/)(0?[1-9]|1[0-2])(?![.,/]?\d)")
 _ROUNDING = 0.05
 """How far a converted measure may be from the exact one."""
@@ -34,12 +33,13 @@ class _Side(NamedTuple):
 
 
 def faults(rows: pl.DataFrame) -> pl.DataFrame:
-    def digits(name: str) -> pl.Expr:
-        return untagged(name).str.replace_all(",", ".", literal=True).str.extract_all(_DIGITS)
-
-    rows = rows.filter(pl.any_horizontal(pl.col("source", "target").str.contains(r"[\d¼-¾⅐-⅞]")))
-    differ = digits("source").list.sort() != digits("target").list.sort()
-    return examine(rows.filter(differ | pl.col("source").str.contains(_MAYBE_THOUSANDS)), _faults)
+    source, target = (
+        pl.col(name).str.replace_all(",", ".", literal=True).str.extract_all(_DIGITS)
+        for name in ("source", "target")
+    )
+    is_ambiguous = pl.col("source").str.contains(_MAYBE_THOUSANDS)
+    rows = rows.filter((source != target) | is_ambiguous)
+    return examine(rows.filter((source.list.sort() != target.list.sort()) | is_ambiguous), _faults)
 
 
 def _faults(

@@ -5,7 +5,7 @@ and `detail` of each fault. It picks its suspects with table operations, and onl
 those.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -21,6 +21,7 @@ from xliffeval.checks.names import (
     UNEDITED_FUZZY,
     UNTRANSLATED,
 )
+from xliffeval.checks.suspects import Check
 from xliffeval.checks.terms import Glossary
 from xliffeval.formats.revisions import final_text
 
@@ -43,9 +44,13 @@ def find_problems(
     """
     rows = final_text(table).with_row_index("row").drop_nulls(["source", "target"])
     rows = rows.with_columns(pl.col("source", "suggestion", "target").cast(pl.String))
-    of_texts = {NUMBERS: numbers.faults, TAGS: tags.faults, UNTRANSLATED: untranslated.faults}
-    if glossary:
-        of_texts[GLOSSARY] = glossary.faults
+    of_texts: dict[str, Check] = {
+        NUMBERS: numbers.faults,
+        TAGS: tags.faults,
+        UNTRANSLATED: untranslated.faults,
+    }
+    if glossary and GLOSSARY in checks:
+        of_texts[GLOSSARY] = glossary.check_of(rows.select(_TEXT))
     found = [pl.DataFrame(schema=_PROBLEMS)]
     for name in (name for name in CHECKS if name in checks):
         if name in of_texts:
@@ -93,9 +98,7 @@ def is_fuzzy() -> pl.Expr:
     return (pl.col("origin") == "tm") & pl.col("match").is_between(1, FORMATTING_MATCH - 1)
 
 
-def _with_suggestions(
-    rows: pl.DataFrame, check: Callable[[pl.DataFrame], pl.DataFrame]
-) -> pl.DataFrame:
+def _with_suggestions(rows: pl.DataFrame, check: Check) -> pl.DataFrame:
     """A fault was left there if the suggestion has the very same one."""
     faults = check(rows.select(_TEXT))
     offered = rows.join(faults, on="row", how="semi").drop_nulls("suggestion")

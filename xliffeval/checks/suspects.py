@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache
+from typing import TypeAlias
 
 import polars as pl
 
+Check: TypeAlias = Callable[[pl.DataFrame], pl.DataFrame]
 FAULTS = pl.Schema({"row": pl.UInt32, "detail": pl.String})
 
 

@@ -5,33 +5,30 @@ most an ending, but it counts as used wherever the stems of its words occur.
 """
 
 import re
-import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
 from Stemmer import Stemmer
 
-from xliffeval.checks.suspects import FAULTS
+from xliffeval.checks.suspects import FAULTS, Check
 from xliffeval.intake.memories import Pair, in_pair
 from xliffeval.languages import primary
 from xliffeval.metrics import tokens
 from xliffeval.metrics.scores import batches
-from xliffeval.metrics.symbols import spell
+from xliffeval.metrics.symbols import Integers, spell
 from xliffeval.notices import Notice
-from xliffeval.text import UNSPACED, untagged
+from xliffeval.text import UNSPACED, composed, untagged
 
 ENTRIES = pl.Schema({"source": pl.String, "target": pl.String, "forbidden": pl.Boolean})
 """A forbidden target without a source is forbidden everywhere."""
 
-_JOINERS = "-‐‑'’/"
-_PUNCTUATION = re.compile(
-    r"([!-/:-@\[-`{-~¡«»¿\u2010-\u206f\u3001-\u3004\u3008-\u301f\uff01-\uff0f])"
-)
-_PLURAL = re.compile(r"(?:ies|y|(?<=[sxzh])es?|(?<![su])s)$")
+_JOINER, _PUNCTUATION = "[-‐‑'’/]", r"[\p{P}\p{S}]"
 _NO_TERM, _FIRST_SYMBOL = ord("."), 0x10000
 _LONGEST_ENDING = 3
 
@@ -43,20 +40,43 @@ class Glossary:
     warnings: list[Notice]
     inputs: frozenset[Path]
 
-    def faults(self, rows: pl.DataFrame) -> pl.DataFrame:
-        rows = rows.with_columns(untagged("source"), untagged("target"))
-        found = [pl.DataFrame(schema=FAULTS)]
-        for pair, entries in self.entries.items():
-            if entries.height and (own := rows.filter(in_pair(pair))).height:
-                found += _faults(own, entries, pair)
-        return pl.concat(found)
+    def check_of(self, rows: pl.DataFrame) -> Check:
+        """A check for any translations of these rows. Their sources are searched only once."""
+        due = {
+            pair: _due(rows.filter(in_pair(pair)), entries.with_row_index("entry"), pair[0])
+            for pair, entries in self.entries.items()
+            if entries.height
+        }
+
+        def faults(rows: pl.DataFrame) -> pl.DataFrame:
+            rows = rows.with_columns(untagged("target"))
+            found = [pl.DataFrame(schema=FAULTS)]
+            for pair, terms in due.items():
+                own, entries = (
+                    rows.filter(in_pair(pair)),
+                    self.entries[pair].with_row_index("entry"),
+                )
+                wanted = terms.join(own.select("row").with_row_index("place"), on="row")
+                found += _faults(own, wanted.sort("row", "entry"), entries, pair[1])
+            return pl.concat(found)
+
+        return faults
 
 
-def _faults(rows: pl.DataFrame, entries: pl.DataFrame, pair: Pair) -> list[pl.DataFrame]:
-    entries = entries.with_row_index("entry")
+def _due(rows: pl.DataFrame, entries: pl.DataFrame, language: str | None) -> pl.DataFrame:
+    """Each `row` with the entries whose source it holds."""
+    found = _occurrences(rows.select(untagged("source")).to_series(), entries["source"], language)
+    return (
+        found.with_columns(row=rows["row"].gather(found["place"]))
+        .drop("place")
+        .join(entries, "entry")
+    )
+
+
+def _faults(
+    rows: pl.DataFrame, due: pl.DataFrame, entries: pl.DataFrame, language: str | None
+) -> list[pl.DataFrame]:
     # Entries with the same source are alternatives, whichever concept they belong to.
-    due = _occurrences(rows["source"], entries["source"], pair[0]).join(entries, on="entry")
-    due = due.with_columns(row=rows["row"].gather(due["place"])).sort("row", "entry")
     allowed = due.filter(~pl.col("forbidden")).drop_nulls("target")
     folded = _folded(rows["target"])
     unused = (
@@ -71,7 +91,7 @@ def _faults(rows: pl.DataFrame, entries: pl.DataFrame, pair: Pair) -> list[pl.Da
     if everywhere.is_empty():
         rows = rows.join(due.filter("forbidden"), on="row", how="semi")
     # The allowed terms are looked for too, since one may contain a forbidden word.
-    used = _occurrences(rows["target"], entries["target"], pair[1])
+    used = _occurrences(rows["target"], entries["target"], language)
     used = used.with_columns(row=rows["row"].gather(used["place"]))
     on = ["row", "entry"]
     wrong = pl.concat(
@@ -87,16 +107,15 @@ def _occurrences(texts: pl.Series, terms: pl.Series, language: str | None) -> pl
     Each word of a term becomes one character, and so do its forms in the texts. One search for all
     terms at once then finds them, and entries with the same words have the same `term`.
     """
-    term_words = _words(terms.fill_null("").to_list())
+    term_words = tokens.words(_spaced(terms))
     known = {word: _FIRST_SYMBOL + n for n, word in enumerate(term_words.vocabulary)}
     spelled = spell(term_words.numbers + _FIRST_SYMBOL, term_words.sizes)
     table = pl.DataFrame({"term": spelled, "written": terms}).with_row_index("entry")
     patterns = sorted(set(spelled) - {""}, key=len, reverse=True)
-    parts, every = [], texts.to_list()
+    symbols_of, parts, every = _symbols(known, language), [], _spaced(texts)
     for rows in batches([every]):
-        words = _words(every[rows])
-        symbols = np.array(_symbols(words.vocabulary, known, language), np.int64)
-        parts += spell(symbols[words.numbers], words.sizes)
+        words = tokens.words(every[rows])
+        parts += spell(symbols_of(words.vocabulary)[words.numbers], words.sizes)
     hits = pl.Series("term", parts, pl.String).str.extract_many(patterns, leftmost=True)
     found = hits.to_frame().with_row_index("place").explode("term").unique().join(table, on="term")
     # The term "IT" is not the word "it".
@@ -105,36 +124,40 @@ def _occurrences(texts: pl.Series, terms: pl.Series, language: str | None) -> pl
     return found.filter(~is_acronym | as_written).drop("written")
 
 
-def _words(texts: Sequence[str]) -> tokens.Tokens:
-    def spaced(lines: str) -> str:
-        lines = unicodedata.normalize("NFC", lines).lower()
-        return " ".join(_PUNCTUATION.split(re.sub(f"[{_JOINERS}]", " ", lines)))
-
-    return tokens.words(texts).rewrite(spaced)
+def _spaced(texts: pl.Series) -> list[str]:
+    """In lower case, with punctuation as words of its own: a term does not run across a comma."""
+    texts = texts.fill_null("").str.to_lowercase().str.replace_all(_JOINER, " ")
+    return composed(texts.str.replace_all(_PUNCTUATION, " $0 "))
 
 
-def _symbols(words: list[str], known: dict[str, int], language: str | None) -> list[int]:
-    """For each word, the symbol of the term's word that it is a form of."""
-    stems = _stemmer(primary(language or "en"))
-    longer = sorted((word for word in known if len(word) > 2), key=len, reverse=True)
-    bases = dict(zip(stems(longer), longer, strict=True))
-    symbols = []
-    for word, stem in zip(words, stems(words), strict=True):
-        base = word if word in known else bases.get(stem, "")
-        is_form = base and -1 <= len(word) - len(base) <= _LONGEST_ENDING
-        symbols.append(known[base] if is_form else _NO_TERM)
-    return symbols
+def _symbols(known: dict[str, int], language: str | None) -> Callable[[list[str]], Integers]:
+    """Gives each word the symbol of the term's word that it is a form of."""
+    inflected = sorted((word for word in known if len(word) > 2), key=len, reverse=True)
+    stemmer = _stemmer(primary(language or "en"))
+    forms = {} if stemmer else {_plural(word): known[word] for word in inflected}
+    forms |= known
+    bases = dict(zip(stemmer.stemWords(inflected), inflected, strict=True)) if stemmer else {}
+
+    def symbols_of(words: list[str]) -> Integers:
+        for word, stem in zip(words, stemmer.stemWords(words), strict=True) if stemmer else ():
+            if stem in bases and -1 <= len(word) - len(bases[stem]) <= _LONGEST_ENDING:
+                forms.setdefault(word, known[bases[stem]])
+        return np.fromiter(map(forms.get, words, repeat(_NO_TERM)), np.int64, len(words))
+
+    return symbols_of
 
 
-def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
-    """Snowball's. In English it would take "pumping" for "pump", so there only plurals count."""
-    if language != "en":
-        with suppress(KeyError):
-            stems: Callable[[list[str]], list[str]] = Stemmer(
-                language.replace("nb", "no")
-            ).stemWords
-            return stems
-    return lambda words: [_PLURAL.sub("", word) for word in words]
+def _stemmer(language: str) -> Any:
+    """Snowball's, if it has one. In English it would take "pumping" for "pump"."""
+    with suppress(KeyError):
+        return None if language == "en" else Stemmer(language.replace("nb", "no"), 0)
+    return None
+
+
+def _plural(word: str) -> str:
+    if word.endswith(("s", "x", "z", "ch", "sh")):
+        return word + "es"
+    return re.sub(r"(?<![aeiou])y$", "ie", word) + "s"
 
 
 def _are_used(due: pl.DataFrame, texts: pl.Series, entries: pl.DataFrame) -> pl.Series:

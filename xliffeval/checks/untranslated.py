@@ -17,8 +17,9 @@ PASSAGE = 6
 _LOWER_CASE = 4
 _TITLE = 5
 """Words with capitals that are too many for a name."""
-_PROBE = 12
-"""Characters. A passage is at least twice as long, so it holds one of the source's probes."""
+_SMALL = rf"[\p{{Ll}}\p{{Lo}}\p{{M}}--[{UNSPACED}]]"
+_PROBE = rf"{_SMALL}{{2,}} {_SMALL}{{2,}}|[{UNSPACED}]{{6}}"
+"""Two words without capitals. A translation that shares none with its source holds no passage."""
 
 _ASCII_RUN = re.compile(r"`[^`]*`|[!-~]+")
 _CODE = re.compile(r"^`|[a-z][A-Z]|\w[._/\\@=]\w|[(][)]|--")
@@ -29,15 +30,19 @@ _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W\d_{UNSPACED}][^\s\d\0-&(-@\[-`{{-
 
 def faults(rows: pl.DataFrame) -> pl.DataFrame:
     source, target = pl.col("source"), pl.col("target")
-    starts = pl.int_ranges(0, source.str.len_chars().cast(pl.Int64) - _PROBE + 1, _PROBE)
     shared = (
-        rows.select("row", "source", "target", start=starts)
-        .explode("start")
-        .filter(target.str.contains(source.str.slice("start", _PROBE), literal=True))
+        rows.select("row", "target", probe=source.str.extract_all(_PROBE))
+        .explode("probe")
+        .filter(target.str.contains(pl.col("probe"), literal=True))
     )
-    rows = rows.with_columns(empty=has_no_translation())
-    suspects = rows.filter(pl.col("row").is_in(shared["row"].implode()) | pl.col("empty"))
-    return examine(suspects.drop("empty"), partial(_faults, translated=_translated_words(rows)))
+    # Comparing all letters is slow, and a copy has the source's first word.
+    start = source.str.head(40).str.extract(r"(\p{L}+)").str.to_lowercase()
+    has_start = target.str.head(60).str.to_lowercase().str.contains(start, literal=True)
+    alike = rows.filter(has_start.fill_null(True) | ~target.str.contains(r"\p{L}"))
+    is_copy = pl.col("row").is_in(alike.filter(has_no_translation())["row"].implode())
+    translated = _translated_words(rows.filter(is_copy), rows.filter(~is_copy))
+    suspects = rows.filter(pl.col("row").is_in(shared["row"].implode()) | is_copy)
+    return examine(suspects, partial(_faults, translated=translated))
 
 
 def has_no_translation() -> pl.Expr:
@@ -49,15 +54,14 @@ def has_no_translation() -> pl.Expr:
     return (source != "") & ((target == source) | (target == ""))
 
 
-def _translated_words(rows: pl.DataFrame) -> set[str]:
+def _translated_words(copies: pl.DataFrame, others: pl.DataFrame) -> set[str]:
     """Of the words in copies, those that the job shows to be no names.
 
     Elsewhere they stand in lower case, and no translation keeps them.
     """
-    copied = rows.filter("empty")["source"].str.to_lowercase().str.extract_all(r"\p{L}{4,}")
+    copied = copies["source"].str.to_lowercase().str.extract_all(r"\p{L}{4,}")
     if (words := " " + copied.explode().drop_nulls().unique()).is_empty():
         return set()
-    others = rows.filter(~pl.col("empty"))
     common, kept = (
         {*texts.str.extract_many(words.implode(), overlapping=True).explode().drop_nulls().unique()}
         for texts in (others["source"], " " + others["target"].str.to_lowercase())

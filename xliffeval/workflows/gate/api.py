@@ -28,7 +28,9 @@ def gate(options: GateOptions) -> Result:
     With a `threshold`, which segments of a new job pass it. The folder `lock` then gets a copy of
     the job in which those are locked. Scores are the `model`'s, or else those in `qe`.
     """
-    settings, threshold = Settings.of(options), options.threshold
+    threshold = options.threshold
+    # A new job is gated file by file, even where one is a copy of another.
+    settings = Settings.of(options, every_version=threshold is not None)
     batch = collect_scored(options.inputs, settings, options.model)
     result = (
         summarize(batch.table, options) if threshold is None else decide(batch.table, threshold)

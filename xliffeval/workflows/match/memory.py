@@ -11,10 +11,7 @@ from xliffeval.columns import SCHEMA
 from xliffeval.errors import InputError
 from xliffeval.formats.revisions import final_text
 from xliffeval.intake.documents import Document
-from xliffeval.intake.memories import LANGUAGES as LANGUAGES
-from xliffeval.intake.memories import Pair, labels_of, of_pair, read_by_pair
-from xliffeval.intake.memories import find_all as find_all
-from xliffeval.intake.memories import pairs_of as pairs_of
+from xliffeval.intake.memories import LANGUAGES, Pair, labels_of, of_pair, pairs_of, read_by_pair
 from xliffeval.intake.paths import Found
 from xliffeval.notices import File, Notice
 
