@@ -45,6 +45,7 @@ _DOUBTS = {
     CONTESTED: "{file} and {other} are the same work, and nothing in them says whose it is.",
     MAYBE_DONE: "{file} may have been finished already in the copy that was sent out.",
 }
+_SAVED = "{file} has rows that were held when it was saved."
 _SETTLING = (
     " So {words:#word} are held. One line under the header “file,role” in a file for --labels "
     "settles it. {choices:sentences}"
@@ -158,11 +159,11 @@ def _held(account: Account) -> Iterator[Notice]:
         others = {"other": File(other)} if other else {}
         yield Notice(
             "held",
-            _DOUBTS[reason] + _SETTLING,
+            (_DOUBTS[reason] if other or reason == MAYBE_DONE else _SAVED) + _SETTLING,
             file=file,
             reason=reason,
             words=words,
-            choices=[_choice(*way) for way in _ways_out(reason, file, File(other or ""))],
+            choices=[_choice(*way) for way in _ways_out(reason, file, File(other or "")) if way[1]],
             **others,
         )
 

@@ -18,6 +18,11 @@ TextsOf: TypeAlias = Callable[[Sequence[int]], pl.DataFrame]
 OF_NO_REVISION = ("match", "qe", "engine", "tm", "_sent_origin", "_sent_match", "review_seconds")
 """What a reviser's row says of the translation, and not of the revision."""
 
+_OPTIONAL = {
+    **dict.fromkeys(("reviewer", "_translated_by", "_translated_for"), pl.String),
+    **dict.fromkeys(("_revision_edits", "_revision_words", "_ter_edits"), pl.UInt16),
+    **{"_reference_words": pl.UInt16, "_revised": pl.Boolean, "fms": pl.Float64},
+}
 _SPELLED = dict.fromkeys((*TEXTS, "tags"), pl.String)
 
 
@@ -91,47 +96,34 @@ def revised_rows(table: pl.DataFrame) -> pl.DataFrame:
     `translator` is whose work was revised. TER is `edits` in `reference_words`, which are null
     where the text before is unknown.
     """
-
-    def known(name: str, dtype: type[pl.DataType]) -> pl.Expr:
-        return pl.col(name) if name in table else pl.lit(None, dtype)
-
-    is_row = pl.col("stage") == "revision"
-    in_file, words = known("_revision_edits", pl.UInt16), known("_reference_words", pl.UInt16)
-    is_known = ~known("_overwritten", pl.Boolean).fill_null(False)
-    was_read = known("reviewer", pl.String).is_not_null() | in_file.is_not_null()
-    # In a file that kept its reviser's changes, a row that they only approved has none.
-    approved = pl.col("status").eq_missing("reviewed") & in_file.is_not_null().any().over("file")
-    only_here = (was_read | approved) & is_known & ~known("_revised", pl.Boolean).fill_null(False)
-    reviewers = known("reviewer", pl.String)
-    sole = pl.when(reviewers.drop_nulls().n_unique() == 1).then(reviewers.drop_nulls().first())
-    kept = [
-        name for name in ("job", "file", "id", "target_lang", "words", "modified") if name in table
-    ]
-    return (
-        table.lazy()
-        .select(
-            *kept,
-            _wanted=(is_row | only_here)
-            & (is_row | pl.col("_delivered"))
-            & pl.col("_withheld").is_null(),
-            translator=pl.when(is_row)
-            .then(known("_translated_by", pl.String))
-            .otherwise("translator"),
-            vendor=pl.when(is_row).then(known("_translated_for", pl.String)).otherwise("vendor"),
-            reviser=pl.when(is_row)
-            .then(pl.coalesce("translator", "vendor"))
-            .otherwise(pl.coalesce(reviewers, sole.over("file"))),
-            changed=pl.when(is_row)
-            .then(known("fms", pl.Float64) < 100)
-            .otherwise(in_file.is_not_null()),
-            edits=pl.when(is_row)
-            .then(known("_ter_edits", pl.UInt16))
-            .otherwise(in_file.fill_null(0)),
-            reference_words=pl.when(is_row)
-            .then(words)
-            .otherwise(pl.coalesce(known("_revision_words", pl.UInt16), words, "words")),
-        )
-        .filter("_wanted")
-        .drop("_wanted")
-        .collect()
+    absent = {name: kind for name, kind in _OPTIONAL.items() if name not in table}
+    table = table.with_columns(pl.lit(None, kind).alias(name) for name, kind in absent.items())
+    common = ["job", "file", "id", "target_lang", "words", "modified"]
+    rows = table.lazy().filter(pl.col("_withheld").is_null())
+    of_two_files = rows.filter(stage="revision").select(
+        *common,
+        translator="_translated_by",
+        vendor="_translated_for",
+        reviser=pl.coalesce("translator", "vendor"),
+        changed=pl.col("fms") < 100,
+        edits="_ter_edits",
+        reference_words="_reference_words",
     )
+    changed, reviewers = pl.col("_revision_edits").is_not_null(), pl.col("reviewer").drop_nulls()
+    # In a file that kept its reviser's changes, a row that they only approved has none.
+    approved = pl.col("status").eq_missing("reviewed") & changed.any().over("file")
+    is_shown = (changed | approved | pl.col("reviewer").is_not_null()) & pl.col("_delivered")
+    sole_reviewer = pl.when(reviewers.n_unique() == 1).then(reviewers.first()).over("file")
+    words = pl.coalesce("_revision_words", "_reference_words", pl.col("words").round())
+    of_one_file = rows.filter(
+        is_shown, pl.col("_overwritten").ne_missing(True), pl.col("_revised").ne_missing(True)
+    ).select(
+        *common,
+        "translator",
+        "vendor",
+        reviser=pl.coalesce("reviewer", sole_reviewer),
+        changed=changed,
+        edits=pl.col("_revision_edits").fill_null(0),
+        reference_words=words.cast(pl.UInt16),
+    )
+    return pl.concat([of_two_files, of_one_file], how="vertical_relaxed").collect()
