@@ -12,6 +12,7 @@ from xliffeval.bands import (
     UNTOUCHED,
     UNTRANSLATED,
     band,
+    is_exact_match,
 )
 from xliffeval.columns import SCORES
 from xliffeval.intake.labels import is_excluded
@@ -65,7 +66,7 @@ def _repeated(table: pl.DataFrame, payable: pl.Expr, scope: str) -> pl.Expr:
         key = pl.when(payable, pl.col(name).is_not_null()).then(key)
         repeated = ~_is_first(key ^ pl.col("_scope").hash(2), table["_place"])
         if scope == "job":
-            repeated |= _is_in_another_document(table, key ^ pl.col("job").hash(3))
+            repeated |= _is_in_another_document(table, key ^ pl.struct("job", "vendor").hash(3))
         found.append(repeated & key.is_not_null())
     return pl.any_horizontal(found) & ~pl.col("_given")
 
@@ -80,9 +81,11 @@ def _is_first(key: pl.Expr, places: pl.Series) -> pl.Expr:
 def _is_in_another_document(table: pl.DataFrame, key: pl.Expr) -> pl.Expr:
     """The best offer counts as the first, so that the order of the files changes no amount.
 
+    A 100% match comes last: it may be the other document's own translation, from the TM.
     Ten translators' versions of one document are one `_family`, and do not repeat each other.
     """
-    best = ["match", pl.col("origin") == "mt", *(["fms"] if "fms" in table else [])]
+    best = [~is_exact_match(), pl.col("match"), pl.col("origin") == "mt"]
+    best += [pl.col("fms")] if "fms" in table else []
     first = pl.col("_family").sort_by(best, descending=True, nulls_last=True, maintain_order=True)
     return pl.col("_family") != first.first().over(key)
 

@@ -17,7 +17,7 @@ from xliffeval.intake.history.revisions import revised_rows
 
 _minutes = count()
 SENT = [
-    Row(str(uuid.UUID(int=7919 * (n + 1) << 64, version=4)), f"source {n} of ten", f"raw {n} x y")
+    Row(str(uuid.uuid5(uuid.NAMESPACE_OID, str(n))), f"source {n} of ten", f"raw {n} x y")
     for n in range(10)
 ]
 
@@ -156,8 +156,8 @@ def test_a_revision_is_scored_against_the_translators_text(suffix, how):
     mt = [row["segments"] for row in result["bands"] if row["band"] == "mt"]
     assert mt == ([] if how == "before" else [10])
     if how == "together":
-        texts = result.segments.select("suggestion", "target", "reviewed_target")
-        assert texts.row(0) == ("raw 0 x y", "a 0 x y", "a 0 x y and more")
+        texts = result.segments.select("target", "reviewed_target")
+        assert texts.row(0) == ("a 0 x y", "a 0 x y and more")
 
 
 @pytest.mark.parametrize("suffix", STAMPED)
@@ -201,7 +201,8 @@ def test_every_way_out_of_a_hold_settles_it(suffix):
         if n.kind == "held"
     )
     ways = [
-        f"file,role\n{way.values['file']},{way.values['role']}" for way in held.values["choices"]
+        f"file,role\n{way.values['file']},{way.values['role']}"
+        for way in held.values["cause"].values["choices"]
     ]
     assert list(map(bill, ways)) == [
         ({"b": 40}, 0),

@@ -22,8 +22,9 @@ def aligned(version: Version, other_version: Version) -> list[Match]:
         return row.number not in busy and row.identity
 
     def by_stamp(row: Row) -> Hashable:
-        is_own = row.modified and row.modified not in version.batch_stamps
-        return is_own and row.number not in busy and (row.text, row.modified)
+        stamp = row.created or row.modified
+        is_own = stamp and stamp not in version.batch_stamps and row.number not in busy
+        return is_own and (stamp, row.person)
 
     # The source itself may have been corrected.
     _pair(ours, theirs, places, by_identity)

@@ -117,7 +117,8 @@ class Credit:
             if not (a.finished and b.finished):
                 continue
             is_preset = a.number not in earlier.own_work and b.number not in later.own_work
-            if is_preset or link.relation == "descent" or is_same_work(earlier, a, later, b):
+            is_shared = is_preset and link.relation != "probable"
+            if is_shared or link.relation == "descent" or is_same_work(earlier, a, later, b):
                 yield ours, theirs
 
     def _find_newcomers(self, pieces: Sequence[Sequence[State]]) -> None:

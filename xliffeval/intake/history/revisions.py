@@ -21,7 +21,9 @@ OF_NO_REVISION = ("match", "qe", "engine", "tm", "_sent_origin", "_sent_match", 
 _OPTIONAL = {
     **dict.fromkeys(("reviewer", "_translated_by", "_translated_for"), pl.String),
     **dict.fromkeys(("_revision_edits", "_revision_words", "_ter_edits"), pl.UInt16),
-    **{"_reference_words": pl.UInt16, "_revised": pl.Boolean, "fms": pl.Float64},
+    "_reference_words": pl.UInt16,
+    "_revised": pl.Boolean,
+    "fms": pl.Float64,
 }
 _SPELLED = dict.fromkeys((*TEXTS, "tags"), pl.String)
 
