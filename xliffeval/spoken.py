@@ -69,7 +69,7 @@ def coverage(table: pl.DataFrame) -> dict[str, str]:
         return facts
     # Filtering an archive's texts would copy them.
     table = table.select(key for key in _COVERED if key in table)
-    _name(facts, "file", [file.rpartition("/")[2] for file in _distinct(table, "file")], File)
+    _name(facts, "file", _short_names(_distinct(table, "file")), File)
     if "source_lang" in table and "target_lang" in table:
         pairs = table.select("source_lang", "target_lang").unique(maintain_order=True)
         known = [pair for pair in pairs.select(pair_labels()).to_series() if pair != "? > ?"]
@@ -96,6 +96,12 @@ def _distinct(table: pl.DataFrame, key: str) -> list[str]:
     if key not in table:
         return []
     return table[key].unique(maintain_order=True).drop_nulls().cast(pl.String).to_list()
+
+
+def _short_names(paths: list[str]) -> list[str]:
+    """Without the folders of the sender's disk, but for the last where it tells files apart."""
+    names = [path.rpartition("/")[2] for path in paths]
+    return names if len(set(names)) == len(names) else ["/".join(p.split("/")[-2:]) for p in paths]
 
 
 def _name(facts: dict[str, str], noun: str, names: list[str], kind: type[Private]) -> None:

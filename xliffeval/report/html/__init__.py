@@ -1,5 +1,6 @@
 """A result as one HTML file that needs nothing else."""
 
+import re
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
@@ -19,6 +20,7 @@ from xliffeval.result import Result
 from xliffeval.version import __version__
 
 _SCRIPTS = ("changes", "segments", "rows", "selection", "browser", "report")
+_CODE = re.compile(r"`([^`]+)`|(?<![\w-])(--[a-z][a-z-]*)")
 _templates = Environment(
     loader=PackageLoader(__name__),
     autoescape=True,
@@ -38,6 +40,7 @@ def write(result: Result, stream: BinaryIO) -> None:
         result=result,
         drawings=[drawing(plot) for plot in plots(result)],
         outline=parts,
+        pieces=_pieces,
         sections=sections(parts.tables, browser.keys if browser else ()),
         browser=browser,
         signature=show_signature(result.signature),
@@ -48,6 +51,11 @@ def write(result: Result, stream: BinaryIO) -> None:
         "img-src data:; base-uri 'none'; form-action 'none'",
     )
     stream.writelines(part.encode(errors="replace") for part in page)
+
+
+def _pieces(text: str) -> list[str]:
+    """Prose, and in every second place something to be typed."""
+    return [part for part in _CODE.split(text) if part is not None]
 
 
 def _asset(name: str) -> str:

@@ -15,6 +15,7 @@ from xliffeval.report.scale import Scale
 
 _MAX_DOTS = 60
 _MAX_LABELS = 6
+_FRAME_HEIGHT, _USUAL_HEIGHT, _MAX_SPAN = 140, 330, 4
 
 
 class Shape(NamedTuple):
@@ -42,6 +43,19 @@ class Drawing:
     lines: list[tuple[str, str]] = field(default_factory=list)
     x_ticks: list[tuple[float, str]] = field(default_factory=list)
     x_marks: list[tuple[float, str]] = field(default_factory=list)
+
+    @property
+    def pitch(self) -> int:
+        """Pixels from one bar or interval to the next."""
+        if self.plot.chart.kind != "bars":
+            return 28
+        return 22 if len(self.plot.series) == 1 and len(self.rows) <= 16 else 14
+
+    @property
+    def span(self) -> int:
+        """How many usual charts fit beside this one."""
+        height = sum(len(shapes) * self.pitch + 6 for shapes in self.rows.values())
+        return min(max(1, round((height + _FRAME_HEIGHT) / _USUAL_HEIGHT)), _MAX_SPAN)
 
     def clear_corner(self, height: float) -> tuple[bool, bool]:
         """Where a line's label covers the fewest points: (on the right, above)."""
