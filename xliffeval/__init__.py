@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from xliffeval.workflows.formats.api import list_formats as list_formats
     from xliffeval.workflows.gate.api import gate as gate
     from xliffeval.workflows.match.api import match as match
+    from xliffeval.workflows.merge.api import merge as merge
     from xliffeval.workflows.prepare.api import prepare as prepare
     from xliffeval.workflows.price.api import price as price
     from xliffeval.workflows.qe.api import qe_predict as qe_predict

@@ -63,6 +63,7 @@ RUNS = {
         "pricing/my-times.csv --offer 30 --per-word 0.1",
     ],
     "convert": ["formats -o zqx.csv --split-by translator"],
+    "merge": ["merge --edits merge/reviewed.docx --edits merge/reviewed.xlsx -o zqx-merged"],
     "compare": [f"{ENGINES} --reference compare/reference.txt --labels compare/domains.csv "
                 "--by domain"],
     "review_sheets": [f"{ENGINES} --raters zqxa,zqxb -o zqx-sheets"],
@@ -143,6 +144,7 @@ def planting(samples, tmp_path_factory):
         (root / name).write_text(text, "utf-8")
 
     others = [*samples.glob("omegat/*/*"), *samples.parent.glob("plugins/*/sample.*")]
+    others += samples.glob("merge/*.???x")
     files = {path.name: path.read_bytes() for path in [*samples.glob("formats/*"), *others]}
     files |= {name: text.encode() for name, text in SMALL_FILES.items()}
     files["log.xlsx"] = qualitivity_workbook()
@@ -236,7 +238,9 @@ def test_no_marker_is_in_a_message_about_a_faulty_file(planting, result_of, outp
     assert leaks(planting, everything) == []
 
 
-@pytest.mark.parametrize("format", [entry.name for entry in registry().formats if entry.write])
+@pytest.mark.parametrize(
+    "format", [entry.name for entry in registry().formats if entry.write and entry.role != "review"]
+)
 def test_an_anonymized_conversion_holds_only_the_segments_own_text(planting, tmp_path, format):
     inputs, labels = (
         planting.root / "formats",

@@ -16,6 +16,7 @@ COMMANDS = {
     "price": Command("What is owed, or what discount the timings justify.", ("price",)),
     "check": Command("What is wrong in what was delivered: numbers, tags, terms.", ("check",)),
     "convert": Command("Any format to any other.", ("convert",)),
+    "merge": Command("Put reviewers' corrections back into the CAT files.", ("merge",)),
     "compare": Command("MT engines side by side, against references.", ("compare",)),
     "review": Command(
         "Human evaluation: sheets, ratings, errors and spans.",

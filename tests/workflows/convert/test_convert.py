@@ -184,7 +184,7 @@ def test_a_bad_input_is_named_and_the_rest_converted(cli, mixed, tmp_path):
     ("options", "code", "message"),
     [
         (["-o", "job.parquet"], 2, "one of the inputs"),
-        (["-o", "a.docx"], 2, ".tmx"),
+        (["-o", "a.odt"], 2, ".tmx"),
         (["-o", "a.xlf", "--to", "mqxliff"], 2, "xliff2"),
         (["-o", "a.csv", "--origin", "robot"], 2, "Use mt, tm"),
         (["-o", "a.tmx", "--origin", "unknown"], 2, "no segment is left"),
@@ -202,7 +202,8 @@ def test_formats_lists_what_is_written_and_the_packages(cli):
     listed = json.loads(cli("formats", "--json").stdout)
     formats = {entry["name"]: entry for entry in listed["formats"]}
     assert {name for name in formats if formats[name]["writes"]} == {
-        *("csv", "tsv", "xlsx", "jsonl", "parquet", "tmx", "xliff", "xliff2", "po", "text")
+        *("csv", "tsv", "xlsx", "jsonl", "parquet", "tmx", "xliff", "xliff2", "po", "text"),
+        *("review-docx", "review-xlsx"),
     }
     assert (formats["mqxliff"]["times"], formats["sdlxliff"]["times"]) == (True, False)
     assert ".sdlrpx" in [entry["extensions"] for entry in listed["packages"]]

@@ -28,7 +28,8 @@ def prepare(options: PrepareOptions) -> Result:
     `mt` are the engines' outputs, each `FILE` or `NAME=FILE`. `translators` is their names or their
     number: by default one more than there are engines.
     """
-    inputs, output, choices = options.inputs, options.output, Settings.of(options)
+    inputs, output = options.inputs, options.output
+    choices = Settings.of(options, every_version=True)
     people = handoff.translator_names(options.translators) if options.translators else []
     memory_files = find_all(options.tm, "--tm", choices)
     engine_paths = named_paths(path_list(options.mt))

@@ -45,8 +45,6 @@ class StandardPatcher(Patcher):
 
     def keep_suggestion(self, row: Row, suggestion: Text, earlier: Element) -> None:
         self._offer(row, row.segment, suggestion, earlier).set("alttranstype", "accepted")
-        if row.segment.origin not in ("mt", "tm", "unknown"):
-            assign(_holder(row), OURS + "origin", row.segment.origin)
 
     def comment(self, row: Row, comments: Sequence[Comment]) -> None:
         for author, text in comments:

@@ -1,0 +1,173 @@
+"""The review table as an Excel worksheet."""
+
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, BinaryIO
+
+import polars as pl
+from rich.cells import cell_len
+
+from xliffeval.columns import header_key
+from xliffeval.errors import InputError
+from xliffeval.formats.changes import Comment
+from xliffeval.formats.interface import Probe, Reading
+from xliffeval.formats.review.keys import KEY
+from xliffeval.formats.review.markers import Marked, Marker, shown, tags_in
+from xliffeval.formats.review.office import elements_of, open_archive
+from xliffeval.formats.review.outgoing import HEADERS, INSTRUCTIONS, outgoing_rows
+from xliffeval.formats.review.returned import ReturnedRow, ReviewTable, key_in
+from xliffeval.formats.tables.workbook import sheets
+from xliffeval.formats.tables.worksheet import check_fits
+from xliffeval.formats.xml import Element
+from xliffeval.notices import Notice
+
+KEY_HEADER = "Review key"
+
+_STRINGS = "xl/sharedStrings.xml"
+_WIDTHS = (12, 60, 60, 36, 40, 28)
+_MAX_HEIGHT = 409
+_LOCKED = "#D9D9D9"
+_NO_HEADER = Notice(
+    "no-header",
+    "the review table has lost its header. It needs the columns ID, Source and Target, and the "
+    "hidden Review key.",
+)
+
+
+def write(table: pl.DataFrame, stream: BinaryIO) -> None:
+    from xlsxwriter import Workbook
+
+    rows = list(outgoing_rows(table))
+    texts = [(shown(row.source), shown(row.target), row.comment) for row in rows]
+    check_fits(pl.DataFrame(texts, dict.fromkeys(HEADERS[1:], pl.String), orient="row"))
+    has_files = len({row.file for row in rows}) > 1
+    with Workbook(stream, {"in_memory": True}) as workbook:
+
+        @cache
+        def look(is_open: bool = False, is_right_to_left: bool = False, fill: str = "") -> Any:
+            # As text, so that what is typed never becomes a formula or a date.
+            settings = {"num_format": "@", "text_wrap": True, "valign": "top", "border": 1}
+            settings |= {"border_color": "#BFBFBF", "locked": not is_open}
+            if not is_open:
+                settings["bg_color"] = fill or "#F2F2F2"
+            if is_right_to_left:
+                settings |= {"reading_order": 2, "align": "right"}
+            return workbook.add_format(settings)
+
+        sheet, marker = workbook.add_worksheet("Review"), workbook.add_format({"color": "#B0207A"})
+        titles = [*HEADERS, KEY_HEADER, "File"] if has_files else [*HEADERS, KEY_HEADER]
+        sheet.write_row(0, 0, titles, workbook.add_format({"bold": True, "bg_color": "#D9E2F3"}))
+        sheet.write_comment(0, 2, INSTRUCTIONS, {"x_scale": 2.5, "y_scale": 1.2})
+        for column, title in enumerate(titles):
+            sheet.set_column(column, column, _WIDTHS[column], None, {"hidden": title == KEY_HEADER})
+        for number, row in enumerate(rows, 1):
+            source, target = (language.is_right_to_left for language in row.languages)
+            cells = [
+                (_fragments([row.id], marker), look()),
+                (_fragments(row.source, marker, source), look(False, source)),
+                (_fragments(row.target, marker, target), look(not row.is_locked, target, _LOCKED)),
+                (_fragments([row.comment], marker), look(True)),
+                ([row.key], None),
+                (_fragments([row.file], marker), look()),
+            ]
+            for column, (fragments, style) in enumerate(cells[: len(titles)]):
+                if len(fragments) > 2:
+                    sheet.write_rich_string(number, column, *fragments, style)
+                else:
+                    text = "".join(part for part in fragments if isinstance(part, str))
+                    sheet.write_string(number, column, text, style)
+            if (lines := max(map(_lines_taken, texts[number - 1], _WIDTHS[1:]))) > 1:
+                sheet.set_row(number, min(15 * lines + 3, _MAX_HEIGHT))
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(rows), len(titles) - 1)
+        allowed = ("autofilter", "sort", "format_columns", "format_rows", "format_cells", "objects")
+        sheet.protect("", dict.fromkeys(allowed, True))
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+        sheet.repeat_rows(0)
+
+
+def _fragments(text: Marked, marker: Any, is_right_to_left: bool = False) -> list[Any]:
+    fragments: list[Any] = []
+    for run in text:
+        if isinstance(run, Marker):
+            fragments += marker, run.spelled(is_right_to_left)
+        else:
+            # In one piece, XlsxWriter takes <r>…</r> for markup, and escapes _x0041_ twice.
+            fragments += filter(None, re.split("(?<=_)(?=x)|(?<=<)(?=/?r>)", run))
+    return fragments
+
+
+def _lines_taken(text: str, width: int) -> int:
+    """On the safe side, since not every program fits a row to its text."""
+    return sum(1 + cell_len(line) // int(width * 0.9) for line in text.split("\n"))
+
+
+def claims(probe: Probe) -> bool:
+    if "xl/workbook.xml" not in probe.members:
+        return False
+    head = probe.peek(_STRINGS) + probe.peek("xl/worksheets/sheet1.xml")
+    return f">{KEY_HEADER}<".encode() in head or bool(KEY.search(head.decode(errors="replace")))
+
+
+def read(stream: BinaryIO, reading: Reading) -> ReviewTable:
+    archive, rows = open_archive(stream), list[ReturnedRow]()
+    struck = set(_struck_texts(archive))
+    stream.seek(0)
+    wanted = [header_key(title) for title in (*HEADERS, KEY_HEADER)]
+    for position, (_, grid) in enumerate(sheets(stream, reading.warnings), 1):
+        notes, header = _notes(archive, position), list[str]()
+        for number, cells in enumerate(grid.iter_rows(), 1):
+            if not header:
+                titles = [header_key(cell) for cell in cells]
+                header = titles if {*wanted[:3], wanted[-1]} <= set(titles) else []
+                continue
+            named = dict(zip(reversed(header), reversed(cells), strict=True))
+            id, source, target, comment, key = (_cell_text(named.get(name)) for name in wanted)
+            if id or source or target or comment:
+                row = ReturnedRow(id.strip(), tags_in(source), tags_in(target), key_in(key))
+                row.comments = [Comment(None, comment)] if comment.strip() else []
+                row.comments = [*row.comments, *notes.get(number, ())]
+                row.is_struck = target in struck
+                rows.append(row)
+    if not rows:
+        raise InputError(_NO_HEADER)
+    return ReviewTable(rows)
+
+
+def _cell_text(text: str | None) -> str:
+    return (text or "").replace("\r\n", "\n")
+
+
+def _text(element: Element) -> str:
+    return _cell_text("".join(part.text or "" for part in element.iter("{*}t")))
+
+
+def _struck_texts(archive: zipfile.ZipFile) -> Iterator[str]:
+    for part in archive.namelist():
+        if part == _STRINGS or re.fullmatch(r"xl/worksheets/\w+\.xml", part):
+            for item in elements_of(archive, part, "{*}si", "{*}is"):
+                if any(mark.get("val") not in ("0", "false") for mark in item.iter("{*}strike")):
+                    yield _text(item)
+
+
+def _notes(archive: zipfile.ZipFile, position: int) -> dict[int, list[Comment]]:
+    """The notes and threaded comments on a sheet's cells, by row."""
+    notes = defaultdict(list)
+    links = elements_of(archive, f"xl/worksheets/_rels/sheet{position}.xml.rels", "{*}Relationship")
+    for target in [link.get("Target", "") for link in links if "omment" in link.get("Type", "")]:
+        authors, part = [], "xl/" + re.sub(r"^(\.\./|/xl/)", "", target)
+        for note in elements_of(archive, part, "{*}author", "{*}comment", "{*}threadedComment"):
+            if not (row := re.search(r"[0-9]{1,7}", note.get("ref", ""))):
+                authors.append(note.text or "")
+                continue
+            numbers = map(str, range(len(authors)))
+            author = dict(zip(numbers, authors, strict=True)).get(note.get("authorId", ""), "")
+            text = _text(note) or note.findtext("{*}text", "")
+            # Excel repeats each thread as a note, for its older versions.
+            if not author.startswith("tc="):
+                notes[int(row[0])].append(Comment(author or None, text.removeprefix(f"{author}:")))
+    return notes

@@ -1,0 +1,1 @@
+"""Puts reviewers' corrections back into copies of the CAT files."""

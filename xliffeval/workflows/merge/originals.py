@@ -1,0 +1,84 @@
+"""The segments of the CAT files, and which of them a row of a review table is."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from xliffeval.formats.registry import format_named
+from xliffeval.formats.review import keys
+from xliffeval.formats.review.markers import Marked, mark, shown
+from xliffeval.formats.review.returned import ReturnedRow, ReviewTable
+from xliffeval.formats.revisions import final_text
+from xliffeval.intake.documents import Contents
+from xliffeval.languages import primary
+from xliffeval.segment import Segment, from_table
+
+
+@dataclass(eq=False, slots=True)
+class Original:
+    file: str
+    segment: Segment
+    source: Marked
+    target: Marked
+    """The final text, as a review table shows it."""
+
+    @property
+    def key(self) -> tuple[str | None, str]:
+        """Within its file."""
+        return self.segment.document, self.segment.id or ""
+
+
+def originals_in(contents: Contents) -> Iterator[Original]:
+    """Those of the formats that can be patched."""
+    for document in contents.documents:
+        if (entry := format_named(document.format)) and entry.patch:
+            for segment in from_table(final_text(document.table)):
+                yield Original(document.name, segment, *mark(segment.source, segment.target))
+
+
+class Index:
+    def __init__(self, originals: Sequence[Original]) -> None:
+        self._rows: dict[str, list[Original]] = defaultdict(list)
+        for each in originals:
+            row = each.segment
+            self._rows[keys.place_digest(row.document, row.target_lang, row.id)].append(each)
+            if row.identity:
+                self._rows[row.identity.lower()].append(each)
+
+    def candidates(self, table: ReviewTable, any_language: bool) -> Iterator[list[Original]]:
+        """For each of the table's rows, the segments that it may be."""
+        exported = {row.key[:2] for row in table.rows if row.key}
+        # Trados and memoQ give a segment the same id in every target language.
+        languages = set() if any_language else set(map(primary, table.languages[1]))
+        for row in table.rows:
+            if row.key:
+                yield self._by_key(row, row.key, exported)
+            else:
+                yield self._by_identity(row, languages)
+
+    def _by_identity(self, row: ReturnedRow, languages: set[str]) -> list[Original]:
+        def has_language(each: Original) -> bool:
+            language = each.segment.target_lang
+            return not (language and languages) or primary(language) in languages
+
+        found = list(filter(has_language, self._rows.get(row.stated.identity or "", [])))
+        return _narrowed(found, lambda each: each.segment.id == row.id)
+
+    def _by_key(
+        self, row: ReturnedRow, key: keys.Key, exported: set[tuple[str, str]]
+    ) -> list[Original]:
+        found, source = self._rows.get(key.place, []), shown(row.source)
+        named = [each for each in found if keys.file_digest(each.file) == key.file]
+        # A file may have been renamed, unless the table has its rows under its present name too.
+        found = named or [
+            each
+            for each in found
+            if shown(each.source) == source
+            and (key.place, keys.file_digest(each.file)) not in exported
+        ]
+        found = _narrowed(found, lambda each: shown(each.source) == source)
+        return _narrowed(found, lambda each: keys.text_digest(shown(each.target)) == key.target)
+
+
+def _narrowed(found: list[Original], fits: Callable[[Original], bool]) -> list[Original]:
+    return found if len(found) < 2 else list(filter(fits, found)) or found

@@ -1,0 +1,136 @@
+"""What one reviewer's row asks for, and whether that can be done without a guess."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+
+from xliffeval.formats.changes import Comment
+from xliffeval.formats.review.keys import Key, text_digest
+from xliffeval.formats.review.markers import Marked, Runs, shown
+from xliffeval.formats.review.returned import ReturnedRow, ReviewTable
+from xliffeval.formats.xml.markup_writer import visible
+from xliffeval.text import plain
+from xliffeval.workflows.merge import outcomes, tags
+from xliffeval.workflows.merge.originals import Original
+
+_TIME_ZONES = timedelta(hours=14)
+"""Trados stamps segments in local time."""
+
+
+@dataclass
+class Edits:
+    """One file of --edits."""
+
+    name: str
+    table: ReviewTable
+
+    @cached_property
+    def is_tracked(self) -> bool:
+        return any(row.earlier is not None for row in self.table.rows)
+
+
+@dataclass
+class Proposal:
+    edits: Edits
+    row: ReturnedRow
+    comments: Sequence[Comment] = ()
+    """Those that the CAT file does not have yet."""
+    target: Marked | None = None
+    """None if the text stays."""
+    refusal: str | None = None
+    is_blind: bool = False
+    """Nothing shows what the target was when the table was made."""
+
+
+def propose(edits: Edits, row: ReturnedRow, original: Original) -> Proposal | None:
+    """None if the row asks for nothing."""
+    proposal = Proposal(edits, row, _new_comments(row, original))
+    target = _without_spare_lines(row.target, original.target)
+    if row.key:
+        _from_own_table(proposal, target, row.key, original)
+    else:
+        _from_tool_table(proposal, target, original)
+    if row.is_struck:
+        proposal.refusal = outcomes.STRUCK
+    if proposal.target is not None and not proposal.refusal:
+        proposal.refusal = _fault(proposal.target, original, free_formatting=not row.key)
+    is_idle = proposal.target is None and not proposal.refusal and not proposal.comments
+    return None if is_idle else proposal
+
+
+def is_touched(row: ReturnedRow) -> bool:
+    """For a row whose segment is not known."""
+    if row.key:
+        return text_digest(shown(row.target)) != row.key.target
+    return row.earlier is not None or not row.stated.identity
+
+
+def _from_own_table(proposal: Proposal, target: Runs, key: Key, original: Original) -> None:
+    text, current = shown(target), shown(original.target)
+    if shown(proposal.row.source).strip() != shown(original.source).strip():
+        proposal.refusal = outcomes.SOURCE_CHANGED
+    elif text == current or key.target in map(text_digest, (text, shown(proposal.row.target))):
+        return
+    elif text_digest(current) != key.target:
+        proposal.refusal = outcomes.OUTDATED
+    else:
+        legend = tags.own_legend(original.source, original.target)
+        proposal.target = tags.resolved(target, legend, shown(original.source) + current)
+        proposal.refusal = outcomes.TAGS_BROKEN if proposal.target is None else None
+
+
+def _from_tool_table(proposal: Proposal, target: Runs, original: Original) -> None:
+    row, current = proposal.row, tags.appearance(original.target)
+    earlier = target if row.earlier is None else _without_spare_lines(row.earlier, original.target)
+    legend = tags.tool_legend(row.source, earlier, (original.source, original.target))
+    if legend is None:
+        proposal.refusal = outcomes.SOURCE_CHANGED
+        return
+    new, old = tags.resolved(target, legend), tags.resolved(earlier, legend)
+    if new is None:
+        proposal.refusal = outcomes.TAGS_BROKEN
+    elif tags.appearance(new) == current or (row.earlier is not None and new == old):
+        return
+    elif row.earlier is not None and (old is None or tags.appearance(old) != current):
+        proposal.refusal = outcomes.OUTDATED
+    elif row.earlier is None and proposal.edits.is_tracked:
+        proposal.refusal = outcomes.UNTRACKED
+    elif row.earlier is None and _is_newer(original, proposal.edits.table):
+        proposal.refusal = outcomes.OUTDATED
+    else:
+        proposal.target, proposal.is_blind = new, row.earlier is None and bool(current)
+
+
+def _is_newer(original: Original, table: ReviewTable) -> bool:
+    if not ((modified := original.segment.modified) and table.created):
+        return False
+    return modified - table.created.replace(tzinfo=None) > _TIME_ZONES
+
+
+def _fault(target: Marked, original: Original, free_formatting: bool) -> str | None:
+    if original.segment.locked:
+        return outcomes.LOCKED
+    if not shown(target).strip():
+        return outcomes.EMPTIED
+    if not tags.is_sound(target, original.source, original.target, free_formatting):
+        return outcomes.TAGS_BROKEN
+    had_words = plain(tags.text_of(original.target)).strip()
+    return outcomes.EMPTIED if had_words and not plain(tags.text_of(target)).strip() else None
+
+
+def _without_spare_lines(text: Runs, original: Marked) -> Runs:
+    """Pressing Enter, or pasting a paragraph, leaves an empty line at the end of a cell."""
+    if not text or not isinstance(last := text[-1], str) or shown(original).endswith("\n"):
+        return text
+    return [*text[:-1], last.rstrip("\n")]
+
+
+def _new_comments(row: ReturnedRow, original: Original) -> list[Comment]:
+    known = {visible(line).strip() for line in (original.segment.comments or "").splitlines()}
+    comments = []
+    for author, text in row.comments:
+        lines = (visible(line).strip() for line in text.splitlines())
+        if new := "\n".join(line for line in lines if line and line not in known):
+            comments.append(Comment(author, new))
+    return comments
