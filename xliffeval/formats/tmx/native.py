@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import polars as pl
 from lxml import etree
 
-from xliffeval.formats.xml import XML_LANG, Element
+from xliffeval.formats.xml import Element
 
 COLUMNS = UNIT, TARGET, NUMBER, HEADER = ("_tmx", "_tmx_target", "_tmx_unit", "_tmx_header")
 """The unit up to the end of its source, the target's variant, the number of a unit that has several
@@ -20,33 +21,33 @@ def serialized(element: Element) -> str:
     return _NAMESPACE.sub("", text, count=1) if str(element.tag)[0] == "{" else text
 
 
+class Row(NamedTuple):
+    """One of a unit's rows. `source` and `target` are positions among its variants."""
+
+    source: int
+    target: int | None
+    source_lang: str | None
+    target_lang: str | None
+    suffix: str
+    """Of its id, where the unit has several rows in one language."""
+
+
 def copies(
-    unit: Element, variants: Sequence[Element], rows: Sequence[tuple[int, int | None]]
+    unit: Element, variants: Sequence[Element], rows: Sequence[Row]
 ) -> list[tuple[str, str]]:
-    """The UNIT and TARGET of each row, which is the positions of its source and its target."""
-    for variant in variants:
-        if (language := variant.get("lang")) is not None:
-            del variant.attrib["lang"]
-            variant.set(XML_LANG, variant.get(XML_LANG, language))
-    if (
-        len(variants) == 2
-        and rows == [(0, 1)]
-        and not unit.get("srclang")
-        and unit[-1] is variants[1]
-    ):
+    """The UNIT and TARGET of each row."""
+    if len(variants) == 2 and rows[0].target == 1 and unit[-1] is variants[1]:
         start, tag, target = serialized(unit).rpartition("<tuv")
-        if target.endswith("</tu>"):
+        if target.endswith("</tu>") and unit.get("srclang") in (None, rows[0].source_lang):
             return [(start, tag + target[:-5])]
     bare = etree.Element("tu", unit.attrib)
     if unit.get("srclang") not in (None, "*all*"):
-        bare.set("srclang", variants[rows[0][0]].get(XML_LANG, ""))
+        bare.set("srclang", rows[0].source_lang or "")
     bare.text = "\n"
     parts = (serialized(part) + "\n" for part in unit.iterchildren("{*}note", "{*}prop"))
     start = serialized(bare).removesuffix("</tu>") + "".join(parts)
     texts = [serialized(variant) + "\n" for variant in variants]
-    return [
-        (start + texts[source], "" if target is None else texts[target]) for source, target in rows
-    ]
+    return [(start + texts[r.source], "" if r.target is None else texts[r.target]) for r in rows]
 
 
 def with_headers(tables: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:

@@ -1,17 +1,17 @@
 """The props in which a TMX that we write holds what the standard has no place for."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 import polars as pl
 
-from xliffeval.formats.xml.markup_writer import FORBIDDEN
-from xliffeval.text import Tag, Text, decode
+from xliffeval.formats.xml.column_writer import spelled, whole
+from xliffeval.formats.xml.markup_writer import FORBIDDEN, Speller
+from xliffeval.text import Tag, Text
 
 OURS = "x-xliffeval-"
 """Before their names. Their version is the header's `o-tmf`."""
-
-_ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def spell_suggestions(rows: pl.DataFrame) -> dict[str, pl.Expr]:
@@ -21,18 +21,23 @@ def spell_suggestions(rows: pl.DataFrame) -> dict[str, pl.Expr]:
     suggestion = pl.col("suggestion")
     has_runs = pl.col("tags").is_not_null() & suggestion.str.contains("[{}]")
     has_runs |= suggestion.str.contains(f"[{FORBIDDEN}]")
-    special = rows.select("suggestion", "tags").with_row_index().filter(has_runs)
-    texts = [_as_json(decode(text, tags)) for _, text, tags in special.iter_rows()]
-    runs = (
-        rows["suggestion"]
-        .clear(rows.height)
-        .scatter(special["index"], pl.Series(texts, dtype=pl.String))
-    )
-    return {"suggestion": pl.when(~has_runs).then(suggestion), "suggestion-runs": pl.lit(runs)}
+    runs = whole('["', spelled(rows, ["suggestion"], _JsonSpeller)[0], '"]')
+    return {
+        "suggestion": pl.when(~has_runs).then(suggestion),
+        "suggestion-runs": pl.when(has_runs).then(runs),
+    }
 
 
-def _as_json(runs: list[str | Tag]) -> str:
-    return _ENCODE(runs).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
+class _JsonSpeller(Speller):
+    """A list of texts and tags, from inside its first text to inside its last."""
+
+    escapes: ClassVar[Mapping[str, str]] = {c: json.dumps(c)[1:-1] for c in '\\"\n\r\t'}
+
+    def pieces(self, runs: Sequence[str | Tag]) -> list[str]:
+        return [
+            json.dumps(run)[1:-1] if isinstance(run, str) else f'",{json.dumps(run)},"'
+            for run in runs
+        ]
 
 
 def read_suggestion(properties: Mapping[str, str]) -> Text | None:
@@ -47,7 +52,7 @@ def read_suggestion(properties: Mapping[str, str]) -> Text | None:
     for run in parsed if isinstance(parsed, list) else [None]:
         match run:
             case str():
-                runs.append(run)
+                runs += [run] if run else []
             case ["open" | "close" | "empty" as kind, str(code), str(name)]:
                 runs.append(Tag(kind, code, name))
             case _:

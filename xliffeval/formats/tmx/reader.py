@@ -1,10 +1,10 @@
 """Reads TMX units as segments."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 from xliffeval.columns import COLUMNS, header_key
 from xliffeval.errors import InputError
@@ -84,15 +84,6 @@ def omegat_tags(text: Text | None) -> Text | None:
     return list(filter(None, runs))
 
 
-class _Row(NamedTuple):
-    """Where a row's texts are among the variants of its unit."""
-
-    source: int
-    target: int | None
-    suffix: str
-    """Of its id, where the unit has several rows in one language."""
-
-
 class _Reader:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
@@ -101,7 +92,7 @@ class _Reader:
         self._header: str | None = None
         # memoQ's TMX has its XLIFF's way of spelling line breaks as tags.
         self._markup = MemoqMarkup()
-        self._layouts: dict[tuple[str | None, ...], list[_Row]] = {}
+        self._layouts: dict[tuple[str | None, ...], list[native.Row]] = {}
         self._languages: dict[str, None] = {}
         self._fields: set[str] = set()
         self._count = self._skipped = 0
@@ -111,67 +102,75 @@ class _Reader:
         self._from_omegat = header.get("o-tmf") == "OmegaT TMX"
         self._header = native.serialized(header)
 
-    def rows(self, unit: Element) -> Iterator[Segment]:
+    def rows(self, unit: Element) -> list[Segment]:
         self._count += 1
-        variants, notes, props = [], [], []
+        variants, languages, notes, props = [], [], [], []
         for part in unit[:]:
             name = local(part.tag)
             if name == "tuv":
                 variants.append(part)
+                languages.append(part.get(XML_LANG) or _older_language(part))
             elif name == "prop":
                 props.append((part.get("type", ""), part.text or ""))
             elif name == "note":
                 notes.append(content(part))
-        languages = [
-            variant.get(XML_LANG) or variant.get("lang") or UNKNOWN for variant in variants
-        ]
-        key = (unit.get("srclang") or self._source_lang, *languages)
+        stated = dict(unit.items())
+        key = (stated.get("srclang") or self._source_lang, *languages)
         if (rows := self._layouts.get(key)) is None:
             rows = self._layouts[key] = self._layout(key[0], languages)
         self._skipped += not rows
-        id = unit.get("tuid") or str(self._count)
-        is_whole = self._reading.whole and rows and UNKNOWN not in languages
-        copies = native.copies(unit, variants, [row[:2] for row in rows]) if is_whole else None
-        for index, (source, target, suffix) in enumerate(rows):
-            segment = Segment(id + suffix, origin="unknown")
-            segment.source, segment.source_lang = self._text(variants[source], languages[source])
-            segment.comments = "\n".join(filter(None, notes)) or None
-            changed = unit
-            if target is not None:
-                segment.target, segment.target_lang = self._text(
-                    variants[target], languages[target]
-                )
-                if variants[target].get("changeid") or variants[target].get("creationid"):
-                    changed = variants[target]
-            _stamp(segment, unit, changed)
+        found = []
+        for row in rows:
+            id = (stated.get("tuid") or str(self._count)) + row.suffix
+            segment = Segment(id, None, row.source_lang, row.target_lang, origin="unknown")
+            segment.source, own = self._text(variants[row.source]), {}
+            if row.target is not None:
+                segment.target = self._text(variants[row.target])
+                own = dict(variants[row.target].items())
+            _stamp(segment, stated, own if "changeid" in own or "creationid" in own else stated)
+            if notes:
+                segment.comments = "\n".join(filter(None, notes)) or None
             if props:
                 self._describe(segment, props)
-            if copies:
-                number = self._count if len(rows) > 1 else None
-                kept = zip(native.COLUMNS, (*copies[index], number, self._header), strict=True)
-                segment.extra, self._header = dict(kept, **segment.extra or {}), None
-            yield segment
+            found.append(segment)
+        if self._reading.whole and rows and UNKNOWN not in languages:
+            self._keep(found, native.copies(unit, variants, rows))
+        return found
 
-    def _layout(self, declared: str | None, languages: list[str]) -> list[_Row]:
+    def _keep(self, segments: Sequence[Segment], copies: Sequence[tuple[str, str]]) -> None:
+        for segment, (start, target) in zip(segments, copies, strict=True):
+            kept: dict[str, Any] = {
+                **(segment.extra or {}),
+                native.UNIT: start,
+                native.TARGET: target,
+            }
+            if len(segments) > 1:
+                kept[native.NUMBER] = self._count
+            if self._header:
+                kept[native.HEADER], self._header = self._header, None
+            segment.extra = kept
+
+    def _layout(self, declared: str | None, languages: list[str]) -> list[native.Row]:
         self._languages |= dict.fromkeys(languages)
         sources, targets = choose_sides(languages, declared, self._reading)
         if len(sources) * len(targets) > _MAX_ROWS_OF_A_UNIT:
             raise ValueError(f"a unit has over {_MAX_ROWS_OF_A_UNIT:,} pairs of variants")
         rows, seen = [], dict.fromkeys(languages, 0)
+        known = {place: code for place, code in enumerate(languages) if code != UNKNOWN}
         wanted: list[int | None] = [*targets] or [None]
         for source, target in product(sources, wanted):
             language = languages[source if target is None else target]
-            rows.append(_Row(source, target, f"[{seen[language]}]" if seen[language] else ""))
+            suffix = f"[{seen[language]}]" if seen[language] else ""
+            target_lang = None if target is None else known.get(target)
+            rows.append(native.Row(source, target, known.get(source), target_lang, suffix))
             seen[language] += 1
         return rows
 
-    def _text(self, variant: Element, language: str) -> tuple[Text | None, str | None]:
+    def _text(self, variant: Element) -> Text | None:
         if (seg := child(variant, "seg")) is None:
             raise ValueError("a <tuv> has no <seg> around its text, so this is not valid TMX")
         text = self._markup.text(seg)
-        return omegat_tags(
-            text
-        ) if self._from_omegat else text, None if language == UNKNOWN else language
+        return omegat_tags(text) if self._from_omegat else text
 
     def _describe(self, segment: Segment, props: Sequence[tuple[str, str]]) -> None:
         known: dict[str, str] = {}
@@ -216,8 +215,15 @@ class _Reader:
             self._reading.warnings.append(Notice("other-languages", said, units=self._skipped))
 
 
-def _stamp(segment: Segment, unit: Element, changed: Element) -> None:
-    """`changed` is the target's variant if that names people, and else the unit."""
+def _older_language(variant: Element) -> str:
+    """TMX 1.1 has `lang`. It is renamed, as the unit may be written out again as TMX 1.4."""
+    if language := variant.attrib.pop("lang", ""):
+        variant.set(XML_LANG, language)
+    return language or UNKNOWN
+
+
+def _stamp(segment: Segment, unit: Mapping[str, str], changed: Mapping[str, str]) -> None:
+    """By attributes. `changed` are the target's if they name people, and else the unit's."""
     creator, editor = changed.get("creationid"), changed.get("changeid")
     if creator == "MT!" or (changed is not unit and unit.get("creationid") == "MT!"):
         segment.origin = "mt"

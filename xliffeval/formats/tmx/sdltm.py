@@ -5,6 +5,7 @@ import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import lru_cache
 from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
@@ -205,6 +206,7 @@ class _Export:
         return xml.parse(io.BytesIO(document.encode()), self._warnings)[:]
 
 
+@lru_cache(maxsize=1024)
 def _prop(name: object, value: object) -> str:
     if value is None or value == "":
         return ""

@@ -1,6 +1,5 @@
 """Spells a table's rows as XML column by column, which is several times faster than row by row."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import BinaryIO, TypeAlias
@@ -20,8 +19,10 @@ from xliffeval.text import decode
 Part: TypeAlias = str | pl.Expr | pl.Series
 """A string is markup as it stands."""
 
-_ROWS = 10_000
-_TOKENS = re.compile(rf"(\{{\{{|\}}\}}|\{{[0-9]{{1,9}}\}}|[{FORBIDDEN}])")
+_ROWS = 5000
+_TOKEN = rf"\{{\{{|\}}\}}|\{{[0-9]{{1,9}}\}}|[{FORBIDDEN}]"
+_GAP, _END = " ", "\0"
+"""No token holds the first, and no markup the second."""
 
 
 def with_all_columns(table: pl.DataFrame) -> pl.DataFrame:
@@ -71,36 +72,47 @@ def mapped(rows: pl.DataFrame, function: Callable[..., str | None], *names: str)
     return pl.lit(pl.Series(list(map(lru_cache(None)(function), *columns)), dtype=pl.String))
 
 
-def spelled(
-    rows: pl.DataFrame, names: Sequence[str], kind: Callable[[], Speller]
-) -> list[pl.Series]:
+def spelled(rows: pl.DataFrame, names: Sequence[str], kind: type[Speller]) -> list[pl.Series]:
     """These texts with their inline elements, and then what the speller keeps beside them."""
-    texts = rows.select(pl.col(name).str.replace_many(TEXT_ESCAPES) for name in names)
+    texts = rows.select(pl.col(name).str.replace_many(kind.escapes) for name in names)
     columns = [*texts, pl.Series("data", dtype=pl.String).clear(rows.height)]
     forbidden = texts.select(pl.any_horizontal(pl.all().str.contains(f"[{FORBIDDEN}]"))).to_series()
     places = (rows["tags"].is_not_null() | forbidden).arg_true()
     if places.is_empty():
         return columns
-    split, found = _TOKENS.split, []
-    for tags, *row in zip(
-        *(c.gather(places).to_list() for c in (rows["tags"], *texts)), strict=True
-    ):
-        parts = [split(text or "") for text in row]
-        elements, data = _elements(kind, tags, *[tuple(runs[1::2]) for runs in parts])
-        for runs, own in zip(parts, elements, strict=True):
-            runs[1::2] = own
-        found.append((*["".join(runs) or None for runs in parts], data))
-    return [
-        column.clone().scatter(places, pl.Series(values, dtype=pl.String))
-        for column, values in zip(columns, zip(*found, strict=True), strict=True)
-    ]
+    texts = texts[places]
+    # Rows repeat a few patterns of tags, and each is worked out once.
+    tokens = texts.select(
+        rows["tags"].gather(places), pl.all().str.extract_all(_TOKEN).list.join(_GAP)
+    )
+    patterns = tokens.unique()
+    elements = pl.DataFrame(
+        [_elements(kind(), *pattern) for pattern in patterns.iter_rows()],
+        {f"_{column.name}": pl.String for column in columns},
+        orient="row",
+    )
+    own = tokens.join(
+        patterns.hstack(elements), tokens.columns, nulls_equal=True, maintain_order="left"
+    )
+    found = [*(_interleaved(text, own[f"_{text.name}"]) for text in texts), own["_data"]]
+    return [c.clone().scatter(places, values) for c, values in zip(columns, found, strict=True)]
 
 
-@lru_cache(maxsize=4096)
-def _elements(
-    kind: Callable[[], Speller], tags: str | None, *texts: tuple[str, ...]
-) -> tuple[list[list[str]], str]:
-    """What takes the place of each token. Rows repeat a few patterns of tags."""
-    speller = kind()
-    runs = ([decode(token, tags)[0] for token in tokens] for tokens in texts)
-    return [speller.pieces(text) for text in runs], speller.data()
+def _elements(speller: Speller, tags: str | None, *texts: str | None) -> list[str]:
+    """For each text's tokens, the markup that takes their places. Last, the speller's data."""
+    runs = (
+        [decode(token, tags)[0] for token in text.split(_GAP)] if text else [] for text in texts
+    )
+    return [*[_END.join([*speller.pieces(text), ""]) for text in runs], speller.data()]
+
+
+def _interleaved(texts: pl.Series, elements: pl.Series) -> pl.Series:
+    """With the elements in the places of the tokens."""
+    between = texts.fill_null("").str.replace_all(_TOKEN, _END).str.split(_END)
+    pieces = pl.DataFrame({"text": between, "element": elements.str.split(_END)}).with_row_index()
+    whole_texts = (
+        pieces.explode("text", "element")
+        .group_by("index", maintain_order=True)
+        .agg(pl.concat_str("text", "element").str.join())
+    )
+    return whole_texts["text"].zip_with(texts.is_not_null(), texts)

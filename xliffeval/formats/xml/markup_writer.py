@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 from urllib.parse import quote
 
 from lxml import etree
@@ -76,6 +76,7 @@ class Placed(NamedTuple):
 class Speller:
     """Spells the texts of one row, so that the same tag has the same id in all."""
 
+    escapes: ClassVar[Mapping[str, str]] = TEXT_ESCAPES
     character = '<ph id="c{id}" ctype="' + CHARACTER + '">U+{code:04X}</ph>'
 
     def __init__(self) -> None:
