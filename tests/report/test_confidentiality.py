@@ -43,7 +43,7 @@ SMALL_FILES = {
 # Their samples' names of people, engines, files and domains, and words of their texts.
 SAMPLE_WORDS = re.compile(
     r"(?<![\w.@/-])(translator-|vendor-|rater-|reviser-|alpha|beta|gamma|garden|safety|manual"
-    r"|[Pp]ump|[Gg]ehäuse|DESKTOP|machine|máquina|Sample engine)"
+    r"|[Pp]ump|[Gg]ehäuse|DESKTOP|machine|máquina|Sample engine|Alpha|Beta|Ventil|Klappe|35 Nm)"
 )
 RATES = "--rates pricing/agency-rates.toml"
 ENGINES = "compare/zqxalpha.txt compare/zqxbeta.txt --source compare/source.txt"
@@ -61,6 +61,10 @@ RUNS = {
         "--vendor zqxAnna",
         f"study --fair {RATES}",
         "pricing/my-times.csv --offer 30 --per-word 0.1",
+    ],
+    "check": [
+        "check/deliveries.csv --glossary check/glossary.csv --by month",
+        "formats --labels labels.csv --by team",
     ],
     "convert": ["formats -o zqx.csv --split-by translator"],
     "merge": ["merge --edits merge/reviewed.docx --edits merge/reviewed.xlsx -o zqx-merged"],

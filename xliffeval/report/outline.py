@@ -1,6 +1,7 @@
 """What every report for people opens with, and what it says under a table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from xliffeval.columns import Column
@@ -23,7 +24,17 @@ class Outline(NamedTuple):
 def outline(result: Result) -> Outline:
     facts = result.facts or ({} if result.working is None else coverage(result.working))
     tables = [table for table in result.tables if not table.internal]
+    if "Vendor" in facts:
+        tables[1:] = map(_without_only_vendor, tables[1:])
     return Outline(facts, result.findings[:MAX_FINDINGS], result.findings[MAX_FINDINGS:], tables)
+
+
+def _without_only_vendor(table: Table) -> Table:
+    """The cover names them, so every row need not."""
+    if len({row.get("vendor") for row in table.rows}) > 1:
+        return table
+    columns = [replace(c, detail=True) if c.key == "vendor" else c for c in table.columns]
+    return replace(table, columns=columns)
 
 
 def filled_columns(table: Table) -> list[Column]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from xliffeval.bands import NO_WORDS, TOO_FAST, TOO_SLOW, UNTIMED
+from xliffeval.bands import HELD, NO_WORDS, TOO_FAST, TOO_SLOW, UNTIMED
 from xliffeval.columns import COLUMNS, SCHEMA, SCORES, Column
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.report import colours
@@ -77,6 +77,7 @@ def _blocks(table: pl.DataFrame, columns: list[Column], result: Result) -> Itera
             "token": TOKEN,
             "columns": layout,
             "timeOnly": _TIME_ONLY,
+            "held": list(HELD),
             "spans": result.spans,
         }
     )

@@ -5,11 +5,13 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from xliffeval.columns import Column
+from xliffeval.report.cells import is_numeric
 from xliffeval.report.outline import filled_columns, notes
 from xliffeval.result import Row, Table
 
 MAX_ROWS = 5_000
 _MAX_OPEN_ROWS = 300
+_SHORT = 24
 
 
 class Section(NamedTuple):
@@ -25,6 +27,18 @@ class Section(NamedTuple):
     @property
     def is_priced(self) -> bool:
         return any(column.key == "amount" and not column.detail for column in self.columns)
+
+    def classes(self, row: Row, column: Column, shown: str) -> str:
+        value = row[column.key]
+        applies = {
+            "number": is_numeric(column),
+            "long": not is_numeric(column) and (column.kind == "text" or len(shown) > _SHORT),
+            "extra": column.detail,
+            "amount": column.key == "amount",
+            # A phone's cards leave these out.
+            "none": value is None or column.key == "currency" or (column.key == "held" and not value),
+        }
+        return " ".join(name for name, does in applies.items() if does)
 
     def link(self, row: Row) -> str:
         """What the row's segments have in common, for the browser. A minimum charge has none."""

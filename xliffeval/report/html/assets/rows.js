@@ -46,7 +46,8 @@ function chipsOf(segments, row) {
     chips.push(element("span", { className: "band" }, element("i", { className: `c${colour}` }), band.shown(row)));
   }
   if (segments.isLeftOut(row)) {
-    const lead = segments.priced ? "Not paid" : "Left out";
+    const unpaid = segments.held.includes(excluded.value(row)) ? "Held" : "Not paid";
+    const lead = segments.priced ? unpaid : "Left out";
     chips.push(element("span", { className: "excluded" }, `${lead}: ${excluded.shown(row)}`));
   } else if (segments.value("excluded", row) !== null && excluded.filter && !segments.priced) {
     chips.push(element("span", { className: "untimed" }, `Not in speeds: ${excluded.shown(row)}`));
