@@ -165,3 +165,36 @@ def test_a_selection_says_what_it_is_marks_what_is_left_out_and_survives_back(sh
     expect(tab.locator("#sums")).to_have_text(
         "In all: 2 segments · 5 words, and 1 segment left out"
     )
+
+
+@pytest.fixture
+def bill(samples):
+    folder = samples / "pricing"
+    rates, sent = folder / "agency-rates.toml", folder / "sent"
+    return xliffeval.price(folder / "deliveries", rates=rates, before=sent, vendor_from="folder")
+
+
+def test_each_line_of_a_bill_leads_to_segments_that_add_up_to_it(show, tab, bill):
+    show(bill)
+    tab.locator("#table-lines summary").click()
+    lines = [line for line in bill["lines"] if line["segments"]]
+    links = tab.locator("#table-lines a")
+    expect(links).to_have_count(len(lines))
+    for link, line in zip(links.all(), lines, strict=True):
+        link.click()
+        expect(tab.locator("#rows > li")).to_have_count(line["segments"])
+        expect(tab.locator("#sums")).to_contain_text(f"words · {line['amount']} EUR")
+        expect(tab.locator("#chosen")).to_contain_text(line["vendor"])
+    tab.get_by_role("button", name="Clear").click()
+    # 14 × 0.12 × 80% is 1.344, and 9 more words make the line 2.21 rather than 1.34 + 0.86.
+    shared_cent = "14 words × 0.12 × 80% = 1.35 EUR (with +0.01 from rounding the line)"
+    expect(tab.get_by_text(shared_cent)).to_be_visible()
+    expect(tab.locator("#rows .excluded").nth(1)).to_have_text("Held: untouched draft")
+
+
+def test_a_bills_amounts_are_on_a_phones_screen(show, tab, bill):
+    tab.set_viewport_size({"width": 340, "height": 700})
+    show(bill)
+    tab.locator("#table-lines summary").click()
+    edges = "all => all.map((cell) => cell.getBoundingClientRect().right)"
+    assert 300 < max(tab.locator("#total, td.amount").evaluate_all(edges)) <= 340

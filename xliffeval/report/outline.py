@@ -24,16 +24,15 @@ class Outline(NamedTuple):
 def outline(result: Result) -> Outline:
     facts = result.facts or ({} if result.working is None else coverage(result.working))
     tables = [table for table in result.tables if not table.internal]
-    if "Vendor" in facts:
-        tables[1:] = map(_without_only_vendor, tables[1:])
+    if result.total and "Vendor" in facts:
+        tables[1:] = map(_without_repeats, tables[1:])
     return Outline(facts, result.findings[:MAX_FINDINGS], result.findings[MAX_FINDINGS:], tables)
 
 
-def _without_only_vendor(table: Table) -> Table:
-    """The cover names them, so every row need not."""
-    if len({row.get("vendor") for row in table.rows}) > 1:
-        return table
-    columns = [replace(c, detail=True) if c.key == "vendor" else c for c in table.columns]
+def _without_repeats(table: Table) -> Table:
+    """One vendor's bill has the name and the currency at the top, so its rows need not."""
+    same = [key for key in ("vendor", "currency") if len({r.get(key) for r in table.rows}) == 1]
+    columns = [replace(c, detail=True) if c.key in same else c for c in table.columns]
     return replace(table, columns=columns)
 
 

@@ -35,14 +35,14 @@ def write(result: Result, stream: BinaryIO) -> None:
     palette = "".join(f".c{colour[1:]}{{color:{colour}}}" for colour in colours.ALL)
     style = _asset("report.css") + _asset("charts.css") + _asset("browser.css") + palette
     script = "".join(_asset(f"{name}.js") for name in _SCRIPTS)
-    parts, browser = outline(result), segment_browser(result)
+    parts = outline(result)
     page = _templates.get_template("report.html").generate(
         result=result,
         drawings=[drawing(plot) for plot in plots(result)],
         outline=parts,
         pieces=_pieces,
-        sections=sections(parts.tables, browser.keys if browser else ()),
-        browser=browser,
+        sections=sections(parts.tables, result.working),
+        browser=segment_browser(result),
         signature=show_signature(result.signature),
         version=__version__,
         style=style,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from xliffeval.bands import HELD, NO_WORDS, TOO_FAST, TOO_SLOW, UNTIMED
+from xliffeval.bands import DOUBTS, NO_WORDS, TOO_FAST, TOO_SLOW, UNTIMED, UNTOUCHED
 from xliffeval.columns import COLUMNS, SCHEMA, SCORES, Column
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.report import colours
@@ -34,8 +34,6 @@ class Browser(NamedTuple):
     held: int
     texts: list[Column]
     columns: list[Column]
-    keys: list[str]
-    """Those that a table's row may link by."""
     blocks: Iterator[str]
     """The layout, then each column."""
 
@@ -43,7 +41,6 @@ class Browser(NamedTuple):
 def segment_browser(result: Result) -> Browser | None:
     if result.working is None or result.working.is_empty():
         return None
-    keys = result.working.columns
     table, columns = listing(replace(result, working=_with_revisions_in_place(result.working)))
     if table.is_empty():
         return None
@@ -52,7 +49,7 @@ def segment_browser(result: Result) -> Browser | None:
         size = pl.sum_horizontal(pl.col(c.key).str.len_bytes().cast(pl.Int64) for c in texts)
         table = table.filter(size.cum_sum() <= MAX_TEXT_BYTES)
     shown = [column for column in columns if not column.internal]
-    return Browser(total, table.height, texts, shown, keys, _blocks(table, columns, result))
+    return Browser(total, table.height, texts, shown, _blocks(table, columns, result))
 
 
 def _with_revisions_in_place(table: pl.DataFrame) -> pl.DataFrame:
@@ -77,7 +74,7 @@ def _blocks(table: pl.DataFrame, columns: list[Column], result: Result) -> Itera
             "token": TOKEN,
             "columns": layout,
             "timeOnly": _TIME_ONLY,
-            "held": list(HELD),
+            "held": [UNTOUCHED, *DOUBTS],
             "spans": result.spans,
         }
     )

@@ -1,8 +1,10 @@
 """Which of a result's tables, columns and explanations the page shows."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import polars as pl
 
 from xliffeval.columns import Column
 from xliffeval.report.cells import is_numeric
@@ -22,7 +24,8 @@ class Section(NamedTuple):
     key: list[Column]
     """The columns to explain under it."""
     notes: list[str]
-    linked: bool
+    links: list[str]
+    """For each row, what its segments have in common. Empty where it has none."""
 
     @property
     def is_priced(self) -> bool:
@@ -36,18 +39,14 @@ class Section(NamedTuple):
             "extra": column.detail,
             "amount": column.key == "amount",
             # A phone's cards leave these out.
-            "none": value is None or column.key == "currency" or (column.key == "held" and not value),
+            "none": value is None
+            or column.key == "currency"
+            or (column.key == "held" and not value),
         }
         return " ".join(name for name, does in applies.items() if does)
 
-    def link(self, row: Row) -> str:
-        """What the row's segments have in common, for the browser. A minimum charge has none."""
-        if not row.get("segments", True):
-            return ""
-        return json.dumps({key: row[key] for key in self.table.link}, default=str)
 
-
-def sections(tables: Sequence[Table], segment_keys: Collection[str]) -> list[Section]:
+def sections(tables: Sequence[Table], segments: pl.DataFrame | None) -> list[Section]:
     """The open tables first. Each figure is explained where a reader first meets it."""
     found, explained = [], {""}
     for table in sorted(tables, key=_folded):
@@ -55,13 +54,22 @@ def sections(tables: Sequence[Table], segment_keys: Collection[str]) -> list[Sec
         key = [column for column in columns if column.help not in explained]
         if not _folded(table):
             explained.update(column.help for column in key if not column.detail)
-        shared = {column.key for column in table.columns}.intersection(segment_keys)
-        linked = bool(table.link) and shared.issuperset(table.link)
         if columns:
             rows = table.rows[:MAX_ROWS]
-            found.append(Section(table, columns, rows, _folded(table), key, notes(table), linked))
+            links = _links(table.link, rows, segments)
+            found.append(Section(table, columns, rows, _folded(table), key, notes(table), links))
     return found
 
 
 def _folded(table: Table) -> bool:
     return table.detail or len(table.rows) > _MAX_OPEN_ROWS
+
+
+def _links(keys: Sequence[str], rows: Sequence[Row], segments: pl.DataFrame | None) -> list[str]:
+    """Some rows have no segments, such as a minimum charge or a file that was replaced."""
+    if not keys or segments is None or not set(keys) <= {*segments.columns} & {*rows[0]}:
+        return []
+    wanted = [{key: row[key] for key in keys} for row in rows]
+    listed = pl.DataFrame(wanted, segments.select(keys).schema)
+    present = set(listed.join(segments.select(keys), keys, "semi", nulls_equal=True).rows())
+    return [json.dumps(each) if tuple(each.values()) in present else "" for each in wanted]

@@ -68,7 +68,7 @@ function chargeOf(segments, row) {
   if (segments.value("rounding", row)) {
     const sign = segments.value("rounding", row) > 0 ? "+" : "";
     const title = segments.byKey.get("rounding").help;
-    charge.append(element("small", { title }, ` (${sign}${shown("rounding")} of the line's rounding)`));
+    charge.append(element("small", { title }, ` (with ${sign}${shown("rounding")} from rounding the line)`));
   }
   return [charge];
 }
