@@ -27,6 +27,8 @@ class Table:
     """Left out of the terminal's summary."""
     link: Sequence[str] = ()
     """A row leads to the segments that have its values in these columns."""
+    compared: tuple[str, str] | None = None
+    """Two columns of text, before and after, whose differences are marked."""
     internal: bool = False
     """For programs: every file holds it, and people are not shown it."""
 

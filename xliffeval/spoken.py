@@ -28,7 +28,7 @@ _BANDS = {
 }
 _REASONS = {
     LABELLED: "excluded in the labels file",
-    UNTIMED: "no time recorded",
+    UNTIMED: "no time",
     TOO_FAST: "implausibly fast",
     TOO_SLOW: "implausibly slow",
 }

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from lxml.html import fromstring
 
 from tests.report.results import MARKUP, charted, with_everywhere, written
-from xliffeval.columns import COLUMNS, columns_for
+from xliffeval.columns import COLUMNS, Column, columns_for
 from xliffeval.report import html
 from xliffeval.report.html import browser, tables
 from xliffeval.report.scale import Scale
-from xliffeval.result import Mark, Result, tabulate
+from xliffeval.result import Mark, Result, Table, tabulate
 
 
 def page(result):
@@ -140,3 +140,11 @@ def test_any_column_reaches_the_segment_browser(values, cells, labels):
     data = segment_data(page(Result("Title", working=segments)))
     assert list(data) == ["own"]
     assert (data["own"]["cells"], data["own"].get("labels")) == (cells, labels)
+
+
+def test_a_table_marks_the_differences_between_two_texts():
+    columns = [Column(key, key, "text") for key in ("before", "after")]
+    rows = [{"before": "a <b> c", "after": "a <i> c d"}, {"before": "e", "after": None}]
+    table = Table("t", "T", columns, rows, compared=("before", "after"))
+    document = page(Result("Title", tables=[table]))
+    assert (document.xpath("//del/text()"), document.xpath("//ins/text()")) == (["b"], ["i", "d"])

@@ -8,6 +8,7 @@ import polars as pl
 
 from xliffeval.columns import Column
 from xliffeval.report.cells import is_numeric
+from xliffeval.report.changes import runs
 from xliffeval.report.outline import filled_columns, notes
 from xliffeval.result import Row, Table
 
@@ -30,6 +31,13 @@ class Section(NamedTuple):
     @property
     def is_priced(self) -> bool:
         return any(column.key == "amount" and not column.detail for column in self.columns)
+
+    def marked(self, row: Row) -> dict[str, list[str]]:
+        """The compared texts in pieces, of which every second is missing from the other text."""
+        keys = self.table.compared or ()
+        if not keys or any(row.get(key) is None for key in keys):
+            return {}
+        return dict(zip(keys, runs(row[keys[0]], row[keys[1]]), strict=True))
 
     def classes(self, row: Row, column: Column, shown: str) -> str:
         value = row[column.key]
