@@ -1,7 +1,8 @@
 """From the inputs of a command to one table, and what there is to say about reading them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -9,7 +10,6 @@ import polars as pl
 from xliffeval.columns import COLUMNS, header_key
 from xliffeval.errors import InputError, UsageError
 from xliffeval.formats.registry import format_named, registry
-from xliffeval.formats.revisions import REVIEWED
 from xliffeval.intake import schedule
 from xliffeval.intake.blocks import Blocks
 from xliffeval.intake.classify import classify
@@ -21,6 +21,7 @@ from xliffeval.intake.job import Bundle, Preparation
 from xliffeval.intake.labels import Labels
 from xliffeval.intake.pairing import SentOut
 from xliffeval.intake.paths import find
+from xliffeval.intake.rereading import texts_at
 from xliffeval.intake.vendors import Aliases, place_vendors, with_people
 from xliffeval.intake.workers import Workers, workers
 from xliffeval.notices import File, Notice, together
@@ -173,8 +174,9 @@ class _Intake:
         aliases = Aliases(settings.aliases)
         table = place_vendors(blocks.table(), self.inputs, settings, aliases)
         outcome = History(table, self.documents, settings, aliases, steps.billing).settle()
-        self.table = outcome.table
-        texts_of = self._texts_of if steps.scored or steps.text else None
+        texts_of = None
+        if steps.text or (steps.scored and not steps.billing):
+            texts_of = partial(texts_at, outcome.table, self.documents, steps.labels, settings)
         table = with_verdicts(outcome.table, outcome.verdicts, texts_of, settings)
         if not outcome.kept.all():
             table = _without_empty_extras(blocks.kept(blocks.aligned(table), outcome.kept))
@@ -212,33 +214,6 @@ class _Intake:
         if self.steps.billing and (folders := sorted(File(folder) for folder in idle if folder)):
             said = "No file in {folders} holds segments, so nobody is paid for what lies there."
             yield Notice("idle-folder", said, folders=folders)
-
-    def _texts_of(self, rows: Sequence[int]) -> pl.DataFrame:
-        names = (*TEXTS, "tags", *REVIEWED)
-        if self.steps.text:
-            return self.table.select(name for name in names if name in self.table)[rows]
-        parts = self.table["_part"]
-        starts = dict(
-            parts.to_frame()
-            .with_row_index()
-            .unique("_part", keep="first")
-            .select("_part", "index")
-            .rows()
-        )
-        wanted = parts[rows].unique().sort().to_list()
-        files = list(dict.fromkeys(self.documents[part].file for part in wanted))
-        names_read = {self.documents[part].name: part for part in wanted}
-        blank = pl.DataFrame(schema={**dict.fromkeys(names, pl.String), "_row": pl.UInt32})
-        tables = [blank]
-        for found in schedule.read(files, self.settings, Workers(None, 1)):
-            for document in (each for contents in found for each in contents.documents):
-                part = names_read.get(document.name)
-                if part is not None and document.table.height == self.documents[part].segments:
-                    table = self.steps.labels.apply(document.table.with_columns(_owner=None), set())
-                    table = table[[name for name in names if name in table]]
-                    tables.append(table.with_row_index("_row", starts[part]))
-        places = pl.DataFrame({"_row": rows}, {"_row": pl.UInt32})
-        return places.join(pl.concat(tables, how="diagonal"), "_row", "left", maintain_order="left")
 
 
 def _has_offers(document: Document) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from xliffeval.columns import SCORES
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.intake.history.credit import Revision, Verdicts
 from xliffeval.intake.history.revisions import (
@@ -60,7 +61,7 @@ def _revised(
     first = table.select("translator", "vendor", "seconds")[translations]
     own = table.select("review_seconds", "seconds")[rows].with_columns(earlier=first["seconds"])
     blank = [name for name in (*OF_NO_REVISION, *REVIEWED, "_withheld") if name in table]
-    blank += [name for name in ("_revision_edits", "_revision_words") if name in table]
+    blank += [name for name in ("_revision_edits", "_revision_words", *SCORES) if name in table]
     patches = [
         _at(rows).with_columns(
             *(pl.lit(None, table.schema[name]).alias(name) for name in blank),
@@ -76,7 +77,7 @@ def _revised(
     if texts_of:
         texts, reviewed = revision_texts(revisions, texts_of)
         patches += [texts, reviewed] if "target" in table else []
-        patches += [scores_of(texts, settings)] if "fms" in table else []
+        patches += [scores_of(texts, settings)] if "ter" in table else []
     return patches
 
 

@@ -64,7 +64,7 @@ class Account:
     left_out: float = 0
     elsewhere: Counter[str] = field(default_factory=Counter)
     """How many of its rows count in each other file."""
-    withheld: dict[tuple[str, str | None], float] = field(default_factory=dict)
+    withheld: dict[tuple[str, str], float] = field(default_factory=dict)
     """Words by reason and other file."""
 
     @property
@@ -136,7 +136,7 @@ def findings(accounts: Sequence[Account]) -> list[Notice]:
     done = [
         Notice("file", "{file} ({words:#word})", file=File(account.document.name), words=words)
         for account in accounts
-        if (words := account.withheld.get((DONE_BEFORE, None)))
+        if (words := account.withheld.get((DONE_BEFORE, "")))
     ]
     if done:
         said = "Somebody had finished this before it was sent out, so it does not count: {files}."
@@ -163,7 +163,7 @@ def _held(account: Account) -> Iterator[Notice]:
             file=file,
             reason=reason,
             words=words,
-            choices=[_choice(*way) for way in _ways_out(reason, file, File(other or "")) if way[1]],
+            choices=[_choice(*way) for way in _ways_out(reason, file, File(other)) if way[1]],
             **others,
         )
 

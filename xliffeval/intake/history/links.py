@@ -73,7 +73,7 @@ class Evidence:
             return None
         if any(self._is_same_work(a, b) for a, b in self.worked):
             return self._of_one_document()
-        if max(self.shares) < SAME_TEXT or _most(self.both, _another_offer):
+        if max(self.shares) < SAME_TEXT or _most(self.pairs, _another_offer):
             return None
         if self.one.tool == self.other.tool and _most(self.worked, _own_stamps):
             return "probable" if self._is_review() and self._same_targets() else None
@@ -183,7 +183,8 @@ def _own_stamps(a: Row, b: Row) -> bool:
 
 
 def _another_offer(a: Row, b: Row) -> bool:
-    if a.follows or b.follows:
+    # A copy from before pre-translation has no offer yet.
+    if any(row.follows or (row.text is None and not row.finished) for row in (a, b)):
         return False
     facts = ((a.origin, b.origin), (a.match, b.match), (a.suggestion, b.suggestion))
     return any(one is not None and other is not None and one != other for one, other in facts)

@@ -10,6 +10,7 @@ import polars as pl
 from xliffeval.bands import CONTESTED, PROBABLE, is_exact_match
 from xliffeval.intake.documents import Document
 from xliffeval.intake.history import files
+from xliffeval.intake.history.accounts import account_for_rows
 from xliffeval.intake.history.candidates import candidate_pairs
 from xliffeval.intake.history.copies import copies_among
 from xliffeval.intake.history.credit import Credit, Verdicts
@@ -156,7 +157,11 @@ class History:
             _family=by_version(families, pl.UInt32),
             _place=pl.int_range(pl.len()).add(by_version(starts, pl.Int64)).cast(pl.UInt32),
         )
-        self._account(table, gone)
+        account_for_rows(self.accounts, table, pl.Series(gone), self.verdicts)
+        for version, other in self.gone.items():
+            if other:
+                elsewhere = self.accounts[version.part].elsewhere
+                elsewhere[self.documents[other.part].name] += version.size
         return Outcome(table, pl.Series(~gone), self.verdicts, self.accounts)
 
     def _places(self) -> tuple[list[int], list[int], list[int]]:
@@ -165,85 +170,17 @@ class History:
         The versions of a line lie on top of each other, so that a document repeats itself alike
         whoever did which part.
         """
-        files, documents = Groups[tuple[int, str]](), Groups[Version]()
+        in_files, documents = Groups[tuple[int, str]](), Groups[Version]()
         shifts = [0] * len(self.versions)
         for first, *later in self.lines:
             for version in later:
-                files.join((first.part, first.file), (version.part, version.file))
+                in_files.join((first.part, first.file), (version.part, version.file))
                 shifts[version.number] = first.first_row - version.first_row
         twins: dict[object, Version] = {}
         for version in self.versions:
             documents.join(self.related.head(version), version)
             documents.join(twins.setdefault((version.document, version.sources), version), version)
         numbers: dict[tuple[int, str], int] = {}
-        heads = (files.head((version.part, version.file)) for version in self.versions)
+        heads = (in_files.head((version.part, version.file)) for version in self.versions)
         scopes = [numbers.setdefault(head, len(numbers)) for head in heads]
         return scopes, [documents.head(version).number for version in self.versions], shifts
-
-    def _account(self, table: pl.DataFrame, gone: np.ndarray) -> None:
-        verdicts = self.verdicts
-        revised = np.zeros(table.height, dtype=bool)
-        revised[[revision.row for revision in verdicts.revisions]] = True
-        is_revision = pl.lit(pl.Series(revised)) | (pl.col("stage") == "revision")
-        is_gone, words = pl.lit(pl.Series(gone)), pl.col("words")
-        vendors = pl.col("vendor").drop_nulls()
-        facts = (
-            table.lazy()
-            .select(
-                "_part",
-                "job",
-                "vendor",
-                "words",
-                gone=is_gone,
-                revised=is_revision,
-                worked=is_finished() & ~is_exact_match(),
-                counts=pl.col("_withheld").is_null(),
-            )
-            .group_by("_part")
-            .agg(
-                pl.col("job").first(),
-                pl.when(vendors.n_unique() == 1).then(vendors.first()),
-                words.filter("gone").sum(),
-                pl.col("gone").all(),
-                pl.col("worked").any(),
-                revised=(pl.col("revised") & ~pl.col("gone")).any(),
-                translated=(
-                    pl.col("worked") & pl.col("counts") & ~pl.col("revised") & ~pl.col("gone")
-                ).any(),
-            )
-            .collect()
-        )
-        for part, job, vendor, left_out, is_all, worked, revises, translates in facts.iter_rows():
-            account = self.accounts[part]
-            account.vendor, account.left_out = vendor, left_out
-            if account.reason and is_all:
-                continue
-            account.job, account.reason = job, None
-            if is_all:
-                account.role = files.REPLACED if worked else files.SENT_OUT
-            else:
-                account.role = files.REVISION if revises and not translates else files.DELIVERED
-        parts = table["_part"].to_numpy()
-        for version, other in self.gone.items():
-            if other:
-                self.accounts[version.part].elsewhere[self.documents[other.part].name] += (
-                    version.size
-                )
-        for row, other in verdicts.replaced.items():
-            self.accounts[parts[row]].elsewhere[self.documents[other.part].name] += 1
-        self._account_withheld(table, gone)
-
-    def _account_withheld(self, table: pl.DataFrame, gone: np.ndarray) -> None:
-        reasons: dict[int, tuple[str, str | None]] = {
-            row: (reason, None)
-            for row, reason in table.select("_withheld").with_row_index().drop_nulls().iter_rows()
-        }
-        for row, (reason, other) in self.verdicts.held.items():
-            reasons[row] = reason, self.documents[other.part].name
-        rows = [row for row in reasons if not gone[row]]
-        unpaid = pl.col("locked").fill_null(False) | ~is_finished()
-        facts = table.select("_part", pl.col("words").fill_null(0), unpaid)[rows]
-        for row, (part, words, is_unpaid) in zip(rows, facts.iter_rows(), strict=True):
-            if not is_unpaid:
-                withheld = self.accounts[part].withheld
-                withheld[reasons[row]] = withheld.get(reasons[row], 0) + words
