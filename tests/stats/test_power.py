@@ -19,7 +19,12 @@ def share_established(words, translators, gain):
     seconds[:, :, 1] /= ratios
     trial, translator, is_mt, segment = np.indices(shape).reshape(4, -1)
     table = pl.DataFrame(
-        {"trial": trial, "translator": translator, "mt": is_mt, "_seconds": seconds.ravel()}
+        {
+            "trial": trial,
+            "translator": translator.astype(str),
+            "mt": is_mt,
+            "_seconds": seconds.ravel(),
+        }
     ).with_columns(
         band=pl.when(mt=1).then(pl.lit("mt")).otherwise(pl.lit("scratch")),
         words=words[segment],

@@ -33,7 +33,9 @@ _PART = (*_FILE, "part")
 
 def with_estimates(table: pl.DataFrame) -> pl.DataFrame:
     """Adds `estimated_seconds`, and `_unfit`: why a document's stamps give none. Needs `band`."""
-    given = pl.col("estimated_seconds") if "estimated_seconds" in table else pl.lit(None, float)
+    stored = pl.col("estimated_seconds") if "estimated_seconds" in table else pl.lit(None)
+    stored = stored.cast(pl.Float64, strict=False)
+    given = pl.when(stored > 0).then(stored)
     if "_stamps" not in table or not table["_stamps"].count():
         return table.with_columns(estimated_seconds=given, _unfit=pl.lit(None, pl.String))
     rows = _with_fitness(_with_gaps(_with_ends(_own_stamps(_stamped_rows(table)))))
@@ -168,8 +170,8 @@ def _with_fitness(rows: pl.DataFrame) -> pl.DataFrame:
         is_break=(gap > _BREAK_SECONDS) & (score.fill_nan(0) > _BREAK_SCORE),
     )
     in_order = pl.when(is_last).then("in_order").mean().over(_PART)
-    usual = pl.when(is_last, is_work).then(pace).median().over("person")
-    slowness = pl.when(is_last, is_work).then("deviation").median().over(_PART).exp()
+    usual = pl.when(is_work).then(pace).median().over("person")
+    slowness = pl.when(is_work).then("deviation").median().over(_PART).exp()
     rows = rows.with_columns(
         fault=pl.when(pl.col("end").is_null())
         .then(pl.lit(BATCH))

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from xliffeval.stats.gains import DOCUMENT
+from xliffeval.stats.paces import DOCUMENT
 
 _MAX_ROUNDS = 20_000
 _MAX_CELL_ROUNDS = 10_000_000

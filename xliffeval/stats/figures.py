@@ -10,10 +10,11 @@ from xliffeval.languages import pair_labels
 from xliffeval.metrics.scores import STATISTICS, pooled
 from xliffeval.result import Row
 from xliffeval.settings import Settings
-from xliffeval.stats.gains import Gain, faster, gains, words_per_hour
+from xliffeval.stats.gains import Gain, faster, gains
+from xliffeval.stats.paces import is_estimated, of_one_kind, words_per_hour
 
 _GAIN = dict.fromkeys(("gain", "gain_low", "gain_high"), pl.Float64)
-_VERDICT = dict.fromkeys(("established", "rough"), pl.Boolean)
+_VERDICT = dict.fromkeys(("established", "observed", "rough"), pl.Boolean)
 DERIVED = {
     "month": pl.col("modified").dt.strftime("%Y-%m"),
     "language_pair": pair_labels(),
@@ -52,12 +53,20 @@ def mean_by_words(name: str) -> pl.Expr:
     return weighted.fill_nan(None).fill_null(pl.col(name).mean()).alias(name)
 
 
+def fault_rate() -> pl.Expr:
+    """Per 1,000 words that were checked."""
+    words = pl.col("words").filter(pl.col("_problems").is_not_null()).sum()
+    return pl.when(words > 0).then(pl.col("_problems").sum() / words * 1000)
+
+
 def edit_rates(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
     """Group scores from summed statistics; FMS and PEM are weighted by source words."""
     scored = pl.col("fms").is_not_null()
     present = rows.collect_schema().names()
+    faults = {"problems": known_sum(pl.col("_problems")), "per_1000": fault_rate()}
     groups = (
-        rows.group_by(keys)
+        rows.with_columns(_estimated=is_estimated(rows))
+        .group_by(keys)
         .agg(
             *(pl.col(name).sum() for name in STATISTICS),
             *(mean_by_words(name) for name in ("fms", "pem") if name in present),
@@ -69,9 +78,11 @@ def edit_rates(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
             timed=pl.col("_seconds").count(),
             hours=known_sum(pl.col("_seconds")) / 3600,
             wph=words_per_hour(),
+            estimated=pl.when(pl.col("_seconds").count() > 0).then(pl.col("_estimated").any()),
             scored=scored.sum(),
             unedited=(pl.col("fms") == 100).mean() * 100,
             _complete=scored.any() & (pl.col(STATISTICS[0]).count() == scored.sum()),
+            **(faults if "_problems" in present else {}),
         )
         .collect(engine="in-memory")
     )
@@ -86,6 +97,7 @@ def figures(table: pl.DataFrame, keys: Sequence[str], settings: Settings) -> pl.
     # A column of the user's own may have the name of one that the figures are worked out in.
     safe = {key: f"_by_{n}" for n, key in enumerate(keys) if key not in (*SCHEMA, "band")}
     table, keys = table.rename(safe), [safe.get(key, key) for key in keys]
+    table = of_one_kind(table, [key for key in keys if key != "band"])
     groups = list(dict.fromkeys([*keys, "band"]))
     order = band_order(settings.edges)
     place = pl.col("band").replace_strict(order, range(len(order)), return_dtype=pl.Int32)
@@ -99,6 +111,5 @@ def figures(table: pl.DataFrame, keys: Sequence[str], settings: Settings) -> pl.
 
 def gain_cells(gain: Gain) -> Row:
     """As tables show it."""
-    found = gain.estimate(faster)
-    rough = gain.thin or (found.low or 0) < -100
-    return dict(zip(_GAIN, found, strict=True)) | {"established": gain.established, "rough": rough}
+    verdict = {name: getattr(gain, name) for name in _VERDICT}
+    return dict(zip(_GAIN, gain.estimate(faster), strict=True)) | verdict

@@ -4,16 +4,16 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 
-MIN_SEGMENTS = 30
-MIN_WORDS = 400
+from xliffeval.stats.paces import MIN_SEGMENTS as MIN_SEGMENTS
+from xliffeval.stats.paces import MIN_WORDS as MIN_WORDS
+from xliffeval.stats.paces import against_scratch
 
-DOCUMENT = pl.coalesce("document", "file").alias("_in")
-"""A file with no `document` column is one document."""
+MIN_DOCUMENTS = 5
 
 
 class Estimate(NamedTuple):
@@ -24,48 +24,90 @@ class Estimate(NamedTuple):
     high: float | None
 
 
-@dataclass(frozen=True)
+class Speeds(NamedTuple):
+    """One translator's words per hour."""
+
+    translator: str | None
+    wph: float
+    wph_scratch: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class Gain:
     """One group's work in one band, against the same people's work from scratch."""
 
     band: str
-    group: tuple[Any, ...]
+    group: tuple[Any, ...] = ()
     """The values of the keys that the rows were grouped by."""
-    ratios: list[float]
-    """Each translator's speed over their own from scratch."""
-    variance: float | None
-    """Of the logarithm of a lone translator's ratio."""
+    speeds: Sequence[Speeds]
     segments: int
     scratch_segments: int
-    named: bool
-    """Every row has a translator."""
-    measured: bool
+    documents: int = 1
+    scratch_documents: int = 1
+    over: Literal["translators", "documents", "segments"]
+    """What the interval takes for a sample."""
+    variance: float | None = None
+    """Of the logarithm of the speed ratio, over documents or segments."""
+    degrees: int
+    """Of freedom."""
+    measured: bool = True
     """No scratch speed was merely given."""
-    same_documents: bool
-    thin: bool
+    same_documents: bool = True
+    """Most of each side's words are in documents that the other side has too."""
+    estimated: bool = False
+    """The times come from timestamps."""
+    thin: bool = False
     """A side has under MIN_SEGMENTS or MIN_WORDS."""
 
     @property
-    def comparable(self) -> bool:
-        """If not, the design of the data establishes nothing, whatever the interval says."""
-        return self.named and self.measured and self.same_documents
+    def ratios(self) -> list[float]:
+        return [speeds.wph / speeds.wph_scratch for speeds in self.speeds]
+
+    @property
+    def named(self) -> bool:
+        return all(speeds.translator is not None for speeds in self.speeds)
+
+    @property
+    def basis(self) -> Literal["tested", "observed"] | None:
+        """What the design of the data allows. With None, nothing, whatever the interval says."""
+        if not (self.named and self.measured):
+            return None
+        if self.same_documents:
+            return "observed" if self.estimated else "tested"
+        return "observed" if self.over == "documents" else None
+
+    @property
+    def rough(self) -> bool:
+        """Too little data for the interval to mean much."""
+        # Segments say nothing of how much one document is easier than another.
+        few_documents = self.over == "segments" and self.measured and not self.same_documents
+        return self.thin or few_documents or (self.estimate(faster).low or 0) < -100
+
+    @property
+    def is_clear(self) -> bool:
+        """The interval can be trusted, and lies above zero."""
+        return not self.rough and (self.estimate(faster).low or 0) > 0
 
     @property
     def established(self) -> bool:
-        return self.comparable and (self.estimate(faster).low or 0) > 0
+        return self.basis == "tested" and self.is_clear
+
+    @property
+    def observed(self) -> bool:
+        return self.basis == "observed" and self.is_clear
 
     def estimate(self, measure: Callable[[float], float]) -> Estimate:
         """The mean over translators of a measure of their ratios, such as `faster`."""
         own = [measure(ratio) for ratio in self.ratios]
         mean = fmean(own)
-        if len(own) > 1:
-            margin = t_value(len(own) - 1) * float(np.std(own, ddof=1)) / math.sqrt(len(own))
+        if self.over == "translators":
+            margin = t_value(self.degrees) * float(np.std(own, ddof=1)) / math.sqrt(len(own))
             return Estimate(mean, mean - margin, mean + margin)
-        degrees = min(self.segments, self.scratch_segments or self.segments) - 1
-        if self.variance is None or degrees < 1:
+        if self.variance is None or self.degrees < 1:
             return Estimate(mean, None, None)
-        factor = math.exp(t_value(degrees) * math.sqrt(self.variance))
-        return Estimate(mean, measure(self.ratios[0] / factor), measure(self.ratios[0] * factor))
+        factor = math.exp(t_value(self.degrees) * math.sqrt(self.variance))
+        low, high = (fmean(measure(r * by) for r in self.ratios) for by in (1 / factor, factor))
+        return Estimate(mean, low, high)
 
 
 def faster(ratio: float) -> float:
@@ -76,17 +118,6 @@ def faster(ratio: float) -> float:
 def break_even(ratio: float, share: float = 1) -> float:
     """The discount that keeps hourly pay, where this `share` of the rate pays for editing."""
     return (1 - 1 / ratio) * 100 * share
-
-
-def timed(table: pl.DataFrame | pl.LazyFrame) -> pl.LazyFrame:
-    """The rows whose time counts."""
-    return table.lazy().filter(pl.col("_seconds").is_not_null())
-
-
-def words_per_hour() -> pl.Expr:
-    """Of a group of rows, timed or not."""
-    words = pl.col("words").filter(pl.col("_seconds").is_not_null()).sum()
-    return (words / pl.col("_seconds").sum() * 3600).fill_nan(None)
 
 
 def t_value(degrees: int) -> float:
@@ -100,77 +131,73 @@ def t_quantile(degrees: pl.Series) -> pl.Series:
     return pl.Series([t_value(n) if n > 0 else None for n in degrees], dtype=pl.Float64)
 
 
-def _paces(rows: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
-    """Each group's speed, and the leave-one-segment-out jackknife variance of its logarithm."""
-    words, seconds = pl.col("words"), pl.col("_seconds")
-    without_one = ((words.sum().over(keys) - words) / (seconds.sum().over(keys) - seconds)).log()
-    return (
-        rows.with_columns(without_one=without_one)
-        .group_by(keys)
-        .agg(
-            wph=words_per_hour(),
-            rows=pl.len().cast(pl.Int64),
-            words=words.sum(),
-            variance=(pl.col("without_one").var(ddof=0) * (pl.len() - 1)).fill_nan(None),
-        )
-    )
-
-
-def against_scratch(
-    table: pl.DataFrame, keys: Sequence[str] = (), baseline_wph: float | None = None
-) -> pl.DataFrame:
-    """Each translator's pace in each group and band, beside their own from scratch (`*_scratch`).
-
-    The scratch pace is the one within the group where the translator has one, else their overall
-    one, else `baseline_wph`. Keys that no scratch row has, such as `engine`, do not divide it.
-    """
-    needed = dict.fromkeys([*keys, "band", "translator", "words", "_seconds"])
-    rows = timed(table).select(*needed, DOCUMENT).collect(engine="in-memory")
-    is_scratch = pl.col("band") == "scratch"
-    scratch, rows = rows.filter(is_scratch), rows.filter(~is_scratch)
-    dividing = [key for key in keys if key not in ("band", "translator") and scratch[key].count()]
-    groups = list(dict.fromkeys([*keys, "band"]))
-    cell = list(dict.fromkeys([*groups, "translator"]))
-    own = _paces(rows, cell)
-    found = []
-    for on in dict.fromkeys([(*dividing, "translator"), ("translator",)]):
-        baselines = _paces(scratch, on)
-        found.append(own.join(baselines, on=on, suffix="_scratch", nulls_equal=True))
-        own = own.join(baselines, on=on, how="anti", nulls_equal=True)
-    if baseline_wph:
-        found.append(own.with_columns(wph_scratch=float(baseline_wph), variance_scratch=0.0))
-    pairs = pl.concat(found, how="diagonal")
-    # The documents that were also done from scratch, by people who are compared.
-    compared = pairs.select(cell)
-    worked_on = rows.join(compared, on=cell, nulls_equal=True).select(*groups, "_in").unique()
-    on = ("_in", "translator") if "translator" in groups else ("_in",)
-    in_both = worked_on.join(scratch.select("_in", "translator").unique(), on=on, nulls_equal=True)
-    flags = in_both.select(cell).unique().with_columns(same_documents=True)
-    return pairs.join(flags, on=cell, how="left", nulls_equal=True).sort(cell)
-
-
 def gains(
     table: pl.DataFrame, keys: Sequence[str] = (), baseline_wph: float | None = None
 ) -> list[Gain]:
     """One for each group and band that somebody did beside scratch work."""
-    groups = (
-        against_scratch(table, keys, baseline_wph)
-        .group_by(list(dict.fromkeys([*keys, "band"])), maintain_order=True)
+    groups = list(dict.fromkeys([*keys, "band"]))
+    pairs, documents = against_scratch(table, keys, baseline_wph)
+    of_pairs = pairs.group_by(groups, maintain_order=True).agg(
+        speeds=pl.struct(Speeds._fields),
+        variance=(pl.col("variance") + pl.col("variance_scratch")).first(),
+        segments=pl.col("rows").sum(),
+        scratch_segments=pl.col("rows_scratch").sum(),
+        measured=pl.col("rows_scratch").is_not_null().all(),
+        estimated=pl.col("estimated").any(),
+        thin=pl.any_horizontal(
+            (pl.col(f"{name}{side}").sum() < least) & (pl.col(f"{name}{side}").count() > 0)
+            for name, least in (("rows", MIN_SEGMENTS), ("words", MIN_WORDS))
+            for side in ("", "_scratch")
+        ),
+    )
+    found = of_pairs.join(
+        _of_documents(documents, groups), groups, nulls_equal=True, maintain_order="left"
+    )
+    return [_gain(row, keys) for row in found.to_dicts()]
+
+
+def _of_documents(documents: pl.DataFrame, groups: Sequence[str]) -> pl.DataFrame:
+    words, is_scratch = pl.col("words"), pl.col("is_scratch")
+    own, scratch = pl.col("own"), pl.col("scratch")
+    return (
+        documents.group_by(*groups, "_in")
         .agg(
-            ratios=pl.col("wph") / pl.col("wph_scratch"),
-            variance=(pl.col("variance") + pl.col("variance_scratch")).first(),
-            segments=pl.col("rows").sum(),
-            scratch_segments=pl.col("rows_scratch").sum(),
-            named=pl.col("translator").is_not_null().all(),
-            measured=pl.col("rows_scratch").is_not_null().all(),
-            same_documents=pl.col("same_documents").any(),
-            thin=pl.any_horizontal(
-                (pl.col(f"{name}{side}").sum() < least) & (pl.col(f"{name}{side}").count() > 0)
-                for name, least in (("rows", MIN_SEGMENTS), ("words", MIN_WORDS))
-                for side in ("", "_scratch")
-            ),
+            own=(words * ~is_scratch).sum(),
+            scratch=(words * is_scratch).sum(),
+            shift=pl.col("shift").sum(),
+            alone=pl.col("shift").has_nulls(),
+        )
+        .group_by(groups)
+        .agg(
+            documents=(own > 0).sum(),
+            scratch_documents=(scratch > 0).sum(),
+            same_documents=((own * (scratch > 0)).sum() * 2 >= own.sum())
+            & ((scratch * (own > 0)).sum() * 2 >= scratch.sum()),
+            squares=(pl.col("shift") ** 2).sum(),
+            alone=pl.col("alone").any(),
         )
     )
-    rows = groups.drop(set(keys) - {"band"}).to_dicts()
-    values = groups.select(keys).rows() if keys else [()] * len(rows)
-    return [Gain(group=group, **row) for group, row in zip(values, rows, strict=True)]
+
+
+def _gain(row: dict[str, Any], keys: Sequence[str]) -> Gain:
+    """Chooses what the interval is over."""
+    row["group"] = tuple(row[key] if key == "band" else row.pop(key) for key in keys)
+    speeds = row["speeds"] = [Speeds(**own) for own in row["speeds"]]
+    people, squares, alone = len(speeds), row.pop("squares"), row.pop("alone")
+    documents = min(row["documents"], row["scratch_documents"] or row["documents"])
+    is_apart = not row["same_documents"] and (row["measured"] or people == 1)
+    if is_apart and documents >= MIN_DOCUMENTS:
+        row |= {"over": "documents", "variance": squares / people**2, "degrees": documents - 1}
+        if alone and people > 1:
+            # Somebody's only document shows its difficulty in nothing but their own ratio.
+            between = np.log([own.wph / own.wph_scratch for own in speeds]).var(ddof=1) / people
+            row |= {
+                "variance": max(row["variance"], between),
+                "degrees": min(documents, people) - 1,
+            }
+    elif people > 1:
+        row |= {"over": "translators", "variance": None, "degrees": people - 1}
+    else:
+        segments = min(row["segments"], row["scratch_segments"] or row["segments"])
+        row |= {"over": "segments", "degrees": segments - 1}
+    return Gain(**row)

@@ -65,7 +65,7 @@ def test_one_translators_interval_is_the_jackknife(analyze):
     result = analyze(TIMES, rows)
     assert by_band(result)["mt"]["gain_low"] == approx((ratio / np.exp(margin) - 1) * 100)
     assert "under 30 segments or 400 words" in said(result)
-    assert "more timed segments would settle it" in said(result)
+    assert "there is too little data" in said(result)
 
 
 def test_without_scratch_rows_there_is_no_gain_unless_a_speed_is_given(analyze):
@@ -79,7 +79,7 @@ def test_without_scratch_rows_there_is_no_gain_unless_a_speed_is_given(analyze):
     [
         ("a", "xx", True, "is established"),
         (None, "xx", False, "no translator"),
-        ("a", "xy", False, "No document occurs both"),
+        ("a", "xy", False, "mostly on different documents"),
     ],
 )
 def test_a_flawed_design_establishes_nothing(analyze, who, documents, established, reason):
@@ -286,7 +286,7 @@ def test_a_bystanders_scratch_work_does_not_tie_two_documents(analyze):
     rows = steady("a", "mt", 30, "easy") + steady("a", "scratch", 60, "hard")
     result = analyze(f"{TIMES} document", rows + steady("b", "scratch", 30, "easy"))
     assert by_band(result)["mt"]["established"] is False
-    assert "No document occurs both" in said(result)
+    assert "mostly on different documents" in said(result)
 
 
 def test_a_given_scratch_speed_establishes_nothing_beside_measured_ones(analyze):
@@ -350,9 +350,13 @@ def test_a_long_chain_of_people_and_documents_still_gives_the_adjusted_gain(anal
         ("origin seconds", [("mt", 3)], "no speeds without source words"),
         ("origin words seconds", [("scratch", 3, 5)], "No timed segment is known to be MT"),
         ("origin words seconds", [("mt", 3, 5000)], "Check that the times are in seconds"),
-        ("origin words exclude", [("mt", 3, "x")], "1 is left out of every figure (labelled)"),
+        (
+            "origin words exclude",
+            [("mt", 3, "x")],
+            "1 is left out of every figure (excluded in the labels file)",
+        ),
         (TIMES, [("a", "mt", 3, 5), ("b", "scratch", 3, 5)], "Nobody both"),
-        (TIMES, THREE[:4], "95% interval -100% to"),
+        (TIMES, THREE[:4], "from scratch, but no gain is established"),
     ],
 )
 def test_the_findings_explain_what_is_missing(analyze, columns, rows, finding):

@@ -12,7 +12,7 @@ from xliffeval.result import Chart, Result, Row, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.adjustment import adjusted_gain, adjusted_rates, cells
 from xliffeval.stats.figures import figures, with_keys
-from xliffeval.stats.gains import MIN_SEGMENTS, timed
+from xliffeval.stats.paces import MIN_SEGMENTS, timed
 from xliffeval.workflows.analyze.columns import ADJUSTED, figure_columns
 
 _TRENDS = {"engine": "engines", "language_pair": "languages", "translator": "translators"}
@@ -28,8 +28,8 @@ def add_groups(result: Result, table: pl.DataFrame, by: Sequence[str], settings:
     keys = [key for key in keys if key != "band"]
     if not keys:
         return
-    columns = figure_columns(pem=settings.pem)
-    if taken := {*keys} & {*(column.key for column in columns), "seconds"}:
+    columns = figure_columns(pem=settings.pem, pooled="translator" not in keys)
+    if taken := {*keys} & {*(column.key for column in columns), "seconds", "estimated_seconds"}:
         said = "--by {key} is a figure. Group by a label, such as engine."
         raise UsageError(Notice("usage", said, key=taken.pop()))
     names = " and ".join(keys).replace("_", " ")
@@ -59,9 +59,10 @@ def _add_trends(result: Result, table: pl.DataFrame, settings: Settings) -> None
         if key == "engine":
             adjusted = [ADJUSTED, _ADJUSTED_TER]
             for month in rows["month"].unique():
-                work = table.lazy().filter(pl.col("month").eq_missing(month))
+                work = table.filter(pl.col("month").eq_missing(month))
                 _adjust([row for row in records if row["month"] == month], work)
-        columns = [*columns_for(key, "month"), *figure_columns(*adjusted, pem=settings.pem)]
+        shown = figure_columns(*adjusted, pem=settings.pem, pooled=key != "translator")
+        columns = [*columns_for(key, "month"), *shown]
         # With one engine or language pair, this would only repeat the table by month.
         detail = key == "translator" or rows[key].n_unique() < 2
         result.tables.append(tabulate(name, title, columns, records, detail=detail))
@@ -88,7 +89,7 @@ def add_engines(result: Result, table: pl.DataFrame, settings: Settings) -> None
     if table.select(pl.col("engine").filter("_delivered", _IS_MT).n_unique()).item() < 2:
         return
     rows = figures(table, ["engine"], settings).filter(_IS_MT).to_dicts()
-    _adjust(rows, table.lazy())
+    _adjust(rows, table)
     columns = [*columns_for("engine"), *figure_columns(ADJUSTED, _ADJUSTED_TER, pem=settings.pem)]
     result.tables.append(tabulate("engines", "MT by engine", columns, rows))
     ter = {row["engine"]: row["ter_adjusted"] for row in rows if row["ter_adjusted"] is not None}
@@ -110,13 +111,17 @@ def add_engines(result: Result, table: pl.DataFrame, settings: Settings) -> None
         result.findings.append(Notice("engines", said))
 
 
-def _adjust(engines: Sequence[Row], work: pl.LazyFrame) -> None:
+def _adjust(engines: Sequence[Row], work: pl.DataFrame) -> None:
     """Gives each engine's row the figures that allow for who did which of these documents."""
     # The prefix keeps an engine that is called "scratch" apart from the band.
     level = pl.when(_IS_MT).then("mt " + pl.col("engine")).when(band="scratch").then("band")
-    times = cells(timed(work), level, "_seconds", "words")
-    mt = work.filter("_delivered", _IS_MT)
+    times = {
+        kind: cells(timed(work).filter(_estimated=kind), level, "_seconds", "words")
+        for kind in {row["estimated"] for row in engines} - {None}
+    }
+    mt = work.lazy().filter("_delivered", _IS_MT)
     ter = adjusted_rates(cells(mt, pl.col("engine"), "_ter_edits", "_reference_words"))
     for row in engines:
-        row["gain_adjusted"] = adjusted_gain(times, f"mt {row['engine']}")
+        if row["estimated"] in times:
+            row["gain_adjusted"] = adjusted_gain(times[row["estimated"]], f"mt {row['engine']}")
         row["ter_adjusted"] = ter[row["engine"]] * 100 if row["engine"] in ter else None

@@ -12,14 +12,15 @@ from xliffeval.result import Chart, Result, Row, tabulate
 from xliffeval.settings import PAPER_OUTLIERS, outlier_limits
 from xliffeval.stats.evidence import pace
 from xliffeval.stats.figures import edit_rates, natural
-from xliffeval.stats.gains import timed, words_per_hour
-from xliffeval.workflows.analyze.columns import UNEDITED
+from xliffeval.stats.paces import timed, words_per_hour
+from xliffeval.workflows.analyze.columns import UNEDITED, speed
 
 _ENOUGH_FOR_SIGNS = 20
 _ENOUGH_FOR_A_FINDING = 10
+_DIFFERENCE = Column("difference", "MT against TM", "percent", 1, "Below 0, MT is the slower one.")
 
 
-def add_equal_editing(result: Result, table: pl.DataFrame) -> None:
+def add_equal_editing(result: Result, table: pl.DataFrame, estimated: bool) -> None:
     """The paper's Figures 7 and 8: the same amount of editing, from a TM match and from MT."""
     fms, is_mt = pl.col("fms"), pl.col("band") == "mt"
     is_tm = (pl.col("origin") == "tm") & (pl.col("band") != "repetition")
@@ -36,16 +37,19 @@ def add_equal_editing(result: Result, table: pl.DataFrame) -> None:
     rows = (
         tm.join(mt, on=keys, nulls_equal=True)
         .with_columns(difference=(pl.col("mt_wph") / pl.col("tm_wph") - 1) * 100)
+        .with_columns(estimated=estimated)
         .sort(pl.col("editing") != "unedited", *natural("translator"), nulls_last=True)
         .collect(engine="in-memory")
     )
     columns = [
-        *columns_for("editing", "translator"),
+        Column("editing", "Editing", "label"),
+        *columns_for("translator"),
         Column("tm_segments", "TM segments"),
-        Column("tm_wph", "TM words/h"),
+        speed("tm_wph", "TM words/h"),
         Column("mt_segments", "MT segments"),
-        Column("mt_wph", "MT words/h"),
-        Column("difference", "MT against TM", "percent", 1, "Below 0, MT is the slower one."),
+        speed("mt_wph", "MT words/h"),
+        replace(_DIFFERENCE, estimate="estimated"),
+        *columns_for("estimated"),
     ]
     note = "Unedited MT against unedited 100% matches; MT at FMS 75-84 against such 75-84% matches."
     title = "TM against MT at equal editing"
@@ -72,7 +76,8 @@ def _on_equal_editing(editing: str, differences: list[float]) -> Notice:
 def add_tag_cost(result: Result, table: pl.DataFrame) -> None:
     """Rows where only tags were edited, against the same person's unedited rows of that band."""
     only_tags = pl.col("_tags_only")
-    rows = timed(table).filter(only_tags | (pl.col("fms") == 100))
+    # A few seconds a row are finer than timestamps can tell.
+    rows = timed(table).filter(~pl.col("_estimated"), only_tags | (pl.col("fms") == 100))
     seconds, words = pl.col("_seconds"), pl.col("words")
     usual = (seconds.filter(~only_tags).sum() / words.filter(~only_tags).sum()).fill_nan(None)
     extra = seconds - words * usual.over("translator", "band").fill_null(usual.over("translator"))

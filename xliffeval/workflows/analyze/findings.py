@@ -1,26 +1,56 @@
 """The summary's opening: what the bands' figures mean, in plain words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from xliffeval.bands import LABELLED, LOCKED, UNTOUCHED, UNTRANSLATED
+from xliffeval.bands import NO_WORDS, TOO_FAST, TOO_SLOW, UNTIMED
 from xliffeval.columns import COLUMNS
 from xliffeval.notices import Notice, counted, interval
 from xliffeval.result import Row
-from xliffeval.stats.evidence import caveats, data_needed, pace
+from xliffeval.spoken import band_name, spoken
+from xliffeval.stats.evidence import caveats, data_needed, pace, why_observed
 from xliffeval.stats.gains import Gain, faster
 from xliffeval.workflows.analyze.thresholds import Curve
 
-_NOT_WORK = (LABELLED, LOCKED, UNTRANSLATED, UNTOUCHED)
+_STILL_WORK = (UNTIMED, NO_WORDS, TOO_FAST, TOO_SLOW)
+_OF_HISTORY = "history"
+_BY_RISK = (
+    # What makes the answer wrong, or costs money or quality.
+    *("disguised_mt", "under_editing", _OF_HISTORY, "faults"),
+    # How far the answer can be trusted.
+    *("unnamed", "other_documents", "thin", "baseline", "given", "no_suggestions", "estimated"),
+    *("unfit_stamps", "sensitivity", "no_gain", "no_times"),
+    # Background.
+    *("editing", "revision", "engines", "threshold", "gain_details", "trend"),
+    *("other_gains", "equal_editing", "tag_cost", "no_faults", "left_out"),
+)
+_ANSWERS = ("mt_gain", "speed", "editing", "revision", "no_gain", "no_times")
+_OF_SPEEDS = ("sensitivity", "threshold", "gain_details", "other_gains", "equal_editing")
+
+
+def in_order(findings: Iterable[Notice], estimated: bool) -> list[Notice]:
+    """The best answer that there is, then the others by what they cost or risk."""
+    ranked = sorted(
+        findings,
+        key=lambda said: _BY_RISK.index(said.kind if said.kind in _BY_RISK else _OF_HISTORY),
+    )
+    answer = [said for kind in _ANSWERS for said in ranked if said.kind == kind][:1]
+    return [
+        Notice(said.kind, "By estimated times: {said}", said=said)
+        if estimated and said.kind in _OF_SPEEDS
+        else said
+        for said in dict.fromkeys([*answer, *ranked])
+    ]
 
 
 def on_no_gain(bands: Mapping[str, Row], has_times: bool, timing_help: Sequence[str]) -> Notice:
     """Why there is no gain for MT."""
     mt, scratch = (bands.get(name, {}).get("wph") for name in ("mt", "scratch"))
-    if not bands:
-        said = "No segment holds finished work: all are locked, untranslated or left out."
-    elif not has_times:
+    if bands and not has_times:
         advice = " ".join(timing_help) or "A table can hold them in a `seconds` column."
         said = f"These files hold no editing times, so there are no speeds or gains. {advice}"
+        return Notice("no_times", said)
+    if not bands:
+        said = "No segment holds finished work: all are locked, untranslated or left out."
     elif not any(row["words"] for row in bands.values()):
         said = "There are no speeds without source words. Add a `source` or `words` column."
     elif not any(row["wph"] for row in bands.values()):
@@ -29,10 +59,10 @@ def on_no_gain(bands: Mapping[str, Row], has_times: bool, timing_help: Sequence[
             "pass --outliers none."
         )
     elif not scratch and all(row["gain"] is None for row in bands.values()):
-        speed = f"MT was post-edited at {mt:,.0f} words per hour. " if mt else ""
         said = (
-            f"{speed}No timed segment is known to be translated from scratch, so there is no gain "
-            "to give. Label such rows with --labels, or give a speed with --baseline-wph."
+            "No timed segment is known to be translated from scratch, so there is no gain to "
+            "give. Add such jobs, mark such rows with --labels, or give a speed with "
+            "--baseline-wph."
         )
     elif mt:
         said = (
@@ -44,34 +74,50 @@ def on_no_gain(bands: Mapping[str, Row], has_times: bool, timing_help: Sequence[
     return Notice("no_gain", said)
 
 
+def on_speed(bands: Mapping[str, Row]) -> Iterator[Notice]:
+    """For want of a gain."""
+    rows = [bands[name] for name in ("mt", "scratch", "unknown") if bands.get(name, {}).get("wph")]
+    # Without a gain, these two speeds are different people's.
+    for row in rows[:1]:
+        said = "Altogether, {work} went at {wph:,.0f} words an hour"
+        said += ", estimated from timestamps." if row["estimated"] else "."
+        yield Notice("speed", said, work=band_name(row["band"]), wph=row["wph"])
+
+
 def on_other_gains(gains: Sequence[Gain]) -> Iterator[Notice]:
-    others = [gain for gain in gains if gain.band not in ("mt", "unknown")]
-    parts = []
-    for established, lead in ((True, "A gain is"), (False, "No gain is")):
-        if these := [gain for gain in others if gain.established == established]:
-            listed = ", ".join(f"band {g.band} ({g.estimate(faster).value:+z.0f}%)" for g in these)
-            parts.append(f"{lead} established for {listed}.")
-    if thin := [gain.band for gain in others if gain.thin]:
-        parts.append(f"There is little data for {', '.join(thin)}.")
-    if parts:
+    groups: dict[str, list[str]] = {}
+    for gain in gains:
+        if gain.band not in ("mt", "unknown"):
+            figure = f"{band_name(gain.band)} ({gain.estimate(faster).value:+z.0f}%)"
+            groups.setdefault(_standing(gain), []).append(figure)
+    if groups:
+        parts = (f"{lead} for {', '.join(figures)}." for lead, figures in sorted(groups.items()))
         yield Notice("other_gains", " ".join(parts))
+
+
+def _standing(gain: Gain) -> str:
+    if gain.established or gain.observed:
+        return f"A gain is {'established' if gain.established else 'observed'}"
+    return "There is too little data to judge" if gain.rough else "No gain is established"
 
 
 def on_mt_gain(mt: Gain, adjusted: float | None) -> Iterator[Notice]:
     gain, low, high = mt.estimate(faster)
-    # A t interval over a few people can reach below a speed of zero.
-    span = interval(low and max(low, -100), high, "+z,.0f", "%")
+    span = "" if mt.rough else interval(low, high, "+z,.0f", "%")
     if mt.established:
         verdict = ". The gain is established."
-    elif not mt.comparable:
+    elif mt.observed:
+        verdict = f". {why_observed(mt)}"
+    elif mt.basis is None:
         verdict = ", but no gain is established: the two kinds of work are not comparable."
-    elif high is not None and high < 0:
-        verdict = ". MT cost time here."
+    elif span and high is not None and high < 0:
+        verdict = f". MT cost time here. {why_observed(mt) if mt.basis == 'observed' else ''}"
     else:
-        reason = ": the interval includes zero" if span else ""
-        verdict = f", but no gain is established{reason}. {data_needed(mt)}"
-    said = "Post-editing MT was {pace} than translating from scratch{span}{verdict}"
-    yield Notice("mt_gain", said, pace=pace(gain), span=span, verdict=verdict)
+        reason = "the interval includes zero" if span else "there is too little data"
+        verdict = f", but no gain is established: {reason}. {data_needed(mt)}"
+    said = "By times estimated from timestamps, post-editing" if mt.estimated else "Post-editing"
+    said += " MT was {pace} than translating from scratch{span}{verdict}"
+    yield Notice("mt_gain", said, pace=pace(gain), span=span, verdict=verdict.rstrip())
     yield from caveats(mt)
     details = []
     if len(own := list(map(faster, mt.ratios))) > 1 and mt.named:
@@ -87,8 +133,8 @@ def on_sensitivity(rules: Sequence[Row]) -> Iterator[Notice]:
     gains = [rule["gain"] for rule in rules if rule["gain"] is not None]
     if gains and max(gains) - min(gains) >= 5:
         said = (
-            "The outlier rule matters: the MT gain is anywhere from {least:+.0f}% to {most:+.0f}%, "
-            "depending on it. Agree on the rule before quoting a figure."
+            "The MT gain is anywhere from {least:+.0f}% to {most:+.0f}%, depending on which very "
+            "long and very short times count. Agree on that (--outliers) before quoting a figure."
         )
         yield Notice("sensitivity", said, least=min(gains), most=max(gains))
 
@@ -116,22 +162,23 @@ def on_missing_suggestions(bands: Mapping[str, Row]) -> Iterator[Notice]:
         yield Notice("no_suggestions", said, unscored=unscored, total=total)
 
 
-def on_threshold(curve: Curve, mt: Gain) -> Notice:
+def on_threshold(curves: Sequence[Curve], mt: Gain) -> Notice:
+    curve = next((curve for curve in curves if curve.threshold["threshold"] is not None), curves[0])
     row = curve.threshold
     span = interval(row["low"], row["high"], "")
     if (row["low"] is None) != (row["high"] is None):
         span = ", though the data also allows that it never does"
-    if curve.everywhere:
-        said = "There is no {title} threshold in the data: MT saved time however much it was "
-        said += "edited."
-    elif row["threshold"] is None:
-        said = "There is no {title} threshold in the data: MT saved time at no score."
+    if row["threshold"] is None:
+        said = "MT saved time at no score, however little it was edited."
+    elif curve.everywhere:
+        said = "MT saved time however much it was edited, as far as the data goes "
+        said += "({title} {threshold})."
     else:
         said = (
             "MT starts to save time at {title} {threshold}{span}. On the whole, segments edited "
             "more than that were faster to translate from scratch."
         )
-    if mt.thin or not mt.comparable:
+    if mt.rough or mt.basis is None:
         said += " This is as unsure as the gain."
     return Notice("threshold", said, title=COLUMNS[row["metric"]].title, span=span, **row)
 
@@ -139,9 +186,9 @@ def on_threshold(curve: Curve, mt: Gain) -> Notice:
 def on_left_out(reasons: Sequence[Row], total: int) -> Iterator[Notice]:
     parts = []
     for is_work, scope in ((False, "every figure"), (True, "the speeds only")):
-        if rows := [row for row in reasons if (row["reason"] not in _NOT_WORK) == is_work]:
+        if rows := [row for row in reasons if (row["reason"] in _STILL_WORK) == is_work]:
             number = sum(row["segments"] for row in rows)
-            why = ", ".join(row["reason"] for row in rows)
+            why = ", ".join(spoken("reason", row["reason"]) for row in rows)
             parts.append(f"{number:,} {'is' if number == 1 else 'are'} left out of {scope} ({why})")
     if parts:
         yield Notice("left_out", f"Of {counted(total, 'segment')}, {', and '.join(parts)}.")

@@ -1,21 +1,33 @@
 """Puts the tables, charts and findings of `analyze` together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from xliffeval.bands import UNTIMED
-from xliffeval.columns import COLUMNS, Column, columns_for, interval_columns
-from xliffeval.intake.classify import timing
-from xliffeval.result import Chart, Mark, Result, Row, Table, tabulate
+from xliffeval.columns import COLUMNS, Column, columns_for, header_key, interval_columns
+from xliffeval.intake.times import chosen_seconds, retimed
+from xliffeval.notices import Notice
+from xliffeval.result import Result, Row, Table, tabulate
 from xliffeval.settings import PAPER_OUTLIERS, Settings
+from xliffeval.stats import sources
 from xliffeval.stats.adjustment import adjusted_gain, cells
 from xliffeval.stats.disguised_mt import on_suspect_bands, suspect_bands
-from xliffeval.stats.figures import figures, gain_cells, known_sum
-from xliffeval.stats.gains import gains, timed
+from xliffeval.stats.figures import figures, gain_cells, known_sum, natural
+from xliffeval.stats.gains import Gain, faster, gains
+from xliffeval.stats.paces import is_estimated, of_one_kind, timed
 from xliffeval.workflows.analyze import breakdowns, effort, findings
-from xliffeval.workflows.analyze.columns import ADJUSTED, INTERVAL, MEAN_WPH, figure_columns
+from xliffeval.workflows.analyze.charts import charts
+from xliffeval.workflows.analyze.columns import (
+    ADJUSTED,
+    INTERVAL,
+    MEAN_WPH,
+    ROUGH,
+    figure_columns,
+    speed,
+)
+from xliffeval.workflows.analyze.revision import add_revision
 from xliffeval.workflows.analyze.thresholds import STEP, Curve, curves
 
 RULES = (PAPER_OUTLIERS, "0.5:30", "iqr", "cap", "none")
@@ -29,8 +41,10 @@ METHOD = [
     "A gain is each translator's speed in a band over their own speed from scratch, minus 1, "
     "averaged over translators (Parra Escartín and Arcedillo 2015). Its 95% interval is a t "
     "interval over translators, or a jackknife over segments if there is only one. It is "
-    "established if the interval lies above zero, every row has a translator, and a document "
-    "occurs in both conditions.",
+    "established if the interval lies above zero, each side has 30 segments and 400 words, every "
+    "row has a translator, and both kinds of work were timed on the same documents.",
+    "On different documents, five or more a side, the interval is a jackknife over documents, and "
+    "a gain is called observed.",
     "The adjusted gain comes from a Poisson fit of seconds = words × translator × document × band.",
     "A threshold is the first 5-point step at which an isotonic fit of MT time over the "
     "translator's own scratch time is below 1. Its interval is a seeded bootstrap over "
@@ -41,49 +55,71 @@ METHOD = [
 def summarize(
     table: pl.DataFrame, settings: Settings, by: Sequence[str] = (), timing_help: Sequence[str] = ()
 ) -> Result:
+    """Of a table from `with_times`. The findings are in no order yet."""
+    compared = of_one_kind(table)
+    estimated = compared.select(is_estimated(compared).any()).item()
     people = figures(table, ["translator"], settings)
-    bands = _bands(table, people, settings)
-    excluded = _excluded(table)
-    sensitivity = _sensitivity(table, settings)
-    found = list(curves(table, settings.baseline_wph))
-    has_times = table["seconds"].count() > 0
-    by_band = {gain.band: gain for gain in gains(table, (), settings.baseline_wph)}
-    band_columns = [
-        *columns_for("band"),
-        *figure_columns(ADJUSTED, MEAN_WPH, pem=settings.pem, breakdown=False),
+    bands = _bands(compared, people.filter(estimated=estimated), settings)
+    by_band = {gain.band: gain for gain in gains(compared, (), settings.baseline_wph)}
+    found = list(curves(compared, settings.baseline_wph))
+    is_pooled = people.filter(estimated=estimated)["translator"].n_unique() > 1
+    of_bands = figure_columns(ADJUSTED, MEAN_WPH, pem=settings.pem, pooled=is_pooled)
+    of_people = [
+        *columns_for("translator", "band"),
+        *figure_columns(pem=settings.pem, pooled=False),
     ]
-    people_columns = [*columns_for("translator", "band"), *figure_columns(pem=settings.pem)]
     result = Result(
         "Post-editing analysis",
         tables=[
-            tabulate("bands", "By match band", band_columns, list(bands.values())),
-            tabulate("translators", "By translator", people_columns, people),
+            tabulate("bands", "By match band", [COLUMNS["band"], *of_bands], [*bands.values()]),
+            tabulate("translators", "By translator", of_people, people),
         ],
-        method=list(METHOD),
+        method=[*METHOD, sources.METHOD] if people["estimated"].any() else list(METHOD),
     )
-    if mt := by_band.get("mt"):
-        result.findings += findings.on_mt_gain(mt, bands["mt"]["gain_adjusted"])
+    breakdowns.add_engines(result, table, settings)
+    result.tables += [
+        _paired(by_band.get("mt")),
+        _sensitivity(table.filter(_estimated=estimated), settings),
+        *_threshold_tables(found, estimated),
+        _spread(table),
+    ]
+    result.charts += charts(result, found, is_pooled)
+    add_revision(result, table, by_month="month" in map(header_key, by))
+    breakdowns.add_groups(result, table, by, settings)
+    effort.add_equal_editing(result, compared, estimated)
+    effort.add_tag_cost(result, compared)
+    effort.add_under_editing(result, compared)
+    result.tables.append(_excluded(table))
+    result.findings += sources.on_sources(table, compared, settings)
+    result.findings += _findings(result, table, by_band, found, timing_help)
     if suspect := suspect_bands(table, settings.edges):
         result.findings.append(on_suspect_bands(suspect))
-    result.findings += [*findings.on_sensitivity(sensitivity.rows), *findings.on_editing(bands)]
-    if mt is None:
-        result.findings.append(findings.on_no_gain(bands, has_times, timing_help))
-    elif found:
-        result.findings.append(findings.on_threshold(found[0], mt))
-    result.findings += findings.on_other_gains([by_band[b] for b in bands if b in by_band])
-    if table["_source"].count() + table["status"].count():
-        result.findings += findings.on_missing_suggestions(bands)
-    breakdowns.add_engines(result, table, settings)
-    result.tables += [sensitivity, *_threshold_tables(found), _spread(table)]
-    result.charts += _charts(result, found)
-    breakdowns.add_groups(result, table, by, settings)
-    effort.add_equal_editing(result, table)
-    effort.add_tag_cost(result, table)
-    effort.add_under_editing(result, table)
-    result.tables.append(excluded)
-    notable = [row for row in excluded.rows if has_times or row["reason"] != UNTIMED]
-    result.findings += findings.on_left_out(notable, table.height)
     return result
+
+
+def _findings(
+    result: Result,
+    table: pl.DataFrame,
+    by_band: Mapping[str, Gain],
+    found: Sequence[Curve],
+    timing_help: Sequence[str],
+) -> Iterator[Notice]:
+    bands = {row["band"]: row for row in result["bands"]}
+    has_times = table.select(chosen_seconds().count()).item() > 0
+    if mt := by_band.get("mt"):
+        yield from findings.on_mt_gain(mt, bands["mt"]["gain_adjusted"])
+        if found:
+            yield findings.on_threshold(found, mt)
+    else:
+        yield from findings.on_speed(bands)
+        yield findings.on_no_gain(bands, has_times, timing_help)
+    yield from findings.on_sensitivity(result["sensitivity"])
+    yield from findings.on_editing(bands)
+    yield from findings.on_other_gains([by_band[band] for band in bands if band in by_band])
+    if table["_source"].count() + table["status"].count():
+        yield from findings.on_missing_suggestions(bands)
+    notable = [row for row in result["excluded"] if has_times or row["reason"] != UNTIMED]
+    yield from findings.on_left_out(notable, table.height)
 
 
 def _bands(table: pl.DataFrame, people: pl.DataFrame, settings: Settings) -> dict[str, Row]:
@@ -91,8 +127,24 @@ def _bands(table: pl.DataFrame, people: pl.DataFrame, settings: Settings) -> dic
     times = cells(timed(table), pl.col("band"), "_seconds", "words")
     bands = {row["band"]: row for row in figures(table, [], settings).to_dicts()}
     for band, row in bands.items():
-        row |= {"mean_wph": mean_wph[band], "gain_adjusted": adjusted_gain(times, band)}
+        row |= {"mean_wph": mean_wph.get(band), "gain_adjusted": adjusted_gain(times, band)}
     return bands
+
+
+def _paired(mt: Gain | None) -> Table:
+    columns = [
+        *columns_for("translator"),
+        speed("scratch_wph", "From scratch"),
+        speed("mt_wph", "With MT"),
+        *columns_for("gain", "estimated"),
+    ]
+    rows: list[Row] | pl.DataFrame = []
+    if mt:
+        rows = pl.DataFrame(mt.speeds, ["translator", "mt_wph", "scratch_wph"], orient="row")
+        gain = pl.Series(map(faster, mt.ratios))
+        rows = rows.with_columns(gain=gain, estimated=mt.estimated).sort(natural("translator"))
+    note = "The MT gain is the mean of these gains."
+    return tabulate("paired", "Each translator's words per hour", columns, rows, note, detail=True)
 
 
 def _excluded(table: pl.DataFrame) -> Table:
@@ -108,26 +160,30 @@ def _excluded(table: pl.DataFrame) -> Table:
         .sort("segments", "reason", descending=[True, False])
     )
     note = "Untimed rows and outliers still count in word counts and edit rates; the rest do not."
-    columns = columns_for("reason", "segments", "words", "hours")
+    columns = [Column("reason", "Reason", "label"), *columns_for("segments", "words", "hours")]
     return tabulate("excluded", "Left out", columns, rows.collect(engine="in-memory"), note)
 
 
 def _sensitivity(table: pl.DataFrame, settings: Settings) -> Table:
-    needed = ("band", "translator", "document", "file", "words", "seconds", "_delivered")
-    rows = table.select(needed).filter(pl.col("band").is_in(["mt", "scratch"]))
+    needed = ("band", "translator", "document", "file", "words", "seconds", "estimated_seconds")
+    rows = table.select(*needed, "excluded", "_delivered", "_estimated")
+    rows = rows.filter(pl.col("band").is_in(["mt", "scratch"]))
     found = [
-        {"rule": rule, "segments": gain.segments + gain.scratch_segments, **gain_cells(gain)}
+        {"rule": rule, "segments": gain.segments + gain.scratch_segments}
+        | {"estimated": gain.estimated, **gain_cells(gain)}
         for rule in dict.fromkeys([*RULES, settings.outliers])
-        for gain in gains(rows.with_columns(_seconds=timing(rule)[0]), (), settings.baseline_wph)
+        for gain in gains(retimed(rows, rule), (), settings.baseline_wph)
     ]
-    columns = [*columns_for("rule", "segments", "gain"), *INTERVAL]
-    note = f"LOW:HIGH keeps that many seconds per word; {PAPER_OUTLIERS} is the paper's rule."
+    rule = Column("rule", "Times that count", "label")
+    columns = [rule, *columns_for("segments", "gain"), *INTERVAL, ROUGH, COLUMNS["estimated"]]
+    note = "The first rule is the default, and that of Parra Escartín and Arcedillo."
     return tabulate("sensitivity", "MT gain under each outlier rule", columns, found, note)
 
 
-def _threshold_tables(found: Sequence[Curve]) -> list[Table]:
+def _threshold_tables(found: Sequence[Curve], estimated: bool) -> list[Table]:
+    metric = Column("metric", "Score", "label")
     columns = [
-        *columns_for("metric"),
+        metric,
         Column(
             "threshold", "Threshold", help="MT saves time from this score up; for TER, below it."
         ),
@@ -136,9 +192,11 @@ def _threshold_tables(found: Sequence[Curve]) -> list[Table]:
     step = Column("step", "Step", help=f"The lowest score of a {STEP}-point step.")
     rows = [curve.threshold for curve in found]
     note = "MT saves time from the FMS and BLEU thresholds up, and below the TER threshold."
+    if estimated:
+        note += " The times are estimated from timestamps."
     none = all(curve.everywhere or curve.threshold["threshold"] is None for curve in found)
     steps = [row for curve in found for row in curve.steps]
-    of_steps = [*columns_for("metric"), step, *columns_for("segments", "words", "wph", "gain")]
+    of_steps = [metric, step, *columns_for("segments", "words", "wph", "gain", "estimated")]
     return [
         tabulate("thresholds", "Where MT starts to pay", columns, rows, note, detail=none),
         tabulate("steps", "MT gain by score", of_steps, steps, detail=True),
@@ -158,25 +216,3 @@ def _spread(table: pl.DataFrame) -> Table:
     origin, fms, segments = columns_for("origin", "fms", "segments")
     columns = [origin, replace(fms, digits=0), segments]
     return tabulate("spread", "Spread of edit scores", columns, rows.collect(), detail=True)
-
-
-def _charts(result: Result, found: Sequence[Curve]) -> list[Chart]:
-    scratch = Mark("y", 0, "scratch speed")
-    gain = Chart("Gain over scratch, with 95% intervals", "intervals", "bands", "band", ["gain"])
-    charts = [
-        Chart("Words per hour by band", "bars", "bands", "band", ["wph"]),
-        replace(gain, low="gain_low", high="gain_high", marks=[scratch]),
-        Chart("Words per hour by translator", "bars", "translators", "translator", ["wph"], "band"),
-        Chart("Fuzzy match score by band", "bars", "bands", "band", ["fms"]),
-        Chart("Spread of edit scores", "histogram", "spread", "fms", ["segments"], "origin"),
-    ]
-    for curve in found:
-        metric, threshold = curve.threshold["metric"], curve.threshold["threshold"]
-        title = COLUMNS[metric].title
-        marks = [scratch]
-        if threshold is not None and not curve.everywhere:
-            marks.append(Mark("x", threshold, f"threshold {threshold}"))
-        chart = Chart(f"MT gain by {title}", "lines", "steps", "step", ["gain"], size="segments")
-        note, where = COLUMNS[metric].help, {"metric": metric}
-        charts.append(replace(chart, where=where, marks=marks, x_title=title, note=note))
-    return [c for c in charts if any(row[c.y[0]] is not None for row in result[c.table])]

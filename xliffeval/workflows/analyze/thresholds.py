@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from xliffeval.result import Row
-from xliffeval.stats.gains import against_scratch, timed, words_per_hour
+from xliffeval.stats.paces import against_scratch, timed, words_per_hour
 
 METRICS = ("fms", "ter", "bleu")
 STEP = 5
@@ -29,10 +29,13 @@ def curves(table: pl.DataFrame, baseline_wph: float | None) -> Iterator[Curve]:
     rows = (
         timed(table)
         .filter(pl.col("band").is_in(["mt", "scratch"]))
-        .select("band", "translator", "document", "file", "words", "_seconds", *METRICS)
+        .select(
+            "band", "translator", "document", "file", "words", "_seconds", "_estimated", *METRICS
+        )
         .collect(engine="in-memory")
     )
-    paces = against_scratch(rows, (), baseline_wph).select("translator", "wph_scratch")
+    pairs = against_scratch(rows, (), baseline_wph).pairs
+    paces = pairs.select("translator", "wph_scratch")
     rows = rows.join(
         paces.with_row_index("unit"), on="translator", nulls_equal=True, maintain_order="left"
     )
@@ -47,7 +50,7 @@ def curves(table: pl.DataFrame, baseline_wph: float | None) -> Iterator[Curve]:
     draws = np.random.default_rng(0).multinomial(units, np.full(units, 1 / units), RESAMPLES)
     slowness = np.ones((RESAMPLES, 1))
     scratch = rows.filter(band="scratch")
-    if alone and scratch.height:
+    if alone and pairs["rows_scratch"].count():
         seconds, expected = (
             draws @ np.bincount(scratch["unit"], scratch[name], units)
             for name in ("_seconds", "expected")
@@ -90,6 +93,7 @@ def _curve(
             segments=pl.len(),
             words=pl.col("words").sum(),
             wph=words_per_hour(),
+            estimated=pl.col("_estimated").any(),
             gain=(pl.col("expected").sum() / pl.col("_seconds").sum() - 1) * 100,
         )
         .sort("step")

@@ -1,73 +1,134 @@
 """An offer, fair discounts or both, with each translator's hourly pay."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 import polars as pl
 
-from xliffeval.intake.batch import Batch
+from xliffeval.intake.batch import Batch, collect
+from xliffeval.intake.times import chosen_seconds, with_times
 from xliffeval.notices import Notice
+from xliffeval.options import name_list
 from xliffeval.result import Result, Table
 from xliffeval.settings import Settings
+from xliffeval.stats import sources
+from xliffeval.stats.disguised_mt import on_suspect_bands, suspect_bands
+from xliffeval.stats.figures import with_keys
+from xliffeval.stats.paces import is_estimated, of_one_kind
 from xliffeval.workflows.price.fair import fair_discounts
-from xliffeval.workflows.price.hourly import hourly_table
+from xliffeval.workflows.price.hourly import hourly_table, on_earnings, on_past_pay
 from xliffeval.workflows.price.money import FULL
-from xliffeval.workflows.price.offer import weigh_offer
+from xliffeval.workflows.price.offer import Evidence, of_rows, of_totals, weigh_offer
+from xliffeval.workflows.price.offer_cost import offered_job
+from xliffeval.workflows.price.options import PriceOptions
 from xliffeval.workflows.price.payable import with_payable
 from xliffeval.workflows.price.rates import Rates
 from xliffeval.workflows.price.tariffs import with_tariffs
 
 
 def advise(
-    batch: Batch | None,
-    settings: Settings,
-    rates: Rates,
-    share: float,
-    fair: bool,
-    offer: Decimal | None,
+    options: PriceOptions, settings: Settings, rates: Rates, share: float, offer: Decimal | None
 ) -> Result:
-    table = batch.table if batch else None
-    hourly = None if table is None else _hourly(table, settings, rates, share, offer)
+    if scratch_wph := options.stopwatch("scratch"):
+        settings = replace(settings, baseline_wph=scratch_wph)
+    if not (options.has_work or options.fair):
+        result = _offer(options, None, settings, rates, share, offer or Decimal(0))
+        result.signature = {"bands": settings.edges, "offer": float(offer or 0)}
+        return result
+    by = name_list(options.by)
+    batch = collect(options.inputs, settings, text=options.text, keep=by)
+    batch = replace(batch, table=with_times(batch.table, settings))
     parts = []
     if offer is not None:
-        earned = hourly.rows if hourly else []
-        parts.append(weigh_offer(float(offer), share, table, settings.baseline_wph, earned))
-    if fair and table is not None:
-        parts.append(fair_discounts(table, settings, share, rates))
+        parts.append(_offer(options, batch.table, settings, rates, share, offer))
+    if options.fair:
+        parts.append(fair_discounts(of_one_kind(batch.table), settings, share, rates))
+        if offer is None and _is_priced(rates):
+            parts[-1].tables.append(
+                replace(_hourly(batch.table, settings, rates, share), detail=True)
+            )
     result = Result(
         parts[0].title,
         list(dict.fromkeys(finding for part in parts for finding in part.findings)),
-        [*(found for part in parts for found in part.tables), *filter(None, [hourly])],
+        [found for part in parts for found in part.tables],
         [chart for part in parts for chart in part.charts],
         method=[text for part in parts for text in part.method],
-        signature={"bands": settings.edges},
+        signature={"bands": settings.edges} | ({} if offer is None else {"offer": float(offer)}),
     )
-    if offer is not None:
-        result.signature["offer"] = float(offer)
-    if batch is None:
-        return result
-    if not batch.table["seconds"].count():
-        result.findings += [Notice("timing_help", said) for said in batch.timing_help]
+    _add_sources(result, batch, settings)
     return batch.complete(result)
 
 
+def _add_sources(result: Result, batch: Batch, settings: Settings) -> None:
+    table = batch.table
+    if suspect := suspect_bands(table, settings.edges):
+        result.findings.insert(1, on_suspect_bands(suspect))
+    result.findings += sources.on_sources(table, of_one_kind(table), settings)
+    if table.select(is_estimated(table).any()).item():
+        result.method.append(sources.METHOD)
+    elif table["_delivered"].any() and not table.select(chosen_seconds().count()).item():
+        result.findings += [Notice("timing_help", said) for said in batch.timing_help]
+
+
+def _offer(
+    options: PriceOptions,
+    table: pl.DataFrame | None,
+    settings: Settings,
+    rates: Rates,
+    share: float,
+    offer: Decimal,
+) -> Result:
+    job = offered_job(table, options.job_words, rates, settings)
+    if wph := options.stopwatch("mt"):
+        return weigh_offer(float(offer), share, of_totals(wph, settings.baseline_wph), job, [])
+    if table is None:
+        return weigh_offer(
+            float(offer), share, Evidence(wph_scratch=settings.baseline_wph), job, []
+        )
+    hourly = _hourly(table, settings, rates.with_flat_mt(FULL - offer), share, rates)
+    known = of_rows(of_one_kind(table), settings.baseline_wph)
+    result = weigh_offer(float(offer), share, known, job, list(on_earnings(hourly.rows)))
+    result.tables.append(replace(hourly, title="Pay per hour under the offer"))
+    table, keys = with_keys(table, name_list(options.by) or _engines(table))
+    if keys := [key for key in keys if key not in ("vendor", "band")]:
+        past = _hourly(table, settings, rates, share, keys=keys)
+        result.findings += on_past_pay(past.rows, keys[0]) if len(keys) == 1 else ()
+    else:
+        past = _hourly(table, settings, rates, share)
+    result.tables.append(replace(past, name="past", title="Pay per hour at your rates"))
+    return result
+
+
+def _engines(table: pl.DataFrame) -> list[str]:
+    """Unless another column is asked for, past jobs go by engine if there are several."""
+    engines = table.drop_nulls("_seconds").filter(band="mt")["engine"]
+    return ["engine"] if engines.drop_nulls().n_unique() > 1 else []
+
+
+def _is_priced(rates: Rates) -> bool:
+    return any(part.rate for part in rates.parts)
+
+
 def _hourly(
-    table: pl.DataFrame, settings: Settings, agreed: Rates, share: float, offer: Decimal | None
-) -> Table | None:
-    """For each translator, under the offer if there is one."""
-    rates = agreed if offer is None else agreed.with_flat_mt(FULL - offer)
-    priced = any(part.rate for part in rates.parts)
-    if not priced and offer is None:
-        return None
+    table: pl.DataFrame,
+    settings: Settings,
+    rates: Rates,
+    share: float,
+    agreed: Rates | None = None,
+    keys: Sequence[str] = (),
+) -> Table:
+    """For each translator. `agreed` are the rates before an offer changed them."""
+    priced, agreed = _is_priced(rates), agreed or rates
     rates = rates if priced else replace(rates, unit="word", rate=FULL)
     rows = table.drop_nulls("_seconds").drop("_sent_origin", strict=False)
     if not (agreed.matches or agreed.bands):
         rows = rows.filter(pl.col("band").is_in(["mt", "scratch"]))
-    only_one = pl.when(pl.col("translator").drop_nulls().n_unique() == 1).then(
-        pl.col("translator").drop_nulls().first()
+    people = pl.col("translator").drop_nulls()
+    only_one = pl.when(people.n_unique() == 1).then(people.first())
+    # Work at an hourly rate is left out of the table, but cannot be priced without `seconds`.
+    rows = rows.with_columns(
+        vendor=pl.coalesce("vendor", "translator", only_one), seconds="_seconds"
     )
-    who = pl.coalesce("vendor", "translator", only_one)
-    rows = with_payable(rows, False, False).with_columns(vendor=who)
-    work = with_tariffs(rows, rates, settings, quote=False)
-    hourly = hourly_table(work, settings.baseline_wph, share, priced)
-    return replace(hourly, detail=offer is None)
+    work = with_tariffs(with_payable(rows, False, False), rates, settings, quote=False)
+    return hourly_table(work, settings.baseline_wph, share, priced, keys)

@@ -8,15 +8,15 @@ from typing import Any
 
 from xliffeval.errors import InputError, UsageError
 from xliffeval.files import PathLike
-from xliffeval.intake.batch import collect
 from xliffeval.notices import File, Notice
-from xliffeval.options import Amount, command, path_list
+from xliffeval.options import Amount, command, declarations, path_list
 from xliffeval.result import Result
 from xliffeval.settings import Settings
 from xliffeval.workflows.price.advice import advise
 from xliffeval.workflows.price.billing import Billing
 from xliffeval.workflows.price.exports import check_payables_name
 from xliffeval.workflows.price.fair import fair_rates
+from xliffeval.workflows.price.offer_options import OfferOptions
 from xliffeval.workflows.price.options import PriceOptions
 from xliffeval.workflows.price.presets import preset_rates
 from xliffeval.workflows.price.rates import Rates, band_edges
@@ -54,8 +54,11 @@ def _check(options: PriceOptions) -> None:
 
     of_segments = flags("paid", "by", "check", "glossary")
     of_bills = flags("split_by", "analysis", "quote", "pay_held", "payables", "write_analysis")
-    if options.advises and (unfit := of_bills + of_segments):
+    unfit = [flag for flag in of_bills + of_segments if flag != "--by" or options.offer is None]
+    if options.advises and unfit:
         raise _misuse(f"--fair and --offer write no bill, so they do not go with {unfit[0]}.")
+    if options.offer is None and (unfit := flags(*declarations(OfferOptions))):
+        raise _misuse(f"{unfit[0]} is for weighing an offer. Add --offer PERCENT.")
     if options.write_rates and not options.fair:
         if options.has_work or options.advises or of_bills or of_segments:
             raise _misuse("--write-rates makes no bill. Pass it alone, or with --preset or --fair.")
@@ -75,16 +78,13 @@ def _check(options: PriceOptions) -> None:
 
 
 def _advice(options: PriceOptions, rates: Rates, share: float) -> Result:
-    fair, offer, batch = options.fair, _offer(options.offer), None
     settings = Settings.of(
         options,
         bands=band_edges([rates], options.edges),
-        pem=fair and any(part.metric == "pem" for part in rates.parts),
+        pem=options.fair and any(part.metric == "pem" for part in rates.parts),
         aliases=rates.vendor_aliases,
     )
-    if options.has_work or fair:
-        batch = collect(options.inputs, settings, scored=fair, text=options.text)
-    result = advise(batch, settings, rates, share, fair, offer)
+    result = advise(options, settings, rates, share, _offer(options.offer))
     if options.write_rates:
         _write_fair_rates(options.write_rates, result, rates, settings)
     return result

@@ -8,12 +8,14 @@ from functools import partial
 import polars as pl
 
 from xliffeval.bands import band_order, step, tm_bands
-from xliffeval.columns import Column, columns_for, interval_columns
+from xliffeval.columns import COLUMNS, Column, columns_for, interval_columns
 from xliffeval.notices import Notice, interval
 from xliffeval.result import Chart, Mark, Result, Row, tabulate
 from xliffeval.settings import Settings
-from xliffeval.stats.evidence import caveats, data_needed
+from xliffeval.spoken import band_name
+from xliffeval.stats.evidence import caveats, data_needed, why_observed
 from xliffeval.stats.gains import Gain, break_even, gains
+from xliffeval.workflows.price.hourly import BREAK_EVEN
 from xliffeval.workflows.price.money import FULL
 from xliffeval.workflows.price.rates import BEST_MATCH, Rates, Step, Terms
 from xliffeval.workflows.price.rates_writer import rates_text
@@ -21,24 +23,28 @@ from xliffeval.workflows.price.tariffs import with_percents
 
 FMS_EDGES = (50, 75, 85, 95, 100)
 NO_BASELINE = (
-    "Time some segments of the same documents with no suggestion (`xliffeval prepare` sets that "
-    "up), or give the speed from scratch with --baseline-wph."
+    "Add jobs that were translated from scratch, time some segments with no suggestion "
+    "(`xliffeval prepare` sets that up), or give the speed from scratch with --baseline-wph."
 )
 
-BREAK_EVEN = [
-    Column(
-        "break_even", "Break-even", "percent", 1, "The discount that keeps hourly pay the same."
-    ),
-    *interval_columns(kind="percent"),
+DISCOUNT = [
+    BREAK_EVEN,
+    *(replace(column, unless="rough") for column in interval_columns(kind="percent")),
+    Column("rough", "Rough", "label", help="Too little data for an interval.", detail=True),
+    COLUMNS["estimated"],
 ]
 _COLUMNS = [
     *columns_for("band"),
     Column("step", "FMS step", "label", detail=True),
     *columns_for("segments", "words"),
     Column("translators", "Translators"),
-    *BREAK_EVEN,
-    Column("min", "Least", "percent", 1, "The lowest of the translators' own break-evens."),
-    Column("max", "Most", "percent", 1, "The highest of the translators' own break-evens."),
+    *DISCOUNT,
+    Column(
+        "min", "Least", "percent", 1, "The lowest translator's break-even.", estimate="estimated"
+    ),
+    Column(
+        "max", "Most", "percent", 1, "The highest translator's break-even.", estimate="estimated"
+    ),
     Column("thin", "Little data", "label", help="A side has too few segments.", detail=True),
     Column("supported", "Supported", "percent", 1, "The discount that the timings justify."),
     Column("agreed", "In the rates", "percent", 1, "What the general rates take off this work."),
@@ -48,7 +54,7 @@ _METHOD = [
     "the mean over translators, times the share of the rate that pays for editing. A gain of 25% "
     "is a discount of 20%.",
     "Supported is the lower end of the 95% interval, and never below 0. It is empty where the "
-    "design of the test allows no conclusion.",
+    "test allows no conclusion: too little data, other documents from scratch, or estimated times.",
     "Easy sentences get high FMS and are quick from scratch too, so FMS steps look like gains even "
     "where MT saves nothing. Their supported discounts are scaled down until, weighted by words, "
     "they do not exceed the mt band's.",
@@ -58,6 +64,9 @@ _METHOD = [
 def discount(gain: Gain, share: float) -> Row:
     """The cells of a gain's discounts, as shares of the whole rate."""
     value, low, high = gain.estimate(partial(break_even, share=share))
+    supported = None
+    if gain.basis == "tested" and not gain.thin and low is not None:
+        supported = 0 if gain.rough else max(low, 0)
     return {
         "band": gain.band,
         "translators": len(gain.ratios),
@@ -67,7 +76,9 @@ def discount(gain: Gain, share: float) -> Row:
         "min": break_even(min(gain.ratios), share),
         "max": break_even(max(gain.ratios), share),
         "thin": gain.thin,
-        "supported": max(low, 0) if gain.comparable and low is not None else None,
+        "rough": gain.rough,
+        "estimated": gain.estimated,
+        "supported": supported,
     }
 
 
@@ -145,7 +156,7 @@ def _findings(
     if mt := bands.pop("mt", None):
         yield from _of_mt(mt, measured["mt"])
     if others := [
-        f"{row['supported']:.1f}% for {band}{' (on little data)' if row['thin'] else ''}"
+        f"{row['supported']:.1f}% for {band_name(band)}"
         for band, row in bands.items()
         if row["supported"]
     ]:
@@ -153,7 +164,8 @@ def _findings(
     if not mt:
         yield from dict.fromkeys(text for gain in measured.values() for text in caveats(gain))
     if over := [
-        f"{row['band']} ({row['agreed']:.3g}% off, against {max(row['high'], 0):.3g}% at most)"
+        f"{band_name(row['band'])} ({row['agreed']:.3g}% off, against "
+        f"{max(row['high'], 0):.3g}% at most)"
         for row in rows
         if row.get("agreed") and row["supported"] is not None and row["agreed"] > row["high"]
     ]:
@@ -166,15 +178,20 @@ def _findings(
 
 
 def interval_of(row: Row) -> str:
-    return interval(row["low"], row["high"], "z.1f", "%")
+    return "" if row["rough"] else interval(row["low"], row["high"], "z.1f", "%")
 
 
 def _of_mt(mt: Row, gain: Gain) -> Iterator[Notice]:
-    said = "MT breaks even at a discount of {break_even:z.1f}%{span}. "
+    said = "By times estimated from timestamps, " if gain.estimated else ""
+    said += "MT breaks even at a discount of {break_even:z.1f}%{span}. "
     if mt["supported"]:
         said += "The timings support {supported:.1f}% off."
-    elif not gain.comparable:
+    elif gain.basis is None:
         said += "This test cannot support a discount, whatever the interval."
+    elif gain.basis == "observed":
+        said += f"{why_observed(gain)} Only a timed test supports a discount in the rates."
+    elif gain.rough:
+        said += f"That is too little data to support a discount. {data_needed(gain)}"
     elif mt["high"] is not None and mt["high"] <= 0:
         said += "The timings support no discount."
     else:
@@ -203,7 +220,6 @@ def fair_rates(rows: Sequence[Row], base: Rates, settings: Settings) -> str:
                 "the test allows no conclusion"
                 if row["supported"] is None
                 else f"break-even {row['break_even']:z.1f}% off{interval_of(row)}"
-                + (", on little data" if row["thin"] else "")
             )
     matches = [
         match._replace(percent=percents.pop(name))

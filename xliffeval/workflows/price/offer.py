@@ -1,140 +1,259 @@
 """Whether a discount for MT leaves a translator's hourly pay where it was."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import polars as pl
 
-from xliffeval.columns import Column
+from xliffeval.columns import COLUMNS, Column
 from xliffeval.notices import Notice
-from xliffeval.result import Result, Row, tabulate
-from xliffeval.stats.evidence import caveats, data_needed, pace
-from xliffeval.stats.gains import Gain, against_scratch, faster, gains, words_per_hour
-from xliffeval.workflows.price.fair import BREAK_EVEN, NO_BASELINE, discount, interval_of
-from xliffeval.workflows.price.money import spelled
+from xliffeval.result import Result, Row, Table, tabulate
+from xliffeval.stats.evidence import caveats, data_needed, pace, why_observed
+from xliffeval.stats.gains import Gain, Speeds, break_even, faster, gains
+from xliffeval.stats.paces import is_estimated, words_per_hour
+from xliffeval.workflows.price.columns import CURRENCY
+from xliffeval.workflows.price.fair import DISCOUNT, NO_BASELINE, discount, interval_of
+from xliffeval.workflows.price.money import decimals_of
+from xliffeval.workflows.price.offer_cost import HOURS, Job, example_hours, hours, on_cost, on_hours
 
 ACCEPT, DECLINE, MEASURE = "accept", "decline", "measure more"
 
+_HIGHEST = Column(
+    "highest",
+    "Highest discount",
+    "percent",
+    help="The most that can come off without lowering hourly pay, in whole percent.",
+    estimate="estimated",
+)
 _COLUMNS = [
     Column("offer", "Offer", "percent", 1, "The discount that is asked for MT."),
-    Column("speed_needed", "Gain needed", "percent", 1, "The gain that keeps hourly pay the same."),
-    Column("gain", "Gain", "percent", 1, "The measured gain over scratch."),
-    Column("wph_scratch", "Scratch words/h"),
-    Column("wph_needed", "Needed words/h"),
-    Column("wph", "MT words/h"),
-    *BREAK_EVEN,
+    Column(
+        "speed_needed",
+        "Gain needed",
+        "percent",
+        1,
+        "The gain that keeps hourly pay the same.",
+        detail=True,
+    ),
+    replace(COLUMNS["gain"], help="The measured gain over scratch."),
+    replace(COLUMNS["wph"], key="wph_scratch", title="Scratch words/h"),
+    replace(COLUMNS["wph"], key="wph_needed", title="Needed words/h", detail=True),
+    replace(COLUMNS["wph"], title="MT words/h"),
+    *DISCOUNT,
+    _HIGHEST,
     Column("verdict", "Verdict", "label"),
+    Column("basis", "Basis", "label", help="What the verdict rests on.", detail=True),
 ]
+_EXAMPLE_RATIOS = (1.1, 1.25, 1.5, 2)
 _METHOD = (
     "The verdict is accept if the whole 95% interval of the break-even discount is at or above the "
     "offer, decline if all of it is below, and otherwise measure more. It is also measure more if "
-    "the sample is thin, or if MT and scratch work were timed on different documents."
+    "the sample is thin, or if MT and scratch work were on different documents, under five a side."
+)
+_HOW_TO_MEASURE = (
+    "To learn how fast you are with MT, add a folder of your past jobs. Or time an hour of each "
+    "kind of work, and give --mt-words, --mt-minutes, --scratch-words and --scratch-minutes."
 )
 
 
+@dataclass(frozen=True)
+class Evidence:
+    """What is known of a translator's speed with MT."""
+
+    gain: Gain | None = None
+    wph: float | None = None
+    wph_scratch: float | None = None
+    estimated: bool = False
+    notes: tuple[Notice, ...] = ()
+    is_timed: bool = False
+    """Some work was timed, whether or not it gives a gain."""
+
+
+def of_totals(wph: float, wph_scratch: float | None) -> Evidence:
+    """From a stopwatch."""
+    if wph_scratch is None:
+        return Evidence(wph=wph, is_timed=True)
+    speeds = [Speeds("you", wph, wph_scratch)]
+    gain = Gain(
+        band="mt", speeds=speeds, segments=1, scratch_segments=1, over="segments", degrees=0
+    )
+    return Evidence(replace(gain, thin=True), wph, wph_scratch)
+
+
+def of_rows(table: pl.DataFrame, baseline_wph: float | None) -> Evidence:
+    """From a table with one kind of time."""
+    notes = []
+    rows = table.filter(pl.col("band").is_in(["mt", "scratch"])).drop_nulls("_seconds")
+    if rows["translator"].drop_nulls().n_unique() < 2 and rows["translator"].null_count():
+        rows = rows.with_columns(translator=pl.lit("you"))
+        notes.append(Notice("unnamed", "Some rows name no translator. All count as your own."))
+    estimated = rows.select(is_estimated(rows).any()).item()
+    gain = next(iter(gains(rows, (), baseline_wph)), None)
+    if gain is None:
+        wph, own = (rows.filter(band=b).select(words_per_hour()).item() for b in ("mt", "scratch"))
+        # With both, they are different people's.
+        own = baseline_wph or (None if wph else own)
+        return Evidence(None, wph, own, estimated, tuple(notes), table["_seconds"].count() > 0)
+    if len(gain.speeds) > 1:
+        return Evidence(gain, estimated=estimated, notes=tuple(notes))
+    return Evidence(gain, *gain.speeds[0][1:], estimated, tuple(notes))
+
+
 def weigh_offer(
-    offer: float,
-    share: float,
-    table: pl.DataFrame | None,
-    baseline_wph: float | None,
-    hourly: Sequence[Row],
+    offer: float, share: float, known: Evidence, job: Job | None, earnings: list[Notice]
 ) -> Result:
-    left = 1 - offer / 100 / share
-    row: Row = {"offer": offer, "wph_scratch": baseline_wph}
-    row["speed_needed"] = (1 / left - 1) * 100 if left > 0 else None
-    notes = [Notice("verdict", "Pass a timed sample of your work, to see how fast you are.")]
-    if table is not None:
-        notes = _measure(row, table, share, baseline_wph)
+    left, gain = 1 - offer / 100 / share, known.gain
+    row: Row = {"offer": offer, "share": share * 100, "estimated": known.estimated}
+    row |= {"wph": known.wph, "wph_scratch": known.wph_scratch}
+    row |= _judged(gain, offer, share) if gain else {"verdict": MEASURE if known.is_timed else None}
+    row |= job.cells(offer) if job else {}
     if left <= 0:
         row["verdict"] = DECLINE
-        notes = [Notice("verdict", "Decline: no speed makes up for it.")]
-    elif row["wph_scratch"]:
-        row["wph_needed"] = row["wph_scratch"] / left
-    return Result(
-        f"An offer of {offer:g}% off for MT",
-        [_needed(row, share), *notes[:1], *_earnings(hourly), *notes[1:]],
-        [tabulate("offer", "The offer", _COLUMNS, [row])],
-        method=[_METHOD],
-    )
+    else:
+        row["speed_needed"] = faster(1 / left)
+        if known.wph_scratch:
+            row["wph_needed"] = known.wph_scratch / left
+            row |= hours(job, known.wph_scratch, left) if job else {}
+    money = [on_cost(job, row)] if job else []
+    money += [on_hours(job, row, left)] if job and left > 0 else []
+    columns = [*_COLUMNS, *_job_columns(row)]
+    tables = [tabulate("offer", "The offer", columns, [row], detail=not gain)]
+    if gain:
+        said = [_verdict(row, gain), _highest(row, gain), *earnings, *money, _needed(row)]
+        said += _doubts(row, gain)
+    else:
+        advice = [_highest_by_speed(share), _what_is_missing(known), *earnings]
+        # For a job, the cost and the hours say it better than the speed that is needed.
+        said = (
+            [*money, *advice, _needed(row)] if job and left > 0 else [_needed(row), *money, *advice]
+        )
+        tables.append(_ladder(share))
+    if job and left > 0 and not known.wph_scratch and not gain:
+        tables.insert(1, example_hours(job, left))
+    title = f"An offer of {offer:g}% off for MT"
+    return Result(title, [*said, *known.notes], tables, method=[_METHOD])
 
 
-def _needed(row: Row, share: float) -> Notice:
-    if row["speed_needed"] is None:
-        said = "{offer:g}% off takes all of the {share:g}% that pays for editing."
-        return Notice("needed", said, share=share * 100, **row)
+def _job_columns(row: Row) -> list[Column]:
+    """The findings say these in full, so the terminal's table stays narrow."""
+    digits = decimals_of(row.get("currency"))
+    columns = [
+        Column("words", "Words", help="The words that the discount is taken off."),
+        Column("full", "At the full rate", "money", digits),
+        Column("cost", "The discount costs", "money", digits),
+        CURRENCY,
+        *HOURS,
+    ]
+    return [replace(column, detail=True) for column in columns]
+
+
+def _judged(gain: Gain, offer: float, share: float) -> Row:
+    row = discount(gain, share)
+    row |= {"gain": gain.estimate(faster).value, "verdict": MEASURE}
+    row["highest"] = max(math.floor(round(row["break_even"], 6)), 0)
+    row["basis"] = gain.basis
+    if _is_totals(gain):
+        row["basis"] = "two totals"
+    elif gain.named and not gain.scratch_segments:
+        # Those who state their own scratch speed vouch for it.
+        row["basis"] = "stated speed"
+    if row["basis"] and not gain.rough and row["low"] is not None:
+        row["safe"] = max(math.floor(round(row["low"], 6)), 0)
+        if row["low"] >= offer:
+            row["verdict"] = ACCEPT
+        elif row["high"] < offer:
+            row["verdict"] = DECLINE
+    return row
+
+
+def _is_totals(gain: Gain) -> bool:
+    return gain.segments == 1 and gain.scratch_segments <= 1
+
+
+def _verdict(row: Row, gain: Gain) -> Notice:
+    lean = "covers" if row["break_even"] >= row["offer"] else "falls short of"
+    said = "MT was {pace}, which pays for a discount of {break_even:z.1f}%{span}."
+    if row["break_even"] <= 0:
+        said = "MT was {pace}, which pays for no discount."
+    if row["estimated"]:
+        said = f"by times estimated from timestamps, {said}"
+    if _is_totals(gain) and row["verdict"] == MEASURE:
+        said = (
+            f"By your two totals, {said} That {lean} the offer. Two totals have no interval: "
+            "another text or another day may come out differently."
+        )
+    else:
+        said = f"{row['verdict'].capitalize()}: {said}"
+        if row["verdict"] == MEASURE:
+            said += f" That {lean} the offer, but the sample leaves room for doubt."
+            if row["basis"] and row.get("speed_needed") is not None:
+                said += f" {data_needed(gain, 1 + row['speed_needed'] / 100)}"
+        if row["basis"] == "observed":
+            said += f" {why_observed(gain)}"
+    return Notice("verdict", said, pace=pace(row["gain"]), span=interval_of(row), **row)
+
+
+def _highest(row: Row, gain: Gain) -> Notice:
+    said = "The highest discount that you could accept is {about}{highest}%"
+    if not row["highest"]:
+        said += ": any discount lowers your hourly pay."
+    elif "safe" not in row:
+        said += ", as far as this sample shows."
+    elif row["safe"]:
+        said += ". Up to {safe}% is safe, even at the low end of the interval."
+    else:
+        said += ", but the interval allows that MT saves you nothing."
+    return Notice("highest", said, about="an estimated " if gain.estimated else "", **row)
+
+
+def _highest_by_speed(share: float) -> Notice:
+    first, *others = _ladder(share).rows
+    said = "The highest discount that you could accept is {highest}% if MT makes you {gain:.0f}% "
+    said += "faster, {others}."
+    steps = ", ".join(f"{row['highest']}% if {row['gain']:.0f}%" for row in others)
+    return Notice("highest", said, others=steps, **first)
+
+
+def _ladder(share: float) -> Table:
+    rows = [
+        {"gain": faster(ratio), "highest": math.floor(round(break_even(ratio, share), 6))}
+        for ratio in _EXAMPLE_RATIOS
+    ]
+    columns = [Column("gain", "If MT makes you faster by", "percent"), _HIGHEST]
+    return tabulate("highest", "The highest discount at each speed", columns, rows, detail=True)
+
+
+def _needed(row: Row) -> Notice:
+    if row.get("speed_needed") is None:
+        said = "Decline: {offer:g}% off takes all of the {share:g}% that pays for editing, so no "
+        return Notice("needed", said + "speed makes up for it.", **row)
     said = (
         "At {offer:g}% off, you break even if MT makes you +{speed_needed:.0f}% faster than you "
         "are from scratch"
     )
     if row["wph_scratch"]:
-        said += ": {wph_needed:,.0f} words an hour instead of {wph_scratch:,.0f}"
-    said += ", with {share:g}% of the rate paying for editing." if share < 1 else "."
-    return Notice("needed", said, share=share * 100, **row)
+        said += ": {wph_needed:,.0f} words an hour instead of {about}{wph_scratch:,.0f}"
+    said += ", with {share:g}% of the rate paying for editing." if row["share"] < 100 else "."
+    return Notice("needed", said, about="an estimated " if row["estimated"] else "", **row)
 
 
-def _measure(row: Row, table: pl.DataFrame, share: float, baseline: float | None) -> list[Notice]:
-    """Fills in the row, and returns the verdict in words and what it rests on."""
-    notes = []
-    names = table["translator"].drop_nulls().unique()
-    if len(names) < 2 and table.drop_nulls("_seconds")["translator"].null_count():
-        table = table.with_columns(translator=pl.lit("you"))
-        notes.append(Notice("unnamed", "Some rows name no translator. All count as your own."))
-    table = table.filter(pl.col("band").is_in(["mt", "scratch"]))
-    row["verdict"] = MEASURE
-    row["wph"] = table.filter(band="mt").select(words_per_hour()).item()
-    if row["wph"] is None:
-        said = "Measure more: the sample has no timed MT. If the MT came as a TM, pass --mt-from."
-        return [Notice("verdict", said)]
-    if not (found := gains(table, (), baseline)):
+def _what_is_missing(known: Evidence) -> Notice:
+    if known.wph:
         said = f"Measure more: there is no speed from scratch to compare with. {NO_BASELINE}"
-        return [Notice("verdict", said)]
-    mt = found[0]
-    row |= discount(mt, share) | {"gain": mt.estimate(faster).value}
-    if len(mt.ratios) == 1:
-        row |= against_scratch(table, (), baseline).select("wph", "wph_scratch").row(0, named=True)
-    else:
-        row["wph"] = row["wph_scratch"] = None
+        return Notice("verdict", said)
+    if known.is_timed:
+        said = "Measure more: the sample has no timed MT. If the MT came as a TM, pass --mt-from."
+        return Notice("verdict", said)
+    return Notice("verdict", _HOW_TO_MEASURE)
+
+
+def _doubts(row: Row, gain: Gain) -> Iterator[Notice]:
+    if len(gain.speeds) > 1:
         said = (
             "This is the mean of {translators} translators, who break even at anywhere from "
             "{min:z.1f}% to {max:z.1f}%. Pass only your own work, to decide."
         )
-        notes.append(Notice("discount_range", said, **row))
-    # Those who state their own scratch speed vouch for it.
-    sound = mt.comparable or (mt.named and not mt.scratch_segments)
-    if sound and not mt.thin and row["low"] is not None:
-        if row["low"] >= row["offer"]:
-            row["verdict"] = ACCEPT
-        elif row["high"] < row["offer"]:
-            row["verdict"] = DECLINE
-    return [_verdict(row, mt), *notes, *caveats(mt)]
-
-
-def _verdict(row: Row, mt: Gain) -> Notice:
-    said = row["verdict"].capitalize()
-    said += ": MT was {pace}, which pays for a discount of {break_even:z.1f}%{span}."
-    if row["verdict"] == MEASURE:
-        lean = "covers" if row["break_even"] >= row["offer"] else "falls short of"
-        said += f" That {lean} the offer, but the sample leaves room for doubt."
-        if not mt.thin and row["speed_needed"] and (mt.comparable or not mt.scratch_segments):
-            said += f" {data_needed(mt, 1 + row['speed_needed'] / 100)}"
-    if row["verdict"] != ACCEPT and (row["supported"] or 0) >= 1 and not mt.thin:
-        said += f" A safe counter-offer is {int(row['supported'])}% off."
-    return Notice("verdict", said, pace=pace(row["gain"]), span=interval_of(row), **row)
-
-
-def _earnings(hourly: Sequence[Row]) -> Iterator[Notice]:
-    rows = [row for row in hourly if row["band"] == "mt"]
-    changes = [row["change"] for row in rows if row["change"] is not None]
-    if len(changes) > 1:
-        said = "Hourly pay would change by {least:+z.0f}% to {most:+z.0f}%."
-        yield Notice("earnings", said, least=min(changes), most=max(changes))
-    elif len(rows) == 1 and (row := rows[0])["per_hour"] is not None:
-        pay = {k: spelled(row[k], row["currency"]) for k in row if k.endswith("hour") and row[k]}
-        said = "You would earn {per_hour} an hour with MT"
-        said += ", against {scratch_per_hour} from scratch ({change:+z.0f}%)." if changes else "."
-        yield Notice("earnings", said, change=row["change"], **pay)
-    elif changes:
-        said = (
-            "Your hourly pay would change by {change:+z.0f}%. Pass your full rate with "
-            "--per-word, to see it in money."
-        )
-        yield Notice("earnings", said, change=changes[0])
+        yield Notice("discount_range", said, **row)
+    if not _is_totals(gain):
+        yield from caveats(gain)

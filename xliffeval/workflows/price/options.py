@@ -16,6 +16,7 @@ from xliffeval.settings import (
     SpeedOptions,
     TagOptions,
 )
+from xliffeval.workflows.price.offer_options import OfferOptions
 from xliffeval.workflows.price.presets import PRESETS
 from xliffeval.workflows.price.rates import ASIAN_WORDS
 
@@ -26,7 +27,9 @@ _IN_THE_HASHES = (
 
 
 @dataclass
-class PriceOptions(DeliveryOptions, JobOptions, TagOptions, BandOptions, SpeedOptions):
+class PriceOptions(
+    DeliveryOptions, OfferOptions, JobOptions, TagOptions, BandOptions, SpeedOptions
+):
     """What is owed, or what discount the timings justify.
 
     \b

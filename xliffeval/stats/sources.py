@@ -1,0 +1,90 @@
+"""Says where the times and the scratch speeds behind a result came from."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from xliffeval.notices import File, Notice, Person
+from xliffeval.settings import Settings
+from xliffeval.stats.paces import (
+    DOCUMENT,
+    IS_SCRATCH,
+    MIN_SEGMENTS,
+    MIN_WORDS,
+    is_estimated,
+    is_little,
+    timed,
+)
+
+METHOD = (
+    "An estimated time is the gap between a segment's first timestamp and the same person's "
+    "previous one, in any file. Breaks, batch operations, other people's stamps and dates from a "
+    "TM are left out, and so is a later read-through. Estimates establish no gain."
+)
+
+
+def on_sources(table: pl.DataFrame, compared: pl.DataFrame, settings: Settings) -> Iterator[Notice]:
+    """`compared` is the table with one kind of time, as the figures across people have it."""
+    yield from _on_estimates(table, compared)
+    yield from _on_unfit_stamps(table)
+    if settings.baseline_wph:
+        yield from _on_baseline(compared, settings.baseline_wph)
+
+
+def _people(rows: pl.LazyFrame) -> list[Person]:
+    names = rows.select(pl.col("translator").unique().sort()).collect().to_series()
+    return [Person(name or "?") for name in names]
+
+
+def _on_estimates(table: pl.DataFrame, compared: pl.DataFrame) -> Iterator[Notice]:
+    if not table.select(is_estimated(table).any()).item():
+        return
+    estimated = _people(table.lazy().filter(is_estimated(table)))
+    recorded = _people(timed(table).filter(~is_estimated(table)))
+    if not recorded:
+        said = (
+            "All speeds are estimates from the segments' timestamps, and leave out breaks and any "
+            "later read-through. They are personal data: share them with care."
+        )
+        yield Notice("estimated", said)
+        return
+    left_out = recorded if compared.select(is_estimated(table).any()).item() else estimated
+    said = (
+        "The speeds of {estimated:q} are estimates from timestamps, and are never mixed with "
+        "recorded times. So the figures for several people leave out the times of {left_out:q}. "
+        "--times stamps estimates everybody's."
+    )
+    yield Notice("estimated", said, estimated=estimated, left_out=left_out)
+
+
+def _on_unfit_stamps(table: pl.DataFrame) -> Iterator[Notice]:
+    rows = table.lazy().filter("_estimated", "_delivered", pl.col("_unfit").is_not_null())
+    documents = (
+        rows.group_by("translator", "file", DOCUMENT)
+        .agg(pl.col("_unfit").mode().sort().first())
+        .sort("_unfit", "file")
+        .collect(engine="in-memory")
+    )
+    for (reason,), found in documents.group_by("_unfit", maintain_order=True):
+        yield Notice(
+            "unfit_stamps",
+            "No time is estimated for {documents:#document} by {people:q}, because {reason}: "
+            "{files}.",
+            documents=found.height,
+            people=_people(found.lazy()),
+            reason=reason,
+            files=list(map(File, found["file"].unique(maintain_order=True))),
+        )
+
+
+def _on_baseline(table: pl.DataFrame, wph: float) -> Iterator[Notice]:
+    scratch = timed(table).filter(IS_SCRATCH)
+    if people := _people(scratch.filter(is_little().over("translator"))):
+        said = (
+            "--baseline-wph {wph:,g} stands in for the work from scratch of {people:q}, which is "
+            f"under {MIN_SEGMENTS} segments or {MIN_WORDS} words each."
+        )
+        yield Notice("baseline", said, wph=wph, people=people)
+    if people := _people(scratch.filter(~is_little().over("translator"))):
+        said = "--baseline-wph is not used for {people:q}, whose speed from scratch was measured."
+        yield Notice("baseline", said, people=people)
