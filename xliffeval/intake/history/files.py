@@ -37,7 +37,8 @@ _LEFT_OUT = {
     "with --labels.",
     MEMORY: "Taken for a TM, and not for work: {files}.",
     REPLACED: "Counted once, in the other file: {files}.",
-    SENT_OUT: "Taken for the job as it was sent out, and left out: {files}.",
+    SENT_OUT: "Taken for the job as it was sent out, and left out: {files}. With --before, such "
+    "a file gives the deliveries their bands and suggestions.",
     DELIVERED: "Part of these files is work that counts in another: {files}.",
 }
 _DOUBTS = {
