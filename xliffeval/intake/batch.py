@@ -24,6 +24,7 @@ from xliffeval.intake.paths import find
 from xliffeval.intake.rereading import texts_at
 from xliffeval.intake.vendors import Aliases, place_vendors, with_people
 from xliffeval.intake.workers import Workers, workers
+from xliffeval.languages import pair_label
 from xliffeval.notices import File, Notice, together
 from xliffeval.options import Inputs, path_list
 from xliffeval.result import Result, Row
@@ -154,13 +155,7 @@ class _Intake:
         if failures or not documents:
             nothing = Notice("nothing read", "--before holds no other file that can be read.")
             raise InputError(together(failures or [nothing]))
-        self.sent_rows = [
-            roles.Account(
-                replace(each, segments=each.table.height, words=float(each.table["words"].sum())),
-                roles.SENT_OUT,
-            ).row
-            for each in documents
-        ]
+        self.sent_rows = [roles.Account(_described(d), roles.SENT_OUT).row for d in documents]
         return documents
 
     def _nothing_read(self) -> list[Notice]:
@@ -214,6 +209,15 @@ class _Intake:
         if self.steps.billing and (folders := sorted(File(folder) for folder in idle if folder)):
             said = "No file in {folders} holds segments, so nobody is paid for what lies there."
             yield Notice("idle-folder", said, folders=folders)
+
+
+def _described(sent: Document) -> Document:
+    table = sent.table
+    pair = table["source_lang"][0], table["target_lang"][0]
+    languages = pair_label(*pair) if any(pair) else None
+    return replace(
+        sent, segments=table.height, words=float(table["words"].sum()), languages=languages
+    )
 
 
 def _has_offers(document: Document) -> bool:
