@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from locale import windows_locale
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 from urllib.parse import quote, unquote
 from uuid import uuid4
 
@@ -148,7 +148,7 @@ def _trados(task: etree._Element) -> Analysis:
 
 
 def _our_facts(element: etree._Element) -> dict[str, str]:
-    found = (note for note in element.iterchildren(etree.PI) if note.target == _OURS)
+    found = cast("list[etree._Element]", element.xpath(f"processing-instruction('{_OURS}')"))
     return {key: unquote(value) for note in found for key, value in note.attrib.items()}
 
 
@@ -178,9 +178,8 @@ def write_analysis(analysis: Analysis, stream: BinaryIO) -> None:
     target = analysis.counts[0].target_lang
     task = etree.Element("task", name="analyse")
     _add_facts(task, vendor=analysis.vendor, source=analysis.source_lang, target=target)
-    info = etree.SubElement(
-        task, "taskInfo", taskId=str(uuid4()), runAt=f"{datetime.now():%Y-%m-%d %H:%M:%S}"
-    )
+    run = {"runAt": f"{datetime.now():%Y-%m-%d %H:%M:%S}", "runTime": "0 seconds"}
+    info = etree.SubElement(task, "taskInfo", {"taskId": str(uuid4()), **run})
     etree.SubElement(info, "project", name=_writable(analysis.job or ""), number=str(uuid4()))
     lcid = target and _windows_id(target)
     etree.SubElement(info, "language", lcid=str(lcid or ""), name=_writable(target or ""))
@@ -218,7 +217,8 @@ def _add_facts(element: etree._Element, **facts: str | None) -> None:
 def _add_counts(parent: etree._Element, counts: Sequence[Count]) -> None:
     tags = {category: tag for tag, category in _TRADOS.items()} | {Category("mt"): "newBaseline"}
     tags |= {Category(band): tag for band, tag in _STAND_INS.items()}
-    bands: dict[str | Category, list[Count]] = {key: [] for key in (*_TRADOS, *_FUZZY)}
+    usual: list[str | Category] = [*_TRADOS, *_FUZZY]
+    bands: dict[str | Category, list[Count]] = {key: [] for key in usual}
     for count in counts:
         bands.setdefault(tags.get(count.category, count.category), []).append(count)
         bands["total"].append(count)

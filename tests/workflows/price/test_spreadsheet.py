@@ -18,8 +18,14 @@ def test_an_edited_bill_recalculates_to_our_amounts(bill, program, tmp_path):
     rows = [{"vendor": "a*", "file": str(n), "origin": "mt", "words": n} for n in range(1, 300)]
     rows += [{"vendor": "ab", "origin": "scratch", "words": 77}]
     rows += [{"vendor": "ab", "words": 9, "status": "draft", "suggestion": "x", "target": "x"}]
+    rows += [
+        {"vendor": "c", "job": job, "file": job, "origin": "scratch", "words": 9} for job in "xy"
+    ]
     rows = [{"target": "y"} | row for row in rows]
-    xliffeval.save(bill(rows, "per_word = 0.2\nminimum = 30\nbands.mt = 50"), tmp_path / "b.xlsx")
+    xliffeval.save(
+        bill(rows, "per_word = 0.2\nminimum = 30\nminimum_per_job = 20\nbands.mt = 50"),
+        tmp_path / "b.xlsx",
+    )
     book = openpyxl.load_workbook(tmp_path / "b.xlsx")
     for row in cells(book["Rates"]):
         row["Rate"].value = 0.05
@@ -29,7 +35,12 @@ def test_an_edited_bill_recalculates_to_our_amounts(bill, program, tmp_path):
     command = [office, profile, "--headless", "--convert-to", "xlsx", "--outdir", "new", "b.xlsx"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=180)
     book = openpyxl.load_workbook(tmp_path / "new/b.xlsx", data_only=True)
-    expected = bill(rows, "per_word = 0.05\nminimum = 30\nbands.mt = 70")
-    for table, title in (("lines", "Amount"), ("totals", "Amount"), ("totals", "Held")):
+    expected = bill(rows, "per_word = 0.05\nminimum = 30\nminimum_per_job = 20\nbands.mt = 70")
+    for table, title in (
+        ("lines", "Amount"),
+        ("jobs", "Amount"),
+        ("totals", "Amount"),
+        ("totals", "Held"),
+    ):
         found = [D(str(row[title].value)) for row in cells(book[table.capitalize()])]
         assert found == [row[title.lower()] for row in expected[table]]

@@ -1,6 +1,9 @@
+import random
+import zipfile
 from decimal import Decimal as D
 
 import pytest
+from lxml import etree
 
 import xliffeval
 from xliffeval import InputError
@@ -46,3 +49,56 @@ def test_a_file_that_was_analysed_again_is_not_paid_twice(samples, write):
     again = write("again.csv", first.read_text("utf-8").replace("leaflet", "poster"))
     with pytest.raises(InputError, match=r"both count manual\.docx"):
         xliffeval.price(analysis=[first, again], per_word=1)
+
+
+def test_an_analysis_is_found_in_its_package(samples, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "job.sdlppx", "w") as package:
+        package.writestr("Reports/Pre-translate Files en-GB_de-DE.xml", '<task name="translate"/>')
+    with pytest.raises(InputError, match="holds no Trados analysis"):
+        xliffeval.price(analysis=path, per_word=1)
+    with zipfile.ZipFile(path, "a") as package:
+        name = "Reports/Analyze Files en-GB_de-DE.xml"
+        package.write(samples / "pricing/trados-analysis.xml", name)
+    result = xliffeval.price(analysis=path, per_word=1)
+    assert (result["totals"][0]["amount"], result["jobs"][0]["languages"]) == (119, "en-GB > de-DE")
+
+
+@pytest.mark.parametrize(
+    "grid", ["100 = 30, 101 = 9, 85-94 = 60", "102 = 0, 90-101 = 33, 0-59 = 95"]
+)
+def test_any_written_analysis_bills_the_same_at_flat_rates(bill, tmp_path, grid):
+    chance = random.Random(grid)
+    origins = ["tm"] * 4 + ["mt", "scratch", "unknown", "repetition", "non-translatable"]
+    rows = [
+        {
+            "vendor": chance.choice(['a "&" b', "ä?>"]),
+            "job": chance.choice(["J/1", "J:1"]),
+            "file": chance.choice("xy"),
+            "source_lang": "en",
+            "target_lang": chance.choice(["de", "pt-BR", "tlh"]),
+            "origin": chance.choice(origins),
+            "match": chance.choice([chance.randint(1, 99), 100, 101, 102]),
+            "words": chance.randint(1, 4000) / 4,
+        }
+        for _ in range(200)
+    ]
+    rates = f"""per_word = 0.123
+        minimum_per_job = 2000
+        pairs."en>pt-BR".per_word = 0.07
+        bands = {{{grid}, mt = 71, repetition = 25, unknown = 90, non-translatable = 5}}"""
+    ours = bill(rows, rates, write_analysis=tmp_path / "out")
+    theirs = xliffeval.price(analysis=tmp_path / "out", rates=tmp_path / "rates.toml")
+    assert theirs["jobs"] == ours["jobs"]
+
+
+def test_a_written_analysis_has_the_shape_of_a_real_one(shared, tmp_path):
+    def shape(path):
+        elements = etree.parse(path).iter(etree.Element)
+        return {(element.tag, *element.attrib) for element in elements if len(element.attrib) < 15}
+
+    folder = shared / "more-formats/trados-review"
+    xliffeval.price(folder / "doc.sdlxliff", per_word=1, quote=True, write_analysis=tmp_path)
+    (written,) = tmp_path.iterdir()
+    lacking = shape(folder / "Analyze Files en-US_nl-NL.xml") - shape(written)
+    assert not lacking
+    assert etree.parse(written).find("taskInfo/language").get("lcid") == "1043"

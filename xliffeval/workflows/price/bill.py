@@ -10,6 +10,7 @@ from typing import Any
 
 import polars as pl
 
+from xliffeval.intake.history.files import MEMORY, PASSED_OVER, SENT_OUT
 from xliffeval.result import Row, Table, tabulate
 from xliffeval.stats.figures import known_sum, natural
 from xliffeval.workflows.price import columns
@@ -20,7 +21,7 @@ from xliffeval.workflows.price.tariffs import Agreement, Work
 LINE = ["_agreement", "_rank", "band", "step", "_percent", "job", "file"]
 """What a line's rows have in common."""
 
-COUNTED_ELSEWHERE = "counted in another file"
+ELSEWHERE = "counted in another file"
 
 _BAND = LINE[:-2]
 _BANDS_NOTE = "Amounts are sums of lines, which are rounded file by file."
@@ -158,7 +159,7 @@ class Bill:
 
         bands = sorted(self.bands.values(), key=lambda band: band["bill_no"])
         is_one_job = all(job["job"] is None for job in self.jobs)
-        unpaid, by_reason = [*self.unpaid, *_left_out(files)], ("vendor", "file", "excluded")
+        unpaid = sorted([*self.unpaid, *_left_out(files)], key=lambda row: row["vendor"] or "")
         return [
             table("totals", "Totals", columns.TOTALS, self.totals),
             table(
@@ -167,7 +168,9 @@ class Bill:
             table("bands", "By band", columns.BANDS, bands, note=_BANDS_NOTE),
             table("lines", "Lines", columns.LINES, self.lines, detail=True, link=("line",)),
             table("rates", "Rates", columns.RATES, list(self.rates.values()), detail=True),
-            table("unpaid", "Not paid", columns.UNPAID, unpaid, link=by_reason),
+            table(
+                "unpaid", "Not paid", columns.UNPAID, unpaid, link=("vendor", "file", "excluded")
+            ),
         ]
 
 
@@ -221,8 +224,9 @@ def _groups(rows: pl.DataFrame) -> list[Row]:
 def _jobs(rows: pl.DataFrame) -> list[Row]:
     """Each vendor's jobs that have work to pay, work that is held or work that was paid before."""
     before = pl.col("excluded").eq_missing(PAID_BEFORE)
-    # A match that nobody touched may bear the date of its TM entry.
-    worked = pl.col("_paid") & pl.col("band").is_in(["mt", "scratch", "revision"])
+    # A row that was only approved may bear the date of its TM entry, or of its translation.
+    edited = (pl.col("fms") < 100).fill_null(False) if "fms" in rows else pl.lit(False)
+    worked = pl.col("_paid") & (pl.col("band").is_in(["mt", "scratch"]) | edited)
     dated = worked | (~worked.any() & (pl.col("_paid") | before))
     days = pl.col("modified").filter(dated)
     return (
@@ -243,7 +247,7 @@ def _jobs(rows: pl.DataFrame) -> list[Row]:
 
 def _left_out(files: Sequence[Row]) -> Iterator[Row]:
     for file in (file for file in files if file["left_out"]):
-        reason = COUNTED_ELSEWHERE if file["replaced_by"] else file["role"]
+        reason = file["role"] if file["role"] in (MEMORY, PASSED_OVER, SENT_OUT) else ELSEWHERE
         segments = file["segments"] if file["left_out"] == file["words"] else None
         yield file | {"reason": reason, "words": file["left_out"], "segments": segments}
 

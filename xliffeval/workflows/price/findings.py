@@ -30,7 +30,8 @@ def amounts(rows: Sequence[Row], key: str = "amount") -> str:
     for row in rows:
         if row[key] or row["segments"]:
             sums[row["currency"]] += row[key] or ZERO
-    return " and ".join(spelled(amount, currency) for currency, amount in sums.items())
+    each = [spelled(amount, currency) for currency, amount in sums.items()]
+    return " and ".join(filter(None, [", ".join(each[:-1]), *each[-1:]]))
 
 
 def volume(rows: Sequence[Row]) -> str:
@@ -78,23 +79,21 @@ def minimums(bill: Bill) -> Iterator[Notice]:
         yield from _about("minimum", said, total, vendors=_named(total, "vendor"), **values)
 
 
-def with_amounts_held(history: Sequence[Notice], bill: Bill) -> Iterator[Notice]:
-    """History knows the words that it holds, and the bill what they would pay."""
-    held = grouped(bill.held, "file", "excluded")
-    for said in history:
-        if said.kind == "held" and (lines := held[said.values["file"], said.values["reason"]]):
+def held_in_doubt(history: Sequence[Notice], bill: Bill) -> Iterator[Notice]:
+    """History knows why it holds some words, and the bill what they would pay."""
+    doubted = (line for line in bill.held if line["excluded"] != UNTOUCHED)
+    held, told = grouped(doubted, "file", "excluded"), set()
+    for said in (said for said in history if said.kind == "held"):
+        told.add(key := (said.values["file"], said.values["reason"]))
+        if lines := held.get(key):
             yield Notice("held", "Held: {amount}. {cause}", amount=amounts(lines), cause=said)
         else:
             yield said
-
-
-def held_in_doubt(history: Sequence[Notice], bill: Bill) -> Iterator[Notice]:
-    """For a vendor's own bill, from which what History says of other people's files is kept."""
-    told = {said.values["file"] for said in history if said.kind == "held"}
-    doubted = [line for line in bill.held if line["excluded"] != UNTOUCHED]
-    for reason, lines in grouped((d for d in doubted if d["file"] not in told), "excluded").items():
-        said = f"Held until it is settled ({reason}): {{amount}}, for {{volume}} of {{files}}."
-        yield from _about("held", said, lines, files=_named(lines, "file"))
+    # A vendor's own bill does not name the other vendor's file.
+    for (file, reason), lines in held.items():
+        if (file, reason) not in told:
+            template = f"Held: {{amount}}, for {{volume}} of {{file}} ({reason})."
+            yield from _about("held", template, lines, file=File(file))
 
 
 def held_drafts(bill: Bill, unpaid: Sequence[Row]) -> Iterator[Notice]:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from xliffeval.bands import DOUBTS, UNTOUCHED, UNTRANSLATED
+from xliffeval.bands import DOUBTS, UNTOUCHED, UNTRANSLATED, is_exact_match
 from xliffeval.workflows.price.rates import REVISION, Rates
 
 HELD = (UNTOUCHED, *DOUBTS)
@@ -37,28 +37,37 @@ def with_payable(table: pl.DataFrame, quote: bool, pay_held: bool) -> pl.DataFra
 
 
 def with_paid_originals(table: pl.DataFrame, scope: str) -> pl.DataFrame:
-    """Nothing is a repetition of work that went unpaid, or of another vendor's files."""
+    """Nothing is a repetition of work that went unpaid, or of another vendor's job."""
     if not table["_repeated"].any():
         return table
-    place = ["target_lang", "stage", *(("job", "vendor") if scope == "job" else ("_scope",))]
+    place = pl.struct(
+        "target_lang", "stage", *(("job", "vendor") if scope == "job" else ["_scope"])
+    )
     # The CAT tool's own key also joins sources that differ in a number.
-    keys = [name for name in ("_repeats", "_source") if table[name].count()]
-    same = [pl.coalesce(pl.col(key).cast(pl.String) for key in keys), *place]
-    is_original = pl.col("_paid") & ~pl.col("_repeated")
-    has_original = pl.any_horizontal(
-        pl.col(key).is_not_null() & is_original.any().over(key, *place) for key in keys
-    )
-    due = pl.col("_paid") & ~has_original
-    table = table.with_columns(_due=due).with_columns(
-        _promoted=pl.col("_due") & (pl.col("_due").cum_sum().over(same) == 1)
-    )
-    promoted = pl.col("_promoted") & pl.col("_repeated")
-    repeated = (pl.col("_repeated") & ~promoted) | (IS_HELD & promoted.any().over(same))
-    # A doubted version is held at what it would pay as work of its own.
+    keys = [
+        pl.when(pl.col(name).is_not_null()).then(pl.col(name).hash() ^ place.hash(1))
+        for name in ("_repeats", "_source")
+    ]
+    paid, repeated, best = pl.col("_paid"), pl.col("_repeated"), pl.lit(0)
+    if scope == "job":
+        # As in `classify`: a 100% match may be the other document's own translation.
+        paid &= ~is_exact_match()
+        offer = ["match", pl.col("origin") == "mt", *(["fms"] if "fms" in table else [])]
+        best = pl.struct(offer).rank("dense")
+    has_original = [key.is_not_null() & (paid & ~repeated).any().over(key) for key in keys]
+    due = paid & repeated & ~pl.any_horizontal(has_original)
+    rows = table.select("_place", key=pl.coalesce(keys), due=due, best=best).with_row_index()
+    firsts = rows.filter("due").sort("best", "_place", descending=[True, False])
+    firsts = firsts.unique("key", keep="first")
+    promoted = pl.lit(rows["index"].is_in(firsts["index"].implode()))
+    overtaken = IS_HELD & pl.lit(rows["key"].is_in(firsts["key"].implode()).fill_null(False))
     in_its_file = ~pl.struct("file", "document", "_source").is_first_distinct()
-    is_doubted = pl.col("excluded").is_in(DOUBTS)
-    repeated = pl.when(is_doubted).then(pl.col("_repeated") & in_its_file).otherwise(repeated)
-    return table.with_columns(_repeated=repeated).drop("_due", "_promoted")
+    return table.with_columns(
+        # A doubted version is held at what it would pay as work of its own.
+        _repeated=pl.when(pl.col("excluded").is_in(DOUBTS))
+        .then(repeated & in_its_file)
+        .otherwise((repeated & ~promoted) | overtaken)
+    )
 
 
 def with_agreed_revision(table: pl.DataFrame, rates: Rates) -> pl.DataFrame:

@@ -5,7 +5,7 @@ of the segment, and the source together with the source before it and with the o
 """
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from typing import TypeAlias
 
@@ -20,10 +20,16 @@ PREFIX = "xliffeval-paid-1:"
 MARK = np.dtype(
     [
         *(("document", "<u4"), ("identity", "<u8"), ("before", "<u4"), ("after", "<u4")),
-        *(("vendor", "u1"), ("offer", "u1"), ("job", "<u2")),
+        *(
+            ("language", "<u4"),
+            ("region", "<u2"),
+            ("vendor", "u1"),
+            ("offer", "u1"),
+            ("job", "<u2"),
+        ),
     ]
 )
-"""0 stands for an unknown identity, offer or job. The layout is stored, and must not change."""
+"""0 stands for what is unknown. The layout is stored, and must not change."""
 SPELLED = MARK.itemsize * 4 // 3
 """A mark's characters in Base64. There is no padding, so that marks can stand in a row."""
 COPY = pl.struct("file", "document", "stage", "vendor").rank("dense")
@@ -31,7 +37,7 @@ COPY = pl.struct("file", "document", "stage", "vendor").rank("dense")
 
 Hashes: TypeAlias = NDArray[np.uint64]
 
-_PER_CELL = 900
+_PER_CELL = 750
 _OFFERS = {"scratch": 1, "mt": 2, "tm": 3}
 _SHARED_TEXT = 0.8
 _MAX_CANDIDATES = 50
@@ -40,35 +46,47 @@ _MAX_CANDIDATES = 50
 
 def marks_of(table: pl.DataFrame) -> pl.DataFrame:
     """One for each row, with the fields of `MARK`."""
-    kind = _hashed(table.select(pl.format("{} {}", "stage", _lower("target_lang"))).to_series())
-    source = _mixed(kind, _numbers(table["_source_digest"]))
-    documents = table.select(copy=COPY)
+    copies = table.select(copy=COPY)
+
+    def hashed(texts: pl.Expr) -> Hashes:
+        return _hashed(table.select(texts).to_series())
 
     def numbered(hashes: Hashes) -> Hashes:
         """Tells apart the rows of one document that are otherwise alike."""
-        earlier = pl.int_range(pl.len()).over("copy", "h")
-        return _mixed(
-            hashes, _numbers(documents.with_columns(h=hashes).select(earlier).to_series())
-        )
+        earlier = copies.with_columns(h=hashes).select(pl.int_range(pl.len()).over("copy", "h"))
+        return _mixed(hashes, _numbers(earlier.to_series()))
 
+    def short(hashes: Hashes, bits: int, known: pl.Expr) -> Hashes:
+        is_known = table.select(known.fill_null(False)).to_series().to_numpy()
+        return np.where(is_known, hashes % np.uint64(2**bits - 1) + np.uint64(1), np.uint64(0))
+
+    # A table of counts has nothing but names and figures to be known by.
+    name = pl.coalesce("document", "file").str.replace(r".*[/\\]", "")
+    counts = pl.concat_str(name, "id", "words", separator=" ", ignore_nulls=True)
+    stage = hashed(pl.col("stage"))
+    source = _mixed(stage, _numbers(table["_source_digest"]))
+    source ^= hashed(pl.when(pl.col("_source").is_null()).then(counts))
     before = _mixed(source, _numbers(table["_source_before"]))
-    after = _mixed(_mixed(source, kind), _numbers(table["_source_after"]))
-    identity = numbered(_mixed(kind, _hashed(table["_identity"])))
-    vendor = _hashed(table.select(_lower("vendor")).to_series())
-    job = (
-        _mixed(before, _hashed(table.select(_lower("job")).to_series())) % np.uint64(2**16 - 1) + 1
-    )
+    after = _mixed(_mixed(source, stage), _numbers(table["_source_after"]))
+    identity = numbered(_mixed(stage, _hashed(table["_identity"])))
+    vendor = hashed(_lower("vendor"))
+    language, region = (_lower("target_lang").str.splitn("-", 2).struct[part] for part in (0, 1))
     # The same delivery gives the same number in whatever format its bill is saved.
-    content = pl.Series(_mixed(vendor, _numbers(table["_digest"])) >> np.uint64(32))
-    return documents.select(
-        document=(pl.lit(content).sum().over("copy") % 2**32).cast(pl.UInt32),
-        identity=pl.Series(np.where(table["_identity"].is_null(), 0, identity)),
-        before=pl.Series(numbered(before).astype(np.uint32)),
-        after=pl.Series(numbered(after).astype(np.uint32)),
-        vendor=pl.Series(_mixed(before, vendor).astype(np.uint8)),
-        offer=table["origin"].replace_strict(_OFFERS, default=0, return_dtype=pl.UInt8),
-        job=pl.Series(np.where(table["_job_given"].fill_null(False), job, 0).astype(np.uint16)),
-    )
+    content = _mixed(_mixed(vendor, source), _numbers(table["_digest"])) >> np.uint64(32)
+    fields = {
+        "document": copies.with_columns(h=content)
+        .select(pl.col("h").sum().over("copy"))
+        .to_series(),
+        "identity": short(identity, 64, pl.col("_identity").is_not_null()),
+        "before": numbered(before),
+        "after": numbered(after),
+        "language": short(hashed(language), 32, language != ""),
+        "region": short(hashed(region), 16, region != ""),
+        "vendor": _mixed(before, vendor),
+        "offer": table["origin"].replace_strict(_OFFERS, default=0, return_dtype=pl.UInt8),
+        "job": short(_mixed(before, hashed(_lower("job"))), 16, pl.col("_job_given")),
+    }
+    return pl.DataFrame({key: np.asarray(fields[key]).astype(MARK[key]) for key in fields})
 
 
 def _lower(column: str) -> pl.Expr:
@@ -89,7 +107,7 @@ def _hashed(texts: pl.Series) -> Hashes:
 
 def _mixed(one: Hashes, other: Hashes) -> Hashes:
     """SplitMix64's last step, over both."""
-    state = one * np.uint64(0x9E3779B97F4A7C15) + other
+    state: Hashes = one * np.uint64(0x9E3779B97F4A7C15) + other
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         state = (state ^ (state >> np.uint64(shift))) * np.uint64(factor)
     return state ^ (state >> np.uint64(31))
@@ -129,7 +147,7 @@ def recognized(marks: pl.DataFrame, copies: pl.Series, earlier: pl.DataFrame) ->
     earlier = earlier.with_row_index("mark").with_columns(size=pl.len().over("document"))
     earlier = earlier.select(pl.all().name.prefix("old_"))
     alike = (
-        _alike(ours, earlier)
+        pl.concat(_alike_by_language(ours, earlier))
         .join(ours, "row")
         .join(earlier, "old_mark")
         .with_columns(by_identity=(pl.col("identity") != 0) & _agrees("identity"))
@@ -168,6 +186,15 @@ def _agrees(field: str) -> pl.Expr:
 def _mostly_differs(field: str, comparable: pl.Expr) -> pl.Expr:
     known = comparable & (pl.col(field) != 0) & (pl.col(f"old_{field}") != 0)
     return _agrees(field).filter(known).mean().fill_null(1) < 0.5
+
+
+def _alike_by_language(ours: pl.DataFrame, earlier: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Trados gives a document the same ids in every language. A table may name none."""
+    yield pl.DataFrame(schema=dict.fromkeys(("row", "old_mark"), pl.UInt32))
+    for (language, region), rows in ours.group_by("language", "region"):
+        known = {"old_language": language, "old_region": region}
+        fits = (pl.col(key).is_in([value, 0]) for key, value in known.items() if value)
+        yield _alike(rows, earlier.filter(True, *fits))
 
 
 def _alike(ours: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:

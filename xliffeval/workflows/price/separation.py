@@ -7,12 +7,16 @@ from pathlib import Path
 
 import polars as pl
 
-from xliffeval.columns import SCHEMA
+from xliffeval.columns import COLUMNS, SCHEMA
+from xliffeval.formats.revisions import REVIEWED
+from xliffeval.intake.vendors import on_disk
 from xliffeval.notices import File, Notice, Person
 from xliffeval.result import Row
+from xliffeval.workflows.price.bill import grouped
 from xliffeval.workflows.price.paths import Shortening
 from xliffeval.workflows.price.tariffs import Work
 
+_OTHER_PEOPLE = {c.key for c in COLUMNS.values() if c.kind == "person"} - {"translator", "vendor"}
 _ALWAYS = {*SCHEMA, "job", "stage", "band", "step", "excluded", "receipt"}
 
 
@@ -42,46 +46,67 @@ class Papers:
 
 
 def by_vendor(whole: Papers, base: Path) -> Iterator[tuple[str, Papers]]:
-    rows = whole.work.rows
-    owners = defaultdict(set)
-    for file, vendor in rows.select("file", "vendor").unique().rows():
-        owners[file].add(vendor)
-    for row in whole.files:
-        # A file that counts in no row is its folder's vendor's, or else its successor's.
-        if row["file"] not in owners:
-            owners[row["file"]] = (
-                {row["vendor"]} if row["vendor"] else owners.get(row["replaced_by"], set())
-            )
-    files_of = defaultdict(set)
-    for file, vendors in owners.items():
-        if len(vendors) == 1:
-            files_of[next(iter(vendors))].add(file)
-
-    for (vendor,), own in sorted(
-        rows.drop_nulls("vendor").partition_by("vendor", as_dict=True).items()
-    ):
+    files_of, listed = _own_files(whole), grouped(whole.files, "file")
+    parts = whole.work.rows.drop_nulls("vendor").partition_by("vendor", as_dict=True)
+    for (vendor,), rows in sorted(parts.items()):
         files, ours = files_of[vendor], whole.our_count
+        names = Shortening.of_files({*files, *rows["file"].unique()}, base)
+        jobs = _own_job_names(rows, names, base)
+        rows = rows.with_columns(pl.col("job").replace(jobs))
+        own_files = [
+            row | {"vendor": vendor, "job": jobs.get(row["job"], row["job"])}
+            for file in sorted(files)
+            for row in listed[file]
+        ]
+        for row in own_files:
+            if row["replaced_by"] not in files:
+                row["replaced_by"] = None
         papers = Papers(
-            _own_work(whole.work, own),
-            [_own_file(row, vendor, files) for row in whole.files if row["file"] in files],
+            _own_work(whole.work, rows),
+            own_files,
             _own_notices(whole.history, files),
             _own_notices(whole.warnings, files),
             ours and _own_work(ours, ours.rows.filter(vendor=vendor)),
         )
-        yield vendor, papers.shortened(Shortening.of_files({*files, *own["file"].unique()}, base))
+        yield vendor, papers.shortened(names)
+
+
+def _own_files(whole: Papers) -> dict[str | None, set[str]]:
+    """Those that are one vendor's alone, by that vendor."""
+    owners = defaultdict(set)
+    for file, vendor in whole.work.rows.select("file", "vendor").unique().rows():
+        owners[file].add(vendor)
+    for row in whole.files:
+        # A file of which nothing counts is known by its folder or label only.
+        if row["file"] not in owners:
+            owners[row["file"]] = {row["vendor"]}
+    files_of = defaultdict(set)
+    for file, (vendor, *others) in owners.items():
+        if not others:
+            files_of[vendor].add(file)
+    return files_of
+
+
+def _own_job_names(rows: pl.DataFrame, names: Shortening, base: Path) -> dict[str, str]:
+    """A job of several packages is named after one of them, which may be another vendor's."""
+    if "_job_given" not in rows:
+        return {}
+    jobs = rows.filter(~pl.col("_job_given").any().over("job")).drop_nulls("job")
+    return {
+        job: names.name(on_disk(files[0], base).as_posix())
+        for job, files in jobs.group_by("job").agg(pl.col("file").unique().sort()).rows()
+        if not any(job.rpartition("/")[2] in (base / file).absolute().as_posix() for file in files)
+    }
 
 
 def _own_work(whole: Work, rows: pl.DataFrame) -> Work:
     # The name on an unpaid row is somebody else's, and so is a column that is empty here.
-    others = [name for name in ("reviewer", "_translated_by", "_translated_for") if name in rows]
-    others += [name for name in ("_created_by", "_modified_by", "_assignee") if name in rows]
-    foreign = [c.name for c in rows if c.name not in _ALWAYS and c.name[0] != "_" and not c.count()]
     rows = rows.with_columns(translator=pl.when("_paid").then("translator"))
-    return Work(rows.drop({*foreign, *others}), whole.agreements)
-
-
-def _own_file(row: Row, vendor: str, files: set[str]) -> Row:
-    return row | {"vendor": vendor} | ({} if row["replaced_by"] in files else {"replaced_by": None})
+    if "_revised" in rows:
+        own_text = pl.col("_revised").ne_missing(True)
+        rows = rows.with_columns(pl.when(own_text).then(name) for name in REVIEWED if name in rows)
+    foreign = [c.name for c in rows if c.name not in _ALWAYS and c.name[0] != "_" and not c.count()]
+    return Work(rows.drop({*foreign, *_OTHER_PEOPLE}, strict=False), whole.agreements)
 
 
 def _own_notices(notices: Sequence[Notice], files: set[str]) -> list[Notice]:

@@ -76,9 +76,9 @@ def _findings(
     unpaid, paid_before = bill.unpaid, list(findings.paid_before(bill.work))
     yield from doubts.contradicted_before(bill, pricing)
     yield findings.owed(bill, options.quote, bool(paid_before or history))
-    yield from findings.with_amounts_held(history, bill)
     yield from findings.held_in_doubt(history, bill)
     yield from doubts.disguised_mt(bill, pricing)
+    yield from (said for said in history if said.kind != "held")
     yield from findings.unpaid_revision(unpaid)
     yield from findings.unnamed_revision(unpaid)
     yield from paid_before
