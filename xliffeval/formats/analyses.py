@@ -45,6 +45,7 @@ class Analysis(NamedTuple):
     source_lang: str | None = None
     job: str | None = None
     vendor: str | None = None
+    is_ours: bool = False
 
 
 _OURS = "xliffeval"
@@ -144,7 +145,7 @@ def _trados(task: etree._Element) -> Analysis:
     files = (_trados_file(file, target) for file in task.iterfind("{*}file"))
     job = None if project is None else project.get("name") or None
     counts = [count for file in files for count in _checked(file)]
-    return Analysis(counts, ours.get("source"), job, ours.get("vendor"))
+    return Analysis(counts, ours.get("source"), job, ours.get("vendor"), "version" in ours)
 
 
 def _our_facts(element: etree._Element) -> dict[str, str]:
@@ -177,7 +178,9 @@ def write_analysis(analysis: Analysis, stream: BinaryIO) -> None:
     """As Trados saves one. All counts are of one target language."""
     target = analysis.counts[0].target_lang
     task = etree.Element("task", name="analyse")
-    _add_facts(task, vendor=analysis.vendor, source=analysis.source_lang, target=target)
+    _add_facts(
+        task, version="1", vendor=analysis.vendor, source=analysis.source_lang, target=target
+    )
     run = {"runAt": f"{datetime.now():%Y-%m-%d %H:%M:%S}", "runTime": "0 seconds"}
     info = etree.SubElement(task, "taskInfo", {"taskId": str(uuid4()), **run})
     etree.SubElement(info, "project", name=_writable(analysis.job or ""), number=str(uuid4()))

@@ -38,7 +38,7 @@ class Bill:
         used = work.used
         vendors = dict.fromkeys(agreement.vendor for agreement in used.values())
         numbers = {vendor: number for number, vendor in enumerate(vendors, 1)}
-        self.rates = {
+        self.rates: dict[int, Row] = {
             key: _rate(agreement) | {"rate_no": number, "bill_no": numbers[agreement.vendor]}
             for number, (key, agreement) in enumerate(used.items(), 1)
         }
@@ -249,7 +249,8 @@ def _left_out(files: Sequence[Row]) -> Iterator[Row]:
     for file in (file for file in files if file["left_out"]):
         reason = file["role"] if file["role"] in (MEMORY, PASSED_OVER, SENT_OUT) else ELSEWHERE
         segments = file["segments"] if file["left_out"] == file["words"] else None
-        yield file | {"reason": reason, "words": file["left_out"], "segments": segments}
+        counts = {"segments": segments, "words": file["left_out"]}
+        yield file | counts | {"reason": reason, "excluded": reason}
 
 
 def _unpaid(rows: pl.DataFrame) -> list[Row]:

@@ -45,19 +45,19 @@ class Billing:
         self.read |= {Path(path).resolve() for path in path_list(options.rates)}
 
     def run(self, share: float) -> Result:
-        options = self.options
+        options, base = self.options, Path(self.options.base or "")
         papers = self._of_analyses() if self.analyses else self._of_deliveries()
-        shown = papers.shortened(
-            Shortening.of_inputs([*path_list(options.inputs), *path_list(options.before)])
-        )
+        # Under `base`, the inputs are named from it already.
+        given = path_list(options.before) + ([] if options.base else path_list(options.inputs))
+        shown = papers.shortened(Shortening.of_inputs(given))
         result = statement(shown, self.pricing, options, share)
         result.inputs = frozenset(self.read)
         if options.split_by:
-            for vendor, own in by_vendor(papers, Path(options.base or "")):
+            for vendor, own in by_vendor(papers, base):
                 result.bills[vendor] = statement(own, self.pricing, options, share)
                 result.bills[vendor].whole, result.bills[vendor].inputs = result, result.inputs
         if options.write_analysis:
-            exports.write_analyses(shown.work, options.write_analysis, result.inputs)
+            exports.write_analyses(papers.work, options.write_analysis, base, result.inputs)
         if options.payables:
             exports.write_payables(result, options.payables)
         return result

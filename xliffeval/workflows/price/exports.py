@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from decimal import Decimal
+from operator import itemgetter
 from pathlib import Path
 
 import polars as pl
@@ -15,6 +16,7 @@ from xliffeval.notices import File, Notice
 from xliffeval.result import Result, Row
 from xliffeval.workflows.price.bill import grouped
 from xliffeval.workflows.price.money import decimals_of, rounded
+from xliffeval.workflows.price.paths import Shortening
 from xliffeval.workflows.price.rates import BEST_MATCH
 from xliffeval.workflows.price.tariffs import Work
 
@@ -25,6 +27,7 @@ _PAYABLES = {
 }
 _AMOUNTS = ("work", "minimum_charge", "amount")
 _ANALYSIS = ["vendor", "job", "source_lang", "target_lang"]
+_FIGURES = itemgetter("category", "segments", "words", "chars")
 
 
 def check_payables_name(path: PathLike) -> None:
@@ -51,10 +54,9 @@ def write_payables(result: Result, path: PathLike) -> None:
         entry.write(table, stream)
 
 
-def write_analyses(work: Work, folder: PathLike, inputs: Collection[Path]) -> None:
+def write_analyses(work: Work, folder: PathLike, base: Path, inputs: Collection[Path]) -> None:
     """One file for each vendor, job and language pair."""
     groups = grouped(_counts(work), *_ANALYSIS)
-    # Trados ends the name in the languages, and tells of the source language nowhere else.
     names = [
         " ".join(filter(None, (vendor, job, source and target and f"{source}_{target}"))) or "all"
         for vendor, job, source, target in groups
@@ -64,10 +66,8 @@ def write_analyses(work: Work, folder: PathLike, inputs: Collection[Path]) -> No
         said = "{files} is of another bill, and could be imported with these. Choose a new folder."
         raise UsageError(Notice("usage", said, files=list(map(File, stale))))
     for path, ((vendor, job, source, target), rows) in zip(paths, groups.items(), strict=True):
-        counts = [
-            Count(row["file"], target, row["category"], row["segments"], row["words"], row["chars"])
-            for row in rows
-        ]
+        name = Shortening.of_files({row["file"] for row in rows}, base).name
+        counts = [Count(name(row["file"]), target, *_FIGURES(row)) for row in rows]
         with replacing(path, inputs) as stream:
             write_analysis(Analysis(counts, source, job, vendor), stream)
 

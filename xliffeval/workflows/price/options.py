@@ -22,7 +22,7 @@ from xliffeval.workflows.price.rates import ASIAN_WORDS
 
 _IN_THE_HASHES = (
     *("labels", "glossary", "rates", "preset", "per_word", "currency", "asian_words"),
-    *("vendor", "vendor_from", "job_from"),
+    *("vendor", "vendor_from", "job_from", "times"),
 )
 
 

@@ -84,7 +84,7 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
                 _refuse_unknown(rows, "words", "word count")
             rows = with_hours(rows, settings.outliers)
         else:
-            rows = rows.with_columns(_quantity=_counted(rows, terms))
+            rows = rows.with_columns(_quantity=quantity_of(rows, terms))
         _refuse_unknown(rows, "_quantity", "source" if terms.unit == "character" else "word count")
         parts.append(rows.select(pl.col(name).cast(kind) for name, kind in columns.items()))
         agreements.append(Agreement(vendor, pair_label(source, target), terms))
@@ -93,7 +93,8 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
     return Work(table.drop(found.columns, strict=False).hstack(found), agreements)
 
 
-def _counted(rows: pl.DataFrame, terms: Terms) -> pl.Expr:
+def quantity_of(rows: pl.DataFrame, terms: Terms) -> pl.Expr:
+    """The characters or the words that these terms pay for."""
     if terms.unit == "character":
         return pl.col("_characters")
     if terms.asian_words == "characters" and "_character_words" in rows:

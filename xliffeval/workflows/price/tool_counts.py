@@ -70,7 +70,7 @@ def read_counts(given: Sequence[str], settings: Settings, warnings: list[Notice]
     wanted = settings.target_lang and language_tag(settings.target_lang)
     for name, analysis in _analyses(given, warnings):
         # Only an analysis that we wrote says whose work it counts.
-        owner = (analysis.vendor, analysis.job) if analysis.vendor else ()
+        owner = (analysis.vendor, analysis.job, analysis.source_lang) if analysis.is_ours else ()
         files = {(count.file, count.target_lang, *owner): name for count in analysis.counts}
         if again := next((file for file in files if file in seen), None):
             said = "{analyses} both count {file}, which would be paid twice. Pass the final one."

@@ -16,7 +16,9 @@ from xliffeval.workflows.price.money import rounded
 from xliffeval.workflows.price.rates import REVISION
 
 PROBLEMS = Column(
-    "problems", "Problems", help="What `xliffeval check` finds. They change no amount."
+    "problems",
+    "Problems",
+    help="Faults in numbers, tags, terms and the like. They change no amount.",
 )
 
 _COST = Column("cost_per_word", "Per word", "money", 4, "The amount for each word paid.")
@@ -27,9 +29,7 @@ _REVISION = Column(
     digits=1,
     help="The words that revisers changed in every 100 of the vendor's that they read.",
 )
-_PROBLEM_RATE = Column(
-    "problems_per_1000", "Per 1,000 words", digits=1, help="Problems. Lower is better."
-)
+_PROBLEM_RATE = Column("problems_per_1000", "Per 1,000 words", digits=1, help="Lower is better.")
 _NOTE = "Of the segments paid, before any minimum. A segment's month is that of its last change."
 
 
