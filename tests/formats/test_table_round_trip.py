@@ -1,4 +1,5 @@
 import io
+from datetime import datetime
 
 import polars as pl
 import pytest
@@ -58,3 +59,12 @@ def test_a_single_column_is_not_split_or_taken_for_a_comment(name):
     back = format_named(name).read(io.BytesIO(stream.getvalue()), Reading())
     back = back if isinstance(back, pl.DataFrame) else to_table(list(back))
     assert back["source"].equals(table["source"])
+
+
+@pytest.mark.parametrize("name", ["csv", "tsv", "xlsx", "jsonl", "parquet"])
+def test_jobs_stages_and_exact_times_are_read_back(name):
+    moment = datetime(2025, 1, 31, 9, 0, 1, 123000)
+    columns = {"source": "Go", "job": "007", "stage": "revision", "modified": moment}
+    table, stream = pl.DataFrame(columns | {"estimated_seconds": 1.234}), io.BytesIO()
+    format_named(name).write(table, stream)
+    assert format_named(name).read(io.BytesIO(stream.getvalue()), Reading()).equals(table)

@@ -36,6 +36,7 @@ def read(tmp_path):
         ("hours", "0.025"),
         ("milliseconds", "90000"),
         ("minutes,seconds", "2,90"),
+        ("seconds,minutes", ",1.5"),
         ("hours,milliseconds", "0.03,90000"),
     ],
 )
@@ -75,7 +76,7 @@ def test_rejected_and_fuzzy_rows_say_so(read):
         ("draft", False, "y"),
         ("draft", False, None),
     ]
-    assert read("source,rejected\na,WAHR\nb,\n")["_rejected"].to_list() == [True, None]
+    assert read("source,Rejected\na,WAHR\nb,\n")["_rejected"].to_list() == [True, None]
 
 
 def test_an_id_alone_makes_no_table_of_segments(read):

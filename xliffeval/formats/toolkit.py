@@ -106,6 +106,7 @@ def read_wordfast(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
             )
             with suppress(ValueError):
                 base.modified = datetime.strptime(unit.metadata["date"], "%Y%m%d~%H%M%S")
+                base.modified_by, base.stamps = base.translator, "last"
             yield from forms(unit, base)
 
 

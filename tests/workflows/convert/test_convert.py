@@ -275,3 +275,14 @@ def test_a_file_that_is_known_and_not_read_is_named(tmp_path, name, content, mes
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=message):
         xliffeval.convert(tmp_path / name, tmp_path / "a.tmx")
+
+
+def test_a_table_still_holds_what_the_history_of_its_files_held(tmp_path):
+    rows = [f"Open valve {n} now.,Ventil {n} auf." for n in range(10)]
+    for name, last in (("a", "Stop.,Halt."), ("b", "Stop.,Halt!")):
+        (tmp_path / f"{name}.csv").write_text("\n".join(["source,target", *rows, last]))
+    inputs = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    xliffeval.convert(inputs, tmp_path / "both.xlsx")
+    for given in (inputs, tmp_path / "both.xlsx"):
+        reasons = xliffeval.analyze(given).segments["excluded"].to_list()
+        assert reasons.count("probable second version") == 11

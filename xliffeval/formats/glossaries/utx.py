@@ -24,7 +24,7 @@ def read_utx(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
     concepts: dict[object, Concept] = {}
     unknown: set[str] = set()
     for number, line in enumerate(lines, 2):
-        cells = [cell.strip() for cell in line.removeprefix("#").split("\t")]
+        cells = [" ".join(cell.split()) for cell in line.removeprefix("#").split("\t")]
         if line.startswith("#") and not terms:
             names = [cell.lower() for cell in cells]
             terms = _term_columns(names, pair)

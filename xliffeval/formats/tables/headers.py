@@ -57,13 +57,8 @@ def name_columns(
             raise error(Notice("no-column", said + "--column.", **values))
         ours.setdefault(_place(header, titles, columns), []).append(name)
     mapped = set(ours)
-    times = [name for name in known_names(reading) if name in UNITS]
-    timed = [name for name in times if name in reading.columns] or [n for n in times if n in keys]
-    if len(reading.columns.keys() & times) > 1:
-        raise UsageError(Notice("usage", "--column names the time in two units. Keep one."))
-    for name in known_names(reading):
-        if name in times and name not in timed[:1]:
-            continue
+    unit = _time_unit(keys, columns, reading) if holds_segments(reading) else "seconds"
+    for name in dict.fromkeys(unit if name == "seconds" else name for name in reading.schema):
         if name not in reading.columns and header_key(name) in keys:
             place = _place(name, titles, columns)
             if place not in mapped:
@@ -79,7 +74,7 @@ def name_columns(
         )
         raise WrongKindError(Notice("no-column", said, listing=_listing(titles), name=example))
     named = {ROW: rows}
-    taken = {*known_names(reading), *reading.columns}
+    taken = {*reading.schema, *reading.columns, *(UNITS if unit != "seconds" else ())}
     for place, (title, column) in enumerate(zip(titles, columns, strict=True)):
         if place in ours:
             named |= dict.fromkeys(ours[place], column)
@@ -88,6 +83,15 @@ def name_columns(
             taken.add(name)
             named[name] = column
     return pl.DataFrame(named)
+
+
+def _time_unit(keys: Sequence[str], columns: Sequence[pl.Series], reading: Reading) -> str:
+    """The one of the UNITS that the user names, or else the most exact that has values."""
+    named = [unit for unit in UNITS if unit in reading.columns]
+    if len(named) > 1:
+        raise UsageError(Notice("usage", "--column names the time in two units. Keep one."))
+    filled = (unit for unit in UNITS if unit in keys and columns[keys.index(unit)].count())
+    return named[0] if named else next(filled, "seconds")
 
 
 def holds_segments(reading: Reading) -> bool:

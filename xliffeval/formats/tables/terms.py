@@ -5,8 +5,10 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from xliffeval.columns import header_key
 from xliffeval.errors import UsageError
 from xliffeval.formats.tables.cells import refuse, trimmed
+from xliffeval.formats.tables.headers import spare_name
 from xliffeval.notices import Label, Notice
 from xliffeval.segment import ORIGINS
 
@@ -89,8 +91,11 @@ def _squeezed(spelling: object) -> str:
 
 def with_states(table: pl.DataFrame, written: pl.Series | None) -> pl.DataFrame:
     """Reads what a status says beyond our four. `written` is that column as the table has it."""
-    if REJECTED in table and trimmed(table[REJECTED]).is_in(YES + NO).all():
-        table = table.with_columns(_rejected=trimmed(table[REJECTED]).is_in(YES)).drop(REJECTED)
+    if name := next((name for name in table.columns if header_key(name) == REJECTED), None):
+        if (cells := trimmed(table[name])).is_in(YES + NO).all():
+            table = table.with_columns(_rejected=cells.is_in(YES)).drop(name)
+        elif name == REJECTED:
+            table = table.rename({name: spare_name(name, table.columns)})
     if written is None:
         return table
     if (rejected := table["status"] == REJECTED).any():

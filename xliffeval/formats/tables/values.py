@@ -27,8 +27,13 @@ _VERBATIM = (*TEXTS, "comments")
 def typed(table: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFrame:
     rows = table[ROW]
     kinds = {name: reading.schema[name] for name in table.columns if name in reading.schema}
-    if holds_segments(reading):
-        kinds |= {name: reading.schema["seconds"] for name in table.columns if name in UNITS}
+    unit = (
+        next((name for name in UNITS if name in table), None) if holds_segments(reading) else None
+    )
+    if unit:
+        kinds[unit] = reading.schema["seconds"]
+    if "estimated_seconds" in table and holds_segments(reading):
+        kinds["estimated_seconds"] = reading.schema["seconds"]
     status = table["status"] if "status" in kinds else None
     figures = [
         table[name]
@@ -62,16 +67,12 @@ def typed(table: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFrame:
                 "not show which is day and which is month. Write them as 2025-01-31."
             )
             reading.warnings.append(Notice("dates", said, name=name, spare=spare))
-    if holds_segments(reading):
-        table = _in_seconds(table, reading)
+    if unit:
+        table = _in_seconds(table, unit, reading)
     return with_states(table, status) if "status" in reading.schema else table
 
 
-def _in_seconds(table: pl.DataFrame, reading: Reading) -> pl.DataFrame:
-    """`name_columns` leaves at most one of the UNITS."""
-    unit = next((name for name in UNITS if name in table), None)
-    if unit is None:
-        return table
+def _in_seconds(table: pl.DataFrame, unit: str, reading: Reading) -> pl.DataFrame:
     if unit != "seconds":
         table = table.with_columns((pl.col(unit) * UNITS[unit]).round(9)).rename({unit: "seconds"})
     timed = table.filter(pl.col("seconds") > 0).head(_SAMPLE)

@@ -1,37 +1,50 @@
 """Writing a table to an Excel worksheet."""
 
+from datetime import datetime
 from typing import BinaryIO
 
 import polars as pl
 
 from xliffeval.errors import OutputError
 from xliffeval.formats.tables.cells import flat
-from xliffeval.notices import Label, Notice
+from xliffeval.notices import Excerpt, Label, Notice
 from xliffeval.segment import TEXTS
 
 MAX_ROWS = 1_048_575
 MAX_CHARACTERS = 32_767
+_DAY_ZERO = datetime(1899, 12, 30)
 
 
 def write_workbook(table: pl.DataFrame, stream: BinaryIO) -> None:
     from rustpy_xlsxwriter import Format, write_worksheet
 
     table = pl.DataFrame(flat(column) for column in table)
-    table = table.cast({pl.Decimal: pl.Float64})
+    # The writer leaves these types' cells empty.
+    table = table.cast({pl.Decimal: pl.Float64, pl.Time: pl.String})
     check_fits(table)
-    wrapped = Format().set_text_wrap().set_align("top")
-    widths = {name: 50.0 if name in TEXTS else max(10, len(name) + 4) for name in table.columns}
-    write_worksheet(
-        table,
-        stream,
-        "Segments",
-        freeze_row=1,
-        autofilter=True,
-        bold_headers=True,
-        datetime_format="yyyy-mm-dd hh:mm:ss",
-        column_widths=widths | {name: 19 for name in widths if table.schema[name] == pl.Datetime},
-        column_formats={name: wrapped for name in TEXTS if name in table},
-    )
+    widths = {name: max(10.0, len(name) + 4) for name in table.columns}
+    formats = {}
+    for name, kind in table.schema.items():
+        if name in TEXTS:
+            widths[name], formats[name] = 50, Format().set_text_wrap().set_align("top")
+        elif kind == pl.Datetime:
+            widths[name], formats[name] = 19, Format().set_num_format("yyyy-mm-dd hh:mm:ss")
+    # It also drops the fractions of a second.
+    days = (pl.col(pl.Datetime) - _DAY_ZERO).dt.total_milliseconds() / 864e5
+    try:
+        write_worksheet(
+            table.with_columns(days),
+            stream,
+            "Segments",
+            freeze_row=1,
+            autofilter=True,
+            bold_headers=True,
+            column_widths=widths,
+            column_formats=formats,
+        )
+    except RuntimeError as error:
+        said = "{cause} Free some space in the temporary folder, or write CSV."
+        raise OutputError(Notice("not written", said, cause=Excerpt(error))) from error
 
 
 def check_fits(table: pl.DataFrame) -> None:

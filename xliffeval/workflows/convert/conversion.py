@@ -204,6 +204,9 @@ class Conversion:
             return (rows if "tags" in self.select else with_native_code(rows)).select(self.select)
         # `band` stays, because it tells a later analysis which rows were repetitions.
         shaped = public(rows).drop("excluded", strict=False)
+        if to.role == "table" and rows["_withheld"].count():
+            # Or a bill made from the table would pay what the files' history rules out.
+            shaped = shaped.with_columns(excluded=rows["_withheld"])
         if "_rejected" in rows and rows["_rejected"].any():
             shaped = shaped.with_columns(rows["_rejected"].alias(REJECTED))
         if to.is_tmx:
