@@ -40,7 +40,9 @@ class Reading:
     target_lang: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     """Our column name to the table's own header."""
-    schema: Schema = field(default_factory=lambda: {**SCHEMA, **SCORES})
+    schema: Schema = field(
+        default_factory=lambda: {**SCHEMA, **SCORES, "estimated_seconds": pl.Float64()}
+    )
     """The columns that a table may hold. Labels and ratings have their own."""
     warnings: list[str] = field(default_factory=list)
     origin_codes: Mapping[str, str] = field(default_factory=dict)

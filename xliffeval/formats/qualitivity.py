@@ -24,7 +24,7 @@ from xliffeval.text import Tag, Text
 
 _ORIGINS = {name: origin for name, origin in ORIGINS.items() if origin}
 _STATUSES: dict[str, Status] = {
-    "translated": "confirmed",
+    **dict.fromkeys(("translated", "rejectedtranslation", "rejectedsignoff"), "confirmed"),
     **dict.fromkeys(("approvedtranslation", "approvedsignoff"), "reviewed"),
 }
 _SHEET = "Document Activities"
@@ -81,6 +81,7 @@ def _segment(visits: list[Visit]) -> Segment:
         target=_tagged(target),
         origin="unknown",
         status=_STATUSES.get(last.after.level.lower(), "draft") if target else "untranslated",
+        rejected=last.after.level.lower().startswith("rejected") or None,
         seconds=_seconds(edits),
         review_seconds=_seconds(visit for visit in visits if visit.reviews),
     )

@@ -99,11 +99,14 @@ def _honest_status(role: str) -> dict[str, pl.Expr]:
     wordless = (pl.col("source").is_null() if role != "table" else False) | (words == 0)
     empty = (target.is_null() & ~(done & wordless).fill_null(False)) | (only_tags & (words > 0))
     copied = (target == pl.col("source")) & pl.col("suggestion").is_null()
-    # With no status, a copy of a whole sentence may be a choice or a gap, so it is held.
+    # With no status, a copy may be a choice or a gap. A whole sentence is held, and so are names
+    # in a document that is mostly copies.
     source_lang, target_lang = (pl.col(f"{s}_lang").str.head(2) for s in ("source", "target"))
-    translates = source_lang != target_lang
-    doubtful = copied & status.is_null() & pl.col("seconds").is_null() & (words >= _SENTENCE)
-    doubtful &= translates & (role in ("delivery", "table"))
+    unmarked = copied & status.is_null() & pl.col("seconds").is_null()
+    unmarked = (unmarked & (source_lang != target_lang)).fill_null(False)
+    sentence = unmarked & (words >= _SENTENCE)
+    doubtful = sentence | unmarked & (sentence.any() & (unmarked.mean() > 0.5)).over(DOCUMENT)
+    doubtful &= role in ("delivery", "table")
     return {
         "status": pl.when(empty | (copied & (status == "draft")))
         .then(pl.lit("untranslated"))

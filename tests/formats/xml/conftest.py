@@ -14,6 +14,7 @@ SAMPLES = {
     "standard.xlf": "xliff",
     "version2.xlf": "xliff2",
     "xtm.xlf": "xtm",
+    "xtm2.xlf": "xtm2",
     "wordfast.txlf": "txlf",
     "worldserver.xlf": "worldserver",
     "smartcat.xliff": "smartcat",

@@ -81,9 +81,38 @@ def test_what_counts_as_work(rows, content, excluded):
     assert rows(content)["excluded"].to_list() == [excluded]
 
 
+@pytest.mark.parametrize(
+    ("namespace", "content"),
+    [
+        ("urn:xliff-xtm-extensions", unit("Tür zu", 'state-qualifier="fuzzy-match"', rest=FUZZY)),
+        (
+            "http://www.gs4tr.org/schema/xliff-ext",
+            unit("Tor zu", 'v:score="85"', 'v:editStatus="leveraged"'),
+        ),
+        (
+            "http://www.idiominc.com/ws/asset",
+            unit(
+                "Tor zu",
+                rest='<v:segment-metadata tm_score="85"><v:status translation_status="pending"/>'
+                "</v:segment-metadata>",
+            ),
+        ),
+    ],
+)
+def test_a_vendors_untouched_match_is_held(rows, xliff, namespace, content):
+    table = rows(xliff(content, root=f'xmlns:v="{namespace}"'))
+    assert table["excluded"].to_list() == ["untouched draft"]
+
+
 def test_tables_go_by_the_same_rule(rows):
     table = rows("source,target,status\nGo,,confirmed\nGo on,Go on,draft\nGo,Los,draft\n", "a.csv")
     assert table["status"].to_list() == ["untranslated", "untranslated", "draft"]
+
+
+def test_short_copies_are_held_in_a_document_that_is_mostly_copies(rows):
+    name, done = unit("Acme", source="Acme"), unit("Los", source="Go")
+    assert rows(unit(SENTENCE) + name + done)["status"].to_list() == ["draft", "draft", None]
+    assert rows(unit(SENTENCE) + name + done * 2)["status"].to_list() == ["draft", *[None] * 3]
 
 
 def test_a_stale_target_does_not_make_its_neighbours_scratch_work(rows):
@@ -96,7 +125,8 @@ def test_a_stale_target_does_not_make_its_neighbours_scratch_work(rows):
     [
         unit("Tor zu", 'state="x-parked"'),
         version2("Tor zu", "x-parked"),
-        trados("Tor zu", 'conf="x-parked" origin="mt">'),
+        trados("Tor zu", 'conf="x-parked">'),
+        unit("Tor zu", attributes='mq:status="x-parked"'),
     ],
 )
 def test_an_unknown_state_is_held_and_named(rows, read, tmp_path, content):
@@ -184,6 +214,40 @@ def test_xliff_manager_exports_agree_with_their_sdlxliff(shared, read):
     original = facts("corpus/sdlxliff/quotes-mt.sdlxliff")
     for kind in ("sdl", "polyglot"):
         assert facts(f"more-formats/xliff-manager-{kind}.xliff") == original
+
+
+def test_the_samples_of_xliff_manager_and_xtm(read, sample):
+    rows = [*read(sample("xliff-manager.xliff")), *read(sample("xtm2.xlf"))]
+    assert [(r.status, r.origin, r.match, r.locked, bool(r.suggestion)) for r in rows] == [
+        ("confirmed", "tm", 100, False, False),
+        ("draft", "mt", None, False, True),
+        ("reviewed", None, None, True, False),
+        ("confirmed", "mt", None, False, True),
+        ("reviewed", "tm", 101, False, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("corpus/memoq/mq7_versions.mqxlz", 943),
+        ("corpus/memoq/mq12_docx.mqxliff", 173),
+        ("more-formats/trados-review/doc.sdlxliff", 250),
+        ("corpus/xliff12/xtm-plan.xlf", 689),
+        ("corpus/xliff12/wordfast-globallink.txlf", 443),
+    ],
+)
+def test_the_manuals_word_counts(shared, name, words):
+    assert round(xliffeval.read(shared / name)["words"].sum()) == words
+
+
+def test_work_under_a_stale_state_shows_against_what_was_sent(tmp_path, xliff):
+    for folder, targets in (("sent", ("", "Alt", "Alt")), ("back", ("Neu", "Neu", "Alt"))):
+        units = (unit(t, 'state="new"', source=f"Row {n}") for n, t in enumerate(targets))
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.xlf").write_text(xliff("".join(units)), "utf-8")
+    table = collect(tmp_path / "back", Settings(before=[tmp_path / "sent"]), scored=False).table
+    assert table["excluded"].to_list() == ["untimed", "untimed", "untouched draft"]
 
 
 def test_xliff_2_can_hold_the_suggestions_of_1(read):

@@ -155,6 +155,7 @@ def test_phrase_names_both_people_of_a_later_step(read, xliff):
         (TYPED, ["scratch", "scratch"]),
         ('conf="Translated" origin="auto-propagated">', ["scratch", "repetition"]),
         ('conf="Translated">', [None, "unknown"]),
+        (TYPED + '<sdl:value key="ai_model">m</sdl:value>', [None, "unknown"]),
     ],
 )
 def test_a_trados_document_that_was_all_typed_is_scratch_work(read, xliff, other, origins):

@@ -82,8 +82,6 @@ class Memoq(Dialect):
             segment.status = "draft"
         history = parts.get("{MQXliff}minorversions")
         self._suggest(segment, unit, state, parts.get("{MQXliff}insertedmatch"))
-        if state not in _STATUSES:
-            self.unknown_states[state or ""] += 1
         if state in _UNEDITED and segment.origin:
             segment.suggestion = segment.target
         elif not segment.suggestion and history is not None and segment.target:
@@ -97,9 +95,9 @@ class Memoq(Dialect):
         elif segment.status in DONE:
             # Pre-translation confirms only exact matches.
             segment.by_hand = bool(confirmer) or (segment.match or 0) < 100
-        if state in _REVIEWED and (reviewer := _reviewer(unit)) != confirmer:
-            mark_reviewed(segment, reviewer, overwritten=True)
         segment.translator = confirmer or (editors and editors[0]) or _last_editor(unit)
+        if state in _REVIEWED and (reviewer := _reviewer(unit)) != segment.translator:
+            mark_reviewed(segment, reviewer, overwritten=True)
         if editors:
             reviewers = [name for name in editors if name != segment.translator]
             if segment.status == "confirmed" and _last_editor(unit) == segment.translator:
@@ -113,6 +111,8 @@ class Memoq(Dialect):
         if (comments := parts.get("{MQXliff}comments")) is not None:
             live = (content(c) for c in comments if c.get("deleted") != "true")
             segment.comments = "\n".join(filter(None, live)) or None
+        if state not in _STATUSES:
+            self.note_unknown_state(segment, state or "")
         segment.rejected = state == "Rejected" or None
         return [segment]
 

@@ -112,7 +112,8 @@ class Standard(Dialect):
     def doubt_draft(self, segment: Segment, state: str | None, ours: bool) -> None:
         """A text that the file does not show to be anybody's work is its own suggestion."""
         if state not in STATES:
-            self.unknown_states[state or ""] += 1
+            self.note_unknown_state(segment, state or "")
+            return
         if not segment.target or segment.rejected or segment.as_offered is False:
             return
         if segment.suggestion != segment.target == segment.source:
@@ -120,11 +121,8 @@ class Standard(Dialect):
             return
         # In a file that we wrote, a draft without a suggestion was edited.
         unexplained = not segment.suggestion and not ours
-        if (
-            state in _UNSTARTED
-            or state not in STATES
-            or (unexplained and (state == "initial" or segment.origin in ("mt", "tm")))
-        ):
+        offered = state == "initial" or segment.origin in ("mt", "tm")
+        if state in _UNSTARTED or (unexplained and offered):
             if segment.origin == "mt" and segment.suggestion not in (None, segment.target):
                 # This is not the engine's text, so it must not be scored or locked as such.
                 segment.origin = segment.engine = segment.qe = None

@@ -19,6 +19,7 @@ from xliffeval.segment import DONE, Segment, Status
 from xliffeval.text import decode
 
 _STATUSES: dict[str | None, Status] = {
+    "Draft": "draft",
     "Translated": "confirmed",
     "ApprovedTranslation": "reviewed",
     "ApprovedSignOff": "reviewed",
@@ -29,6 +30,7 @@ _STATUSES: dict[str | None, Status] = {
 PREVIOUS, RECORDS = SDL + "prev-origin", SDL + "seg-defs"
 KEPT_SUGGESTION = "xliffeval:suggestion"
 """The value in which `merge` keeps the suggestion of a row that it corrects."""
+_UNSTARTED = (None, "Unspecified")
 _REJECTED = ("RejectedTranslation", "RejectedSignOff")
 _REVIEWED = ("ApprovedTranslation", "ApprovedSignOff", *_REJECTED)
 _NOT_READY = Notice(
@@ -155,7 +157,8 @@ class Trados(Dialect):
             threads = (self.comments.get(key, ()) for key in dict.fromkeys(markup.comments))
             segment.comments = "\n".join(note for thread in threads for note in thread) or None
         state = records[0].element.get(b"conf") if records else None
-        segment.status = _STATUSES.get(state) or self._unconfirmed(segment, state)
+        unstarted = state in _UNSTARTED and segment.target in (None, segment.source)
+        segment.status = _STATUSES.get(state, "untranslated" if unstarted else "draft")
         segment.rejected = state in _REJECTED or None
         if records:
             if kept := records[0].values.get(KEPT_SUGGESTION):
@@ -175,14 +178,9 @@ class Trados(Dialect):
                 self._unedited.append(segment)
         elif state in _REVIEWED:
             _credit_creator(segment, records)
+        if state not in _STATUSES and state not in _UNSTARTED:
+            self.note_unknown_state(segment, state or "")
         return segment
-
-    def _unconfirmed(self, segment: Segment, state: str | None) -> Status:
-        if state in (None, "Unspecified"):
-            return "untranslated" if segment.target in (None, segment.source) else "draft"
-        if state != "Draft":
-            self.unknown_states[state or ""] += 1
-        return "draft"
 
     def _reviewers(
         self, segment: Segment, editors: list[str | None], state: str | None, records: list[Record]

@@ -58,6 +58,9 @@ def describe(segment: Segment, records: list[Record], markup: TradosMarkup) -> N
     segment.by_hand = latest == TYPED or _is_confirmed_by_hand(segment, values)
     if latest == TYPED or ORIGINS.get(latest):
         segment.as_offered = latest != TYPED and not markup.revisions
+    if segment.origin is None and "ai_model" in values:
+        # An AI plug-in answered here, although Studio notes no origin for its text.
+        segment.origin = "unknown"
     if segment.origin == "mt":
         for record in records:
             if not _ENGINE_VALUES.isdisjoint(record.values):

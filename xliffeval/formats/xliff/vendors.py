@@ -28,6 +28,9 @@ class Xtm(Standard):
     def annotate(self, segment: Segment, unit: Element, target: Element | None) -> None:
         if target is not None and target.get("state-qualifier") == "x-manual-notrans":
             segment.locked = True
+        if segment.origin and segment.target:
+            # XTM gives a state to every row that was confirmed.
+            segment.status = segment.status or "draft"
 
     def offer(self, alternative: Element, target: Element) -> Offer:
         offer = super().offer(alternative, target)
@@ -60,6 +63,8 @@ class Wordfast(Standard):
         edited = {"modified": True, "leveraged": False}.get(unit.get(_WORDFAST + "editStatus", ""))
         if edited is not None:
             segment.by_hand, segment.as_offered = edited, not edited
+        if edited is False and segment.origin:
+            segment.status = segment.status or "draft"
 
 
 class WorldServerMarkup(PlainMarkup):
@@ -87,6 +92,10 @@ class WorldServer(Standard):
         segment.locked = segment.locked or status.get("lock_status") == "locked"
         if not segment.status and status.get("translation_status") == "finished":
             segment.status = "reviewed"
+        elif status.get("translation_type") == "manual_translation":
+            segment.by_hand, segment.as_offered = True, False
+        elif status.get("translation_status") == "pending" and segment.origin:
+            segment.status = segment.status or "draft"
 
 
 class Smartcat(Standard):

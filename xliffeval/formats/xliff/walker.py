@@ -47,10 +47,16 @@ class Dialect:
         """What the units being read inherit from their groups and file."""
         self.datatype: str | None = None
         """The same."""
-        self.unknown_states: Counter[str] = Counter()
+        self._unknown_states: Counter[str] = Counter()
 
     def warn(self, kind: str, template: str, **values: object) -> None:
         self.warnings.append(Notice(kind, template, **values))
+
+    def note_unknown_state(self, segment: Segment, state: str) -> None:
+        """Without a sign of an edit, the row is held as an untouched draft."""
+        self._unknown_states[state] += 1
+        if segment.target and not segment.suggestion and not segment.by_hand:
+            segment.suggestion, segment.origin = segment.target, segment.origin or "unknown"
 
     def define(self, element: Element) -> None:
         """Take note of one of the `definitions`."""
@@ -79,13 +85,13 @@ class Dialect:
         dialect = cls(reading.warnings)
         elements = xml.elements(stream, cls.tags(), reading.warnings)
         yield from dialect.finish(map(itemgetter(3), dialect.walk(elements)))
-        if dialect.unknown_states:
+        if dialect._unknown_states:
             dialect.warn(
                 "unknown state",
                 "Taken for unconfirmed, as xliffeval does not know the state ({states}): "
                 "{rows:#segment}. If they are finished, set their status with --labels.",
-                states=list(map(Label, dialect.unknown_states)),
-                rows=dialect.unknown_states.total(),
+                states=list(map(Label, dialect._unknown_states)),
+                rows=dialect._unknown_states.total(),
             )
 
     @classmethod

@@ -7,7 +7,7 @@ from functools import lru_cache
 from xliffeval.formats.xml import XML_SPACE, Element
 from xliffeval.text import Tag
 
-_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*+")
+_BREAK = re.compile(r"(?<![ \t\r])[ \t\r]*+\n[ \t\r\n]*+")
 _INDENTED = re.compile(r"\n[ \t]")
 _HTML = re.compile(
     r"<!--(?:(?!<!--).)*?-->|<(?P<code>script|style)\b(?:(?!<(?P=code)).)*?</(?P=code)>"
