@@ -1,9 +1,10 @@
-"""Reading XLIFF and TMX into the segment table, beside translate-toolkit reading their texts.
+"""`convert` from each XML format to TMX, beside translate-toolkit doing so with the texts alone.
 
     python -m benchmarks.reading [SEGMENTS]
+    python -m benchmarks.reading --sdltm [UNITS]
 
 The files are generated: made-up words, 17 to a segment on average, a third of the segments with
-tags. Each reader runs in a process of its own; the best of three runs counts, imports included.
+tags. Each run is a process of its own on one core; the best of three counts, imports included.
 """
 
 import os
@@ -14,23 +15,17 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-OURS = """
-import sys
-from itertools import islice
-import polars as pl
-from xliffeval.formats.interface import Reading
-from xliffeval.formats.registry import format_named
-from xliffeval.segment import to_table
-with open(sys.argv[2], "rb") as stream:
-    segments = iter(format_named(sys.argv[1]).read(stream, Reading()))
-    batches = iter(lambda: list(islice(segments, 5000)), [])
-    print(len(pl.concat(map(to_table, batches), how="diagonal")))
-"""
+from tests import sdltm_files
+
 TOOLKIT = """
 import sys
 from translate.storage import tmx, xliff
-store = (tmx.tmxfile if sys.argv[1] == "tmx" else xliff.xlifffile).parsefile(sys.argv[2])
-print(len([(unit.source, unit.target) for unit in store.units]))
+given, output = sys.argv[1:]
+store = (tmx.tmxfile if given.endswith("tmx") else xliff.xlifffile).parsefile(given)
+memory = tmx.tmxfile()
+for unit in store.units:
+    memory.addsourceunit(unit.source).target = unit.target
+memory.savefile(output)
 """
 
 HEAD = (
@@ -97,13 +92,19 @@ FILES = {
 }
 
 
-def generate(name: str, count: int) -> Iterator[str]:
-    head, unit, foot, pair = FILES[name]
+def sentences() -> Iterator[list[str]]:
     chance = random.Random(0)
     words = ["".join(chance.choices("aeinrstuüdhlg", k=chance.randint(2, 9))) for _ in range(9999)]
+    while True:
+        yield chance.choices(words, k=chance.randint(4, 30))
+
+
+def generate(name: str, count: int) -> Iterator[str]:
+    head, unit, foot, pair = FILES[name]
+    chance, made = random.Random(0), sentences()
 
     def sentence(tagged: bool) -> str:
-        picked = chance.choices(words, k=chance.randint(4, 30))
+        picked = next(made)
         if tagged:
             picked[2] = pair.format(picked[2])
         return " ".join(picked)
@@ -115,27 +116,51 @@ def generate(name: str, count: int) -> Iterator[str]:
     yield foot
 
 
-def run(program: str, name: str, path: Path, count: int) -> tuple[float, float]:
+def run(*arguments: object) -> tuple[float, float]:
     """CPU seconds and peak megabytes."""
-    command = [sys.executable, "-c", program, name, str(path)]
+    command = [sys.executable, *map(str, arguments)]
     environment = {**os.environ, "POLARS_MAX_THREADS": "1"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
-        assert process.stdout and int(process.stdout.read()) == count
-        usage = os.wait4(process.pid, 0)[2]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def main(count: int) -> None:
-    print("| Format | File | xliffeval | translate-toolkit |\n|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        for name in FILES:
-            path = Path(folder, "job")
-            with path.open("w", encoding="utf-8") as file:
-                file.writelines(generate(name, count))
-            results = [min(run(p, name, path, count) for _ in range(3)) for p in (OURS, TOOLKIT)]
-            cells = " | ".join(f"{seconds:.1f} s, {peak:.0f} MB" for seconds, peak in results)
-            print(f"| {name} | {path.stat().st_size / 1e6:.0f} MB | {cells} |", flush=True)
+def convert(path: Path) -> tuple[float, float]:
+    return run("-m", "xliffeval", "convert", path, "-o", path.with_name("ours.tmx"), "--jobs", 1)
+
+
+def formats(folder: Path, count: int = 100_000) -> None:
+    print(
+        "| Format | File | xliffeval | translate-toolkit | Times as fast |\n|---|---|---|---|---|"
+    )
+    for name in FILES:
+        path = folder / f"job.{name}"
+        with path.open("w", encoding="utf-8") as file:
+            file.writelines(generate(name, count))
+        runs = [(convert(path), run("-c", TOOLKIT, path, folder / "peer.tmx")) for _ in range(3)]
+        ours, peer = map(min, zip(*runs, strict=True))
+        cells = " | ".join(f"{seconds:.2f} s, {peak:.0f} MB" for seconds, peak in (ours, peer))
+        size = path.stat().st_size / 1e6
+        print(f"| {name} | {size:.0f} MB | {cells} | {peer[0] / ours[0]:.1f} |", flush=True)
+
+
+def trados_memory(folder: Path, count: int = 500_000) -> None:
+    made, bold = sentences(), [sdltm_files.tag(kind, 1, "1") for kind in ("Start", "End")]
+
+    def segment(tagged: bool) -> str:
+        first, *rest = next(made)
+        start = [bold[0], first, bold[1]] if tagged else []
+        return sdltm_files.segment(*start, " ".join(["", *rest]))
+
+    tagged = (number % 3 == 0 for number in range(count))
+    units = ((segment(has), segment(has), sdltm_files.TRANSLATED) for has in tagged)
+    path = sdltm_files.write(folder / "memory.sdltm", units)
+    seconds, peak = convert(path)
+    print(f"{count:,} units, {path.stat().st_size / 1e6:.0f} MB: {seconds:.0f} s, {peak:.0f} MB")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 100_000)
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmark = trados_memory if "--sdltm" in sys.argv else formats
+        benchmark(Path(scratch), *(int(word) for word in sys.argv[1:] if word.isdecimal()))
