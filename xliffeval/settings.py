@@ -194,6 +194,8 @@ class Settings(DeliveryOptions, JobOptions, TagOptions, BandOptions, SpeedOption
     """For a conversion, which loses nothing of a TM."""
     every_version: bool = False
     """For a command that writes a copy of each file: no version replaces another."""
+    skims_memories: bool = False
+    """A TM that was not named is left unread if it is large, or has a fault."""
     only_fms: bool = False
     """Scoring gives no other score."""
 

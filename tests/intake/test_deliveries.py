@@ -22,6 +22,11 @@ def job(translator="a", target="Los", name="manual.docx"):
     return document(units, name)
 
 
+def left_out(result):
+    (finding,) = (each for each in result.findings if each.kind == "left-out")
+    return finding
+
+
 def packed(members):
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -83,7 +88,7 @@ def test_a_copy_counts_once_and_each_translators_version_counts(tmp_path):
     (tmp_path / "again.mqxlz").write_bytes(packed({"document.mqxliff": job("t3")}))
     result = xliffeval.analyze([tmp_path, tmp_path / "*.mqxliff", tmp_path / "1.mqxliff"])
     assert [row["segments"] for row in result["bands"]] == [10, 10]
-    assert ["Counted once" in warning for warning in result.warnings] == [True]
+    assert "Counted once, in the other file" in left_out(result)
 
 
 def test_identical_files_count_twice_only_as_two_jobs(tmp_path):
@@ -107,7 +112,7 @@ def test_the_file_as_sent_out_beside_its_delivery_is_not_billed_again(tmp_path):
     write(tmp_path / "back.mqxliff", [exact, unit(2, "Stop", "Halt", 3, "a")])
     result = xliffeval.analyze(tmp_path, base=tmp_path)
     assert result.segments["file"].to_list() == ["back.mqxliff"] * 2
-    assert "sent out, and left out: out.mqxliff (2 words, see back.mqxliff)" in result.warnings[0]
+    assert "sent out, and left out: out.mqxliff (2 words, see back.mqxliff)" in left_out(result)
 
 
 def test_tms_glossaries_and_our_own_exports_beside_deliveries_do_not_count(tmp_path):
@@ -120,6 +125,20 @@ def test_tms_glossaries_and_our_own_exports_beside_deliveries_do_not_count(tmp_p
         assert result.segments.height == 3
         xliffeval.save(result, tmp_path / "rows.csv")
     assert xliffeval.analyze([tmp_path, tmp_path / "tm.tmx"]).segments.height == 4
+
+
+@pytest.mark.parametrize("memory", [TMX[:-20], TMX + " " * 2**22], ids=["damaged", "large"])
+def test_a_tm_is_left_unread_unless_it_is_all_there_is(tmp_path, memory):
+    (tmp_path / "job.mqxliff").write_text(job())
+    (tmp_path / "tm.tmx").write_text(memory)
+    result = xliffeval.analyze(tmp_path, base=tmp_path)
+    assert (result.failures, result["files"][1]["role"]) == ([], "TM")
+    (tmp_path / "job.mqxliff").unlink()
+    if memory.startswith(TMX):
+        assert xliffeval.read(tmp_path)["target"].to_list() == ["Alt"]
+    else:
+        with pytest.raises(InputError, match=r"tm\.tmx"):
+            xliffeval.read(tmp_path)
 
 
 def test_brackets_in_a_wildcard_are_part_of_the_name(tmp_path):
@@ -243,7 +262,7 @@ def test_wildcards_pass_over_what_folders_do_and_reference_files_are_named(tmp_p
         write(tmp_path / f"{name}.mqxliff", [unit(1, "Go", name)])
     result = xliffeval.analyze(tmp_path / typed)
     assert result.segments["target"].to_list() == ["document"]
-    assert ["References/old.mqxliff" in warning for warning in result.warnings] == [True]
+    assert "References/old.mqxliff (1 word)" in left_out(result)
     assert xliffeval.analyze([tmp_path / typed, tmp_path / "References"]).segments.height == 2
 
 

@@ -80,10 +80,13 @@ def collect(
     `aside` are the command's other inputs, which are passed over if a folder holds them.
     For `billing`, the locks and suggestions in `before` overrule the deliveries' own.
     """
-    intake = _Intake(path_list(inputs), settings, aside)
-    labels = Labels(settings.labels, intake.warnings)
-    keys = frozenset(map(header_key, keep))
-    intake.read(Preparation(schedule.portable(settings), labels, scored, text, keys, billing))
+    for skims in (True, False):
+        chosen = replace(settings, skims_memories=skims)
+        intake = _Intake(path_list(inputs), chosen, aside)
+        labels, keys = Labels(settings.labels, intake.warnings), frozenset(map(header_key, keep))
+        intake.read(Preparation(schedule.portable(chosen), labels, scored, text, keys, billing))
+        if not intake.needs_memories:
+            break
     return intake.settled()
 
 
@@ -122,6 +125,8 @@ class _Intake:
             bundles.append(self._take(steps.finish([Contents(lines.file, [lines])])))
         steps.sent_out = None
         self.failures += [failure for each in self.contents for failure in each.failures]
+        if self.needs_memories:
+            return
         if all(document.is_reference for document in self.documents):
             raise InputError(together(self.failures or self._nothing_read()))
         self.warnings += [warning for each in self.documents for warning in each.warnings]
@@ -136,6 +141,12 @@ class _Intake:
             said = "--mt-from matches no TM's name. The segments' `tm` column has them."
             self.warnings.append(Notice("unmatched pattern", said))
 
+    @property
+    def needs_memories(self) -> bool:
+        """Where nothing else is there, the TMs are the input."""
+        is_work = (d.role != "memory" and not d.is_reference for d in self.documents)
+        return any(contents.memories for contents in self.contents) and not any(is_work)
+
     def _take(self, bundle: Bundle) -> Bundle:
         while bundle.tables:
             table = bundle.tables.pop(0)
@@ -145,7 +156,8 @@ class _Intake:
         return bundle
 
     def _sent_documents(self, pool: Workers) -> list[Document]:
-        found = [each for part in schedule.read(self.sent, self.settings, pool) for each in part]
+        whole = replace(self.settings, skims_memories=False)
+        found = [each for part in schedule.read(self.sent, whole, pool) for each in part]
         documents = [document for contents in found for document in contents.documents]
         if any(document.role == "delivery" for document in documents):
             documents = [
@@ -177,8 +189,16 @@ class _Intake:
             table = _without_empty_extras(blocks.kept(blocks.aligned(table), outcome.kept))
         if settings.aliases is not None and not steps.billing:
             table = with_people(table, aliases)
-        rows = [account.row for account in outcome.accounts]
-        unused = {row["file"] for row in rows if row["reason"]}
+        memories = [
+            roles.Account(
+                Document(c.file, name, "", "memory", pl.DataFrame()), roles.MEMORY, "not read"
+            )
+            for c in self.contents
+            for name in c.memories
+        ]
+        accounts = [*outcome.accounts, *memories]
+        rows = [account.row for account in accounts]
+        unused = {row["file"] for row in rows if row["reason"] and row["role"] != roles.MEMORY}
         # Only what was passed over, such as an earlier report, may be written over.
         read = {c.file.path for c in self.contents if not (c.passed_over or c.file.name in unused)}
         formats = (a.document.format for a in outcome.accounts if not a.reason)
@@ -190,7 +210,7 @@ class _Intake:
             frozenset(read | self.aside),
             tuple(dict.fromkeys(formats)),
             [*rows, *self.sent_rows, *self._unread_rows()],
-            [*self._idle_folders(), *roles.findings(outcome.accounts)],
+            [*self._idle_folders(), *roles.findings(accounts)],
         )
 
     def _unread_rows(self) -> Iterator[Row]:
@@ -198,7 +218,7 @@ class _Intake:
             if contents.passed_over or contents.failures:
                 document = Document(contents.file, contents.file.name, "", "", pl.DataFrame())
                 reason = "could not be read" if contents.failures else "holds no segments"
-                yield roles.Account(document, roles.PASSED_OVER, reason).row | {"segments": None}
+                yield roles.Account(document, roles.PASSED_OVER, reason).row
 
     def _idle_folders(self) -> Iterator[Notice]:
         """A vendor who sent only the Word file would otherwise be missing in silence."""

@@ -14,6 +14,7 @@ from xliffeval.errors import InputError, UsageError, WrongKindError, errors_abou
 from xliffeval.files import PathLike
 from xliffeval.formats.interface import Format, Reading
 from xliffeval.formats.lines import read_lines, to_text
+from xliffeval.formats.registry import registry
 from xliffeval.intake.normalize import normalize
 from xliffeval.intake.packages import Member, Unpacking, reading
 from xliffeval.intake.paths import Found
@@ -22,6 +23,7 @@ from xliffeval.segment import TEXTS, Schema, Segment, to_table
 from xliffeval.settings import Settings
 
 _BATCH = 2000
+_SMALL_MEMORY = 4 * 2**20
 _NO_ROWS = pl.DataFrame()
 _NO_SEGMENTS = "it holds no segments."
 _EMPTY_PACKAGE = Notice("no segments", "the package holds no bilingual file.")
@@ -63,6 +65,8 @@ class Contents:
     failures: list[Notice] = field(default_factory=list)
     passed_over: list[Notice] = field(default_factory=list)
     """Why each file that is not ours to read was left alone."""
+    memories: list[str] = field(default_factory=list)
+    """The TMs that were left unread."""
 
     @contextmanager
     def noting_faults(self) -> Iterator[None]:
@@ -101,7 +105,7 @@ def read_files(files: Sequence[Found], settings: Settings) -> list[Contents]:
     _tabulate_together(waiting, settings)
     for contents in found:
         contents.documents = [each for each in contents.documents if not each.table.is_empty()]
-        if contents.documents or contents.failures:
+        if contents.documents or contents.failures or contents.memories:
             contents.passed_over.clear()
         else:
             reasons = contents.passed_over[:1] or [about(contents.file.name, _EMPTY_PACKAGE)]
@@ -117,8 +121,29 @@ def _read_members(contents: Contents, settings: Settings, waiting: list[_Waiting
         stream = file.path.open("rb")
     with stream:
         for member in unpacking.members(file.name, stream):
-            with contents.noting_faults(), reading(member.name):
-                _read_member(member, contents, settings, waiting)
+            if not (settings.skims_memories and _is_side_memory(member, file)):
+                with contents.noting_faults(), reading(member.name):
+                    _read_member(member, contents, settings, waiting)
+            elif file.size > _SMALL_MEMORY or not _is_read(member, contents, settings):
+                contents.memories.append(member.name)
+
+
+def _is_side_memory(member: Member, file: Found) -> bool:
+    """Some tools save their work in a memory."""
+    is_named = file.explicit and member.name == file.name
+    saved = (entry.memory for entry in registry().formats if entry.memory)
+    return (
+        member.format.role == "memory" and not is_named and not member.name.endswith(tuple(saved))
+    )
+
+
+def _is_read(member: Member, contents: Contents, settings: Settings) -> bool:
+    try:
+        with reading(member.name):
+            _read_member(member, contents, settings, [])
+    except InputError:
+        return False
+    return True
 
 
 def _read_member(

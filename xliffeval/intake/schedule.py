@@ -84,12 +84,17 @@ def portable(settings: Settings) -> Settings:
 
 def _key(file: Found, settings: Settings) -> Hashable:
     choices = settings.source_lang, settings.target_lang, settings.columns, settings.origin_codes
-    return file, file.path.stat().st_mtime_ns, repr(choices), settings.whole
+    return (
+        file,
+        file.path.stat().st_mtime_ns,
+        repr(choices),
+        settings.whole,
+        settings.skims_memories,
+    )
 
 
 def _copied(contents: Contents) -> Contents:
-    lists = contents.documents, contents.warnings, contents.failures, contents.passed_over
-    return Contents(contents.file, *map(list, lists))  # type: ignore[arg-type]
+    return replace(contents, failures=[*contents.failures], passed_over=[*contents.passed_over])
 
 
 def _bundles(files: Sequence[Found], pool: Workers) -> Iterator[list[Found]]:

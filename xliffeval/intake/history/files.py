@@ -82,7 +82,7 @@ class Account:
             ),
             "reason": self.reason,
             "language_pair": document.languages,
-            "segments": document.segments,
+            "segments": document.segments or None,
             "words": document.words and round(document.words, 2),
             "left_out": round(self.left_out, 2) or None,
             "held": round(held, 2) or None,
@@ -148,6 +148,7 @@ def findings(accounts: Sequence[Account]) -> list[Notice]:
 def _listed(account: Account) -> Notice:
     other = account.row["replaced_by"]
     said = "{file} ({words:#word}, see {other})" if other else "{file} ({words:#word})"
+    said = said if account.document.segments else "{file} (not read)"
     others = {"other": File(other)} if other else {}
     return Notice("file", said, file=File(account.document.name), words=account.left_out, **others)
 
