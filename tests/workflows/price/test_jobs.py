@@ -52,6 +52,15 @@ def test_revision_is_paid_only_at_a_rate_that_names_it(samples, write):
     assert amounts(price("per_word = 1\nbands.revision = 25")) == [120, 50, 20]
 
 
+def test_a_rejected_translation_is_held(write):
+    text = trados("a", [Row(f"p{n}", f"one two {n}", "raw", target="done") for n in range(3)])
+    path = write("a.sdlxliff", text.replace("Translated", "RejectedTranslation", 1))
+    result = xliffeval.price(path, per_word=1)
+    assert (amounts(result), result["totals"][0]["held"]) == ([6], 3)
+    assert "3 words in 1 segment that a reviewer rejected" in result.findings[1]
+    assert amounts(xliffeval.price(path, per_word=1, pay_held=True)) == [9]
+
+
 def test_a_probable_second_version_is_held_with_its_amount_and_label(write, tmp_path):
     rows = [{"id": str(n), "source": f"one two {n}", "target": f"eins {n}"} for n in range(10)]
     write("in/a.jsonl", rows)

@@ -56,6 +56,7 @@ def test_a_sheet_as_an_agency_keeps_it(workbook, write):
         [None, None, "en", "fr", 1.125, None, "EUR", "30,00", 30, "40 %", "72.5%"],
         [],
         [None, " South ", "any", None, 40, "per hour", "USD", "-"],
+        [None, "Total", None, None, 41.245],
         [None, "Reviewed in May"],
         merged=["B4:B5"],
     )
@@ -103,7 +104,11 @@ def test_another_kind_of_sheet_is_told_apart(workbook):
 
 
 def test_rates_survive_a_sheet_and_a_form(write, samples, tmp_path):
-    texts = [LAYERS, CLEAN, 'asian_words = "gmx"\nvendors."=a".bands.non-translatable = 0']
+    texts = [
+        LAYERS,
+        CLEAN + '[vendors."No Terms Ltd"]',
+        'asian_words = "gmx"\nvendors."=a".bands.non-translatable = 0',
+    ]
     files = [*(write(f"{n}.toml", t) for n, t in enumerate(texts)), samples / "month/rates.csv"]
     for number, rates in enumerate((*map(read_rates, files), *map(preset_rates, PRESETS))):
         assert parse_rates(rates_mapping(rates)) == rates

@@ -16,6 +16,7 @@ from xliffeval.stats.figures import known_sum, natural
 from xliffeval.workflows.price import columns
 from xliffeval.workflows.price.money import ZERO, charge, decimals_of, rounded
 from xliffeval.workflows.price.payable import IS_HELD, PAID_BEFORE
+from xliffeval.workflows.price.rates import REVISION
 from xliffeval.workflows.price.tariffs import Agreement, Work
 
 LINE = ["_agreement", "_rank", "band", "step", "_percent", "job", "file"]
@@ -224,18 +225,20 @@ def _groups(rows: pl.DataFrame) -> list[Row]:
 def _jobs(rows: pl.DataFrame) -> list[Row]:
     """Each vendor's jobs that have work to pay, work that is held or work that was paid before."""
     before = pl.col("excluded").eq_missing(PAID_BEFORE)
-    # A row that was only approved may bear the date of its TM entry, or of its translation.
+    # A match that was only confirmed may bear the date of its TM entry.
     edited = (pl.col("fms") < 100).fill_null(False) if "fms" in rows else pl.lit(False)
-    worked = pl.col("_paid") & (pl.col("band").is_in(["mt", "scratch"]) | edited)
+    worked = pl.col("_paid") & (pl.col("band").is_in(["mt", "scratch", REVISION]) | edited)
     dated = worked | (~worked.any() & (pl.col("_paid") | before))
-    days = pl.col("modified").filter(dated)
+    last = pl.col("modified").filter(dated).max()
+    # So may a row that a reviser only approved bear that of its translation.
+    first = pl.col("modified").filter(dated & (pl.col("band") != REVISION)).min().fill_null(last)
     return (
         rows.lazy()
         .filter(pl.col("_agreement").is_not_null() | before)
         .group_by("vendor", "job")
         .agg(
-            first=days.min().dt.date().cast(pl.String),
-            last=days.max().dt.date().cast(pl.String),
+            first=first.dt.date().cast(pl.String),
+            last=last.dt.date().cast(pl.String),
             paid_before=pl.col("words").filter(before).sum().round(2),
             _begun=before.any() & pl.col("job").first().is_not_null(),
         )

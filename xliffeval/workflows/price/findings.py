@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from xliffeval.bands import DONE_BEFORE, LABELLED, OTHER_BANDS, UNTOUCHED
+from xliffeval.bands import DONE_BEFORE, DOUBTS, LABELLED, OTHER_BANDS, UNTOUCHED
 from xliffeval.notices import File, Label, Notice, Person, counted
 from xliffeval.result import Row
 from xliffeval.settings import Settings
@@ -17,7 +17,13 @@ from xliffeval.workflows.price.bill import Bill, grouped
 from xliffeval.workflows.price.earlier_bills import PAY_AGAIN
 from xliffeval.workflows.price.hours import ALWAYS_PAID_SECONDS, CAPPED, ESTIMATED, longest_pace
 from xliffeval.workflows.price.money import ZERO, plain, spelled
-from xliffeval.workflows.price.payable import HELD, NO_REVISER, NO_REVISION_RATE, PAID_BEFORE
+from xliffeval.workflows.price.payable import (
+    HELD,
+    NO_REVISER,
+    NO_REVISION_RATE,
+    PAID_BEFORE,
+    REJECTED,
+)
 from xliffeval.workflows.price.tariffs import EDITS_UNKNOWN, Work
 
 _OLD_AFTER_DAYS = 31
@@ -81,7 +87,7 @@ def minimums(bill: Bill) -> Iterator[Notice]:
 
 def held_in_doubt(history: Sequence[Notice], bill: Bill) -> Iterator[Notice]:
     """History knows why it holds some words, and the bill what they would pay."""
-    doubted = (line for line in bill.held if line["excluded"] != UNTOUCHED)
+    doubted = (line for line in bill.held if line["excluded"] in DOUBTS)
     held, told = grouped(doubted, "file", "excluded"), set()
     for said in (said for said in history if said.kind == "held"):
         told.add(key := (said.values["file"], said.values["reason"]))
@@ -96,17 +102,22 @@ def held_in_doubt(history: Sequence[Notice], bill: Bill) -> Iterator[Notice]:
             yield from _about("held", template, lines, file=File(file))
 
 
-def held_drafts(bill: Bill, unpaid: Sequence[Row]) -> Iterator[Notice]:
-    if held := grouped(unpaid, "reason")[UNTOUCHED]:
-        worth = amounts(grouped(bill.held, "excluded")[UNTOUCHED])
-        value = " Confirmed as they are, they would pay {amount}." if worth else ""
-        said = (
-            f"Held: {{volume}} of pre-translation that nobody edited or confirmed, in {{files}}."
-            f"{value} If they were checked, confirm them in the CAT tool, or agree on --pay-held."
-        )
-        yield Notice(
-            "held drafts", said, volume=volume(held), amount=worth, files=_named(held, "file")
-        )
+def held_unfinished(bill: Bill) -> Iterator[Notice]:
+    rows, lines = grouped(bill.unpaid, "reason"), grouped(bill.held, "excluded")
+    for reason, what, step in (
+        (REJECTED, "that a reviewer rejected", "Have them corrected and confirmed"),
+        (
+            UNTOUCHED,
+            "of pre-translation that nobody edited or confirmed",
+            "If they were checked, confirm them in the CAT tool",
+        ),
+    ):
+        if held := rows[reason]:
+            worth = amounts(lines[reason])
+            value = " Confirmed as they are, they would pay {amount}." if worth else ""
+            said = f"Held: {{volume}} {what}, in {{files}}.{value} {step}, or agree on --pay-held."
+            files = _named(held, "file")
+            yield Notice("held drafts", said, volume=volume(held), amount=worth, files=files)
 
 
 def unpaid_revision(unpaid: Sequence[Row]) -> Iterator[Notice]:

@@ -82,7 +82,9 @@ class PriceOptions(
     ] = False
     glossary: GlossaryFiles = ()
     quote: Annotated[bool, Option("Price work not yet done: all that is not locked.")] = False
-    pay_held: Annotated[bool, Option("Pay untouched drafts as if they were confirmed.")] = False
+    pay_held: Annotated[bool, Option("Pay untouched drafts and rejected rows as if confirmed.")] = (
+        False
+    )
     offer: Annotated[
         Amount | None, Option("Weigh an offer of this much off for MT.", "PERCENT")
     ] = None

@@ -5,7 +5,8 @@ import polars as pl
 from xliffeval.bands import DOUBTS, UNTOUCHED, UNTRANSLATED, is_exact_match
 from xliffeval.workflows.price.rates import REVISION, Rates
 
-HELD = (UNTOUCHED, *DOUBTS)
+REJECTED = "rejected in review"
+HELD = (UNTOUCHED, REJECTED, *DOUBTS)
 PAID_BEFORE = "already paid"
 NO_REVISION_RATE, NO_REVISER = "revision without a rate", "revision by nobody named"
 IS_HELD = pl.col("excluded").is_in(HELD).fill_null(False)
@@ -15,9 +16,13 @@ AGREEMENT = ["vendor", "source_lang", "target_lang"]
 
 def with_payable(table: pl.DataFrame, quote: bool, pay_held: bool) -> pl.DataFrame:
     """Adds `_paid`, and the `_origin` and `_match` to bill by. `excluded` says why not paid."""
-    released = [UNTOUCHED, UNTRANSLATED] if quote else [UNTOUCHED] if pay_held else []
-    # Revision is neither delivered nor excluded.
-    paid = pl.col("_delivered") | pl.col("excluded").is_in(released).fill_null(True)
+    is_revision = pl.col("band").eq_missing(REVISION)
+    # Revision is not among what was delivered, and is paid whatever the reviser decided.
+    is_done = pl.col("_delivered") | (is_revision & pl.col("excluded").is_null())
+    rejected = pl.col("_rejected") & pl.col("_delivered") if "_rejected" in table else False
+    reason = pl.when(rejected).then(pl.lit(REJECTED)).when(~is_done).then("excluded")
+    released = [UNTOUCHED, REJECTED] if quote or pay_held else []
+    paid = reason.is_in([*released, *([UNTRANSLATED] if quote else [])]).fill_null(True)
     origin, match = pl.col("origin"), pl.col("match")
     if "_sent_origin" in table:
         as_sent = (pl.col("_sent_origin") != "unknown") & ~pl.col("_given")
@@ -26,9 +31,8 @@ def with_payable(table: pl.DataFrame, quote: bool, pay_held: bool) -> pl.DataFra
     if quote:
         empty = (origin == "unknown") & (pl.col("status") == "untranslated")
         origin = pl.when(empty).then(pl.lit("scratch")).otherwise(origin)
-    is_revision = pl.col("band").eq_missing(REVISION)
     return table.with_columns(
-        excluded=pl.when(~paid).then("excluded"),
+        excluded=pl.when(~paid).then(reason),
         _paid=paid,
         _origin=pl.when(is_revision).then(pl.lit(REVISION)).otherwise(origin),
         _match=match,

@@ -12,6 +12,7 @@ from decimal import Decimal
 from difflib import get_close_matches
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
+from unicodedata import normalize
 
 from xliffeval.bands import OTHER_BANDS
 from xliffeval.errors import InputError, WrongKindError
@@ -46,8 +47,11 @@ _HEADERS = {
     "bands.revision": "revision",
     "bands.unknown": "unknown",
 }
-_REMARKS = re.compile(r"^#|\b(notes?|comments?|remarks?|e ?mail|phone|id|no|number|date|since)\b")
+_REMARKS = re.compile(
+    r"^#(?!n/a|\w+[!?/])|\b(notes?|comments?|remarks?|e ?mail|phone|id|no|number|date|since)\b"
+)
 _EVERY = re.compile(r"\*|\(?(all|any|default|general)( \w+)?\)?", re.IGNORECASE)
+_SUM = re.compile(r"(grand )?(total|sum|average):?", re.IGNORECASE)
 _OF_VENDOR = ("currency", "aliases")
 
 
@@ -182,6 +186,7 @@ def _plain(header: str) -> str:
 
 
 def _key(header: str) -> str | None:
+    header = re.sub(r"(?<=\d)[.,]0+\b", "", normalize("NFKC", header))
     plain = _plain(header)
     if key := next((key for key, names in _HEADERS.items() if re.fullmatch(names, plain)), None):
         return key
@@ -216,10 +221,12 @@ def _rows(grid: Grid, at: int, sheet: str) -> Iterator[dict[str, Cell]]:
 
     header = cells(at)
     keys = _keys(header)
-    for filled in map(cells, range(at + 1, len(grid))):
+    widths = {row: sum(map(bool, map(str.strip, grid[row]))) for row in range(at, len(grid))}
+    # What stands alone under the table is a note.
+    end = max(row for row, width in widths.items() if width > 1)
+    for filled in map(cells, range(at + 1, end + 1)):
         texts = [cell.text for cell in filled.values()]
-        is_note = len(texts) == 1 and " " in texts[0] and min(filled) <= min(header)
-        if is_note or texts == [cell.text for cell in header.values()]:
+        if texts == [cell.text for cell in header.values()] or _SUM.fullmatch("".join(texts[:1])):
             continue
         for column in filled.keys() - keys.keys():
             _check_remark(filled[column], header.get(column))
@@ -240,7 +247,7 @@ def _check_remark(cell: Cell, header: Cell | None) -> None:
     """A column that we do not know may hold remarks. Figures were meant to count."""
     title = _plain(header.text) if header else ""
     meant = get_close_matches(title, [key.removeprefix("bands.") for key in _HEADERS], 1, 0.8)
-    is_figure = re.fullmatch(r"\W*\d[\d.,\s]*\W*", cell.text)
+    is_figure = re.fullmatch(r"\W*\d[\d.,\s]*([eE][+-]?\d+|[a-zA-Z]{3})?\W*", cell.text)
     if _REMARKS.search(title) or not (meant or is_figure):
         return
     if header is None:

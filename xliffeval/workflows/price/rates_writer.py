@@ -111,7 +111,8 @@ def rates_workbook(rates: Rates) -> bytes:
 
 
 def _rows(table: Mapping[str, Any], names: Mapping[str, str]) -> Iterator[dict[str, Any]]:
-    row: dict[str, Any] = dict(names)
+    # A name that stood alone in its row would look like a note.
+    row: dict[str, Any] = dict(names) if table else {**names, "Rate": "-"}
     for key, value in table.items():
         if key.startswith("per_"):
             row |= {"Rate": value, "Unit": key.removeprefix("per_")}

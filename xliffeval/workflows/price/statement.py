@@ -25,8 +25,8 @@ _METHOD = [
     "its jobs.",
     "A line's cents are shared among its segments by quantity, so a segment can get a cent more or "
     "less than its own price: its rounding. A minimum belongs to no segment.",
-    "Locked, unfinished and rejected segments pay nothing. Untouched drafts, which are "
-    "pre-translations that nobody edited or confirmed, are held.",
+    "Locked and untranslated segments pay nothing. Rejected ones are held, and so are untouched "
+    "drafts: pre-translations that nobody edited or confirmed.",
     "The signature's two hashes cover the segments (inputs) and the terms that each was paid "
     "under (rates). Two people who get the same signature get the same amounts.",
 ]
@@ -84,7 +84,7 @@ def _findings(
     yield from paid_before
     if not (options.paid or options.quote or options.by):
         yield from findings.old_jobs(bill)
-    yield from findings.held_drafts(bill, unpaid)
+    yield from findings.held_unfinished(bill)
     yield from findings.minimums(bill)
     yield from findings.not_paid(unpaid)
     yield from findings.how_priced(bill, pricing.settings, options.quote)

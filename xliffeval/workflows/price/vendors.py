@@ -10,7 +10,7 @@ from xliffeval.errors import InputError
 from xliffeval.intake.vendors import Aliases, on_disk
 from xliffeval.notices import File, Notice, Person
 from xliffeval.settings import Settings
-from xliffeval.workflows.price.payable import NO_REVISER
+from xliffeval.workflows.price.payable import NO_REVISER, REJECTED
 from xliffeval.workflows.price.rates import REVISION
 
 _IS_REVISION = pl.col("stage").eq_missing(REVISION)
@@ -23,7 +23,7 @@ def with_translators_as_vendors(
     by_name = pl.col("vendor").is_null() & pl.col("translator").is_not_null()
     # In work not yet done the name is the pre-translator's, as it is in unpaid rows.
     by_name &= settings.vendor_from == "translator" or not (settings.vendor_from or quote)
-    is_done = pl.col("_paid") | pl.col("excluded").is_in(DOUBTS)
+    is_done = pl.col("_paid") | pl.col("excluded").is_in([*DOUBTS, REJECTED])
     table = table.with_columns(_by_name=by_name).with_columns(
         vendor=pl.when("_by_name", is_done).then("translator").otherwise("vendor")
     )
