@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from xliffeval.text import (
     Tag,
-    count_characters,
     count_words,
     counts,
     decode,
@@ -68,4 +67,6 @@ def test_trados_takes_each_asian_character_for_a_word():
 def test_counts_go_by_any_whitespace(texts):
     column, no_language = pl.Series(texts), pl.Series([None] * len(texts), dtype=str)
     assert count_words(column, no_language).to_list() == [len(text.split()) for text in texts]
-    assert count_characters(column).to_list() == [len("".join(text.split())) for text in texts]
+    assert counts(column, no_language)["characters"].to_list() == [
+        len("".join(text.split())) for text in texts
+    ]

@@ -8,7 +8,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import polars as pl
@@ -173,11 +173,6 @@ def composed(texts: pl.Series) -> list[str]:
     return [unicodedata.normalize("NFC", text) for text in texts.fill_null("").to_list()]
 
 
-def count_characters(texts: pl.Series) -> pl.Series:
-    """Without whitespace, in tag-free texts."""
-    return counts(texts, pl.Series([None] * len(texts), dtype=pl.String))["characters"]
-
-
 def count_words(texts: pl.Series, languages: pl.Series) -> pl.Series:
     return counts(texts, languages)["words"]
 
@@ -188,35 +183,34 @@ def counts(texts: pl.Series, languages: pl.Series) -> pl.DataFrame:
     Scripts without spaces go by characters. Only for texts that have some, `character_words`
     takes each such character for a word, as Trados does.
     """
-    unspaced = texts.str.contains(f"[{UNSPACED}]").any()
     # Counting plain spaces is several times faster than counting matches of a pattern.
     spaced = _without_icu(texts).str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
-    return pl.DataFrame({"text": spaced, "language": languages}).select(**_counting(unspaced))
+    spaces = spaced.str.count_matches(" ", literal=True)
+    words = (spaces + (spaced != "")).cast(pl.Float64)
+    character_words = words.clear(len(words))
+    if len(rows := spaced.str.contains(f"[{UNSPACED}]").arg_true()):
+        by_factor, each = _count_unspaced(spaced.gather(rows), languages.gather(rows))
+        words.scatter(rows, by_factor)
+        character_words.scatter(rows, each)
+    characters = spaced.str.len_chars() - spaces
+    return pl.DataFrame(
+        {"characters": characters, "words": words, "character_words": character_words}
+    )
 
 
-@cache
-def _counting(unspaced: bool) -> dict[str, pl.Expr]:
-    text, language = pl.col("text"), pl.col("language").str.to_lowercase().fill_null("")
-    spaces = text.str.count_matches(" ", literal=True)
-    words = (spaces + (text != "")).cast(pl.Float64)
-    usual = {"characters": text.str.len_chars() - spaces, "words": words}
-    if not unspaced:
-        return {**usual, "character_words": pl.lit(None, pl.Float64)}
+def _count_unspaced(texts: pl.Series, languages: pl.Series) -> list[pl.Series]:
+    """Words by GMX-V's factors, and with each character as one."""
+    text, language = pl.lit(texts), pl.lit(languages).str.to_lowercase().fill_null("")
     japanese = language.str.starts_with("ja") | (
         text.str.contains(f"[{KANA}]") & ~language.str.starts_with("zh")
     )
     factor = pl.when(japanese).then(CHARACTERS_PER_WORD["ja"]).otherwise(CHARACTERS_PER_WORD["zh"])
-    eastern = text.str.count_matches(f"[{HAN}{KANA}]")
-    southern = text.str.count_matches(f"[{SOUTHEAST_ASIAN}]")
+    eastern = texts.str.count_matches(f"[{HAN}{KANA}]")
+    southern = texts.str.count_matches(f"[{SOUTHEAST_ASIAN}]")
     # Names and numbers inside such text are words; its punctuation is not.
-    others = text.str.replace_all(f"[{UNSPACED}]", " ").str.count_matches(r"\S*[\p{L}\p{N}]\S*")
-    where = pl.when(eastern + southern > 0)
-    by_factor = eastern / factor + southern / CHARACTERS_PER_WORD["th"] + others
-    return {
-        **usual,
-        "words": where.then(by_factor).otherwise(words),
-        "character_words": where.then(eastern + southern + others).cast(pl.Float64),
-    }
+    others = texts.str.replace_all(f"[{UNSPACED}]", " ").str.count_matches(r"\S*[\p{L}\p{N}]\S*")
+    by_factor = eastern / pl.select(factor).to_series() + southern / CHARACTERS_PER_WORD["th"]
+    return [by_factor + others, (eastern + southern + others).cast(pl.Float64)]
 
 
 def _without_icu(texts: pl.Series) -> pl.Series:

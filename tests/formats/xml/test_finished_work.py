@@ -1,9 +1,12 @@
 """Only what somebody did counts as done, and words are counted as the trade counts them."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import xliffeval
 from xliffeval.formats.interface import Change
+from xliffeval.formats.xml.loose_text import with_html_tags, without_indentation
 from xliffeval.intake.batch import collect
 from xliffeval.settings import Settings
 from xliffeval.text import Tag
@@ -184,6 +187,15 @@ def test_html_is_tags_only_where_the_file_says_so(rows, read, patch, xliff):
         Tag("close", "</p>"),
     ]
     assert read(patch(content, {("a", "1"): Change(row.source, "mt")}))[0].target == row.source
+
+
+@given(
+    st.lists(st.sampled_from([*'a <>\n\t"', "<b>", "</p>", "<!--", "-->", "&nbsp;"])).map("".join)
+)
+def test_tidying_loses_no_text(text):
+    runs = with_html_tags([text])
+    assert "".join(run.code if isinstance(run, Tag) else run for run in runs) == text
+    assert "".join(without_indentation([text])).split() == text.split()
 
 
 def test_words_hyphens_are_kept(read, xliff):
