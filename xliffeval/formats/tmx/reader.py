@@ -12,6 +12,7 @@ from xliffeval.formats import xml
 from xliffeval.formats.interface import Reading
 from xliffeval.formats.pairs import UNKNOWN, choose_sides, no_pair
 from xliffeval.formats.tables.headers import spare_name
+from xliffeval.formats.tables.numbers import UNITS
 from xliffeval.formats.tmx import native
 from xliffeval.formats.tmx.props import OURS, read_suggestion
 from xliffeval.formats.xliff.memoq import MemoqMarkup
@@ -242,5 +243,5 @@ def _field_name(prop: str) -> str | None:
     if not (field := _FIELD.fullmatch(prop)):
         return None
     name = spare_name(field[1] or field[2], ())
-    taken = {*map(header_key, COLUMNS), "exclude", "rejected"}
+    taken = {*map(header_key, COLUMNS), *UNITS, "exclude", "rejected"}
     return f"other_{name}" if header_key(name) in taken else name
