@@ -231,6 +231,9 @@ def test_no_marker_is_in_any_output(planting, result_of, outputs, command, argum
         result_of("qe_train", RUNS["qe_train"][0])
     result = result_of(command, arguments)
     assert MARKER.search(repr(result) + repr(result.inputs))
+    # Our own words, left undeclared, would be numbered too.
+    undeclared = {c.key for table in result.tables for c in table.columns if c.kind == "own"}
+    assert [key for key in undeclared if key not in arguments] == []
     everything = outputs(result, no_text=True, anonymize=True)
     assert leaks(planting, everything) == []
 

@@ -86,7 +86,7 @@ def test_people_with_numbers_for_names_leave_the_figures_alone(cli):
         "101,101,tm,101,100,100\n100,101,scratch,,100,200\n102,100,mt,,100,100\n"
     )
     printed = json.loads(cli("analyze", "a.csv", "--json", "--anonymize", "-o", "b.csv").stdout)
-    assert "band 101 (+100%)" in " ".join(printed["findings"])
+    assert "101% matches (+100%)" in " ".join(printed["findings"])
     assert pl.read_csv("b.csv")["id"].to_list() == [101, 100, 102]
     assert [row["translator"][-1] for row in printed["translators"]] == ["1", "1", "2"]
 
@@ -128,3 +128,12 @@ def test_a_name_has_one_number_in_rows_tables_and_sentences():
         ["file-2, engine-2, name-1", "…"],
         [{"engine": "engine-2"}],
     )
+
+
+def test_the_alphabet_gives_nobody_away_and_a_ranking_stays():
+    def shown(*names):
+        table = tabulate("t", "T", columns_for("translator"), [{"translator": n} for n in names])
+        result = Result("", tables=[table], working=pl.DataFrame({"translator": ["b", "c", "a"]}))
+        return [row["translator"][-1] for row in redact(result, anonymize=True)["t"]]
+
+    assert (shown("a", "b", "c"), shown("c", "a", "b")) == (["1", "2", "3"], ["2", "3", "1"])

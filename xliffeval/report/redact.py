@@ -98,7 +98,7 @@ class _Redaction:
     def _table(self, table: Table) -> Table:
         columns = [column for column in map(_as_shared, table.columns) if not self._drops(column)]
         rows = [{c.key: self._cell(c, row[c.key]) for c in columns} for row in table.rows]
-        if self.anonymize and columns and columns[0].kind in ("person", "file"):
+        if self.anonymize and columns and _is_alphabetical(table, columns[0]):
             # Left in the order of their names, people could be told by their places.
             first = columns[0].key
             rows.sort(key=lambda row: (row[first] is None, len(row[first] or ""), row[first] or ""))
@@ -162,6 +162,13 @@ class _Redaction:
             return name
         paths = [path for path in self.aliases["file"] if path.endswith(f"/{name}")]
         return paths[0] if len(paths) == 1 else name
+
+
+def _is_alphabetical(table: Table, column: Column) -> bool:
+    if column.kind not in ("person", "file"):
+        return False
+    names = [row[column.key] for row in table.rows if row[column.key] is not None]
+    return all(isinstance(name, str) for name in names) and names == sorted(names)
 
 
 def _as_shared(column: Column) -> Column:
