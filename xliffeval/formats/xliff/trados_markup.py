@@ -9,7 +9,7 @@ from xliffeval.text import Tag, Text
 SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 
 _SPELLED_TAG = re.compile(
-    r"<(?P<anchor>[0-9]+)(?: x=[0-9]+)? id=(?P<id>[\w-]+)[^<>]*?(?P<alone>/)?>"
+    r"<(?P<anchor>[0-9]+)(?: x=[0-9]+)? id=(?P<id>[\w-]++)[^<>]*?(?P<alone>/)?>"
     r"|</(?P<closed>[0-9]+)>"
 )
 _CODES: dict[Kind, tuple[str, ...]] = {"open": ("bpt",), "close": ("ept",), "empty": ("ph", "st")}

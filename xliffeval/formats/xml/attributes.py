@@ -19,6 +19,8 @@ def number(value: str | None) -> float | None:
 
 def duration(value: str | None) -> float:
     """A length of time in the file's own unit; 0 where it was not measured."""
+    if value and len(value) < 20 and value.isdecimal():
+        return float(value)
     result = number(value)
     return result if result and result > 0 else 0.0
 
