@@ -1,4 +1,7 @@
-"""Writes samples/study: an invented productivity test whose times come from a seeded model."""
+"""Writes samples/study: an invented productivity test whose times come from a seeded model.
+
+python -m samples.study_maker.make
+"""
 
 import random
 from datetime import datetime, timedelta
@@ -12,12 +15,14 @@ SECONDS_PER_WORD = {"a": 3.6, "b": 4.4, "c": 5.1, "d": 6.0}
 
 
 def main() -> None:
-    chance = random.Random(7)
-    lines = (HERE / "sentences.txt").read_text(encoding="utf-8").splitlines()[1:]
+    lines = []
+    for name, seed in (("sentences.txt", 7), ("matches.txt", 8)):
+        chance = random.Random(seed)
+        lines += [(line, chance) for line in (HERE / name).read_text("utf-8").splitlines()[1:]]
     for turn, (letter, pace) in enumerate(SECONDS_PER_WORD.items()):
         name, units, no_matches = f"translator-{letter}", [], turn
         clock = datetime(2026, 9 + turn // 2, 14 + turn, 9)
-        for number, line in enumerate(lines, 1):
+        for number, (line, chance) in enumerate(lines, 1):
             rate, source, suggestion, *edits = line.split("|")
             target = edit if (edit := chance.choice(edits)) != "=" else suggestion
             changed = 1 - SequenceMatcher(None, suggestion, target).ratio()
