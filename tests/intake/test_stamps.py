@@ -34,12 +34,11 @@ def test_any_mixture_of_habits_gives_the_speed_or_none(tmp_path, suffix):
 
 def worked(seconds, desk=None):
     desk = desk or Desk(random.Random(0))
+    keys = [desk.chance.getrandbits(128) for _ in seconds]
     rows = [
-        Row(f"{'word ' * 9}{desk.clock:%H%M}-{n}", f"Wort {n}", "mt", each, key=random.Random(
-            f"{desk.clock}{n}"
-        ).getrandbits(128))
-        for n, each in enumerate(seconds)
-    ]  # fmt: skip
+        Row(f"{'word ' * 9}{key}", f"Wort {key}", "mt", each, key=key)
+        for key, each in zip(keys, seconds, strict=True)
+    ]
     for row in rows:
         desk.visit(row)
     return rows
@@ -69,8 +68,6 @@ def test_in_trados_a_revisited_row_ends_where_the_next_begins(tmp_path):
 
 def test_a_colleague_at_the_same_time_takes_nothing_from_the_gaps(tmp_path):
     own, other = worked([30, 40, 50]), worked([45, 20, 20], Desk(random.Random(1), person="ben"))
-    for row in other:
-        row.source, row.key = f"Ben {row.source}", row.key + 1
     assert estimates(tmp_path, "mxliff", own, other) == [None, 40, 50, None, 20, 20]
 
 

@@ -13,9 +13,10 @@ TOO_QUICK = "the stamps are too close together for a first pass"
 
 _READING = 0.2
 """Seconds a word. Stamps that follow each other faster are a machine's."""
-_FIRST_PASS, _QUICKER = 1.5, 2.5
-"""Last stamps more likely show a read-through where all of a person's are under this many seconds
-a word, or where a document's are this many times as quick as their others."""
+_QUICKEST_EDITING, _QUICKEST_TYPING = 1.5, 2.2
+"""Seconds a word. If most of a person's last stamps come faster, they may be a read-through's."""
+_QUICKER = 2.5
+"""So may those of a document that is this many times as quick as the person's others."""
 _IN_ORDER = 0.8
 """The share of last stamps that must follow the row before."""
 _STAMPED = 0.9
@@ -49,16 +50,21 @@ def with_estimates(table: pl.DataFrame) -> pl.DataFrame:
 def _stamped_rows(table: pl.DataFrame) -> pl.DataFrame:
     """The rows that somebody may have spent time on, with names as numbers and dates as seconds."""
     match = (pl.col("origin") == "tm") & (pl.col("match") < 100)
-    reviewed = pl.col("status").eq_missing("reviewed") & (pl.col("band") != "revision")
+    is_revision = pl.col("band") == "revision"
+    reviewed = pl.col("status").eq_missing("reviewed") & ~is_revision
     # In Trados, a row that is not known to be a person's work bears its TM entry's dates.
     by_hand = pl.col("_by_hand").fill_null(pl.col("_stamps") != "start")
     # A tool stamps a repetition when its first occurrence is confirmed.
     is_sound = by_hand & (pl.col("band") != "repetition")
+    # A reviser's file, like a second version that is held, bears the translator's stamps again.
+    is_revisers = pl.col("_modified_by") == pl.col("translator")
+    is_copy = pl.col("_withheld").is_not_null() | (is_revision & is_revisers.ne_missing(True))
     return (
         table.lazy()
         .with_row_index("row")
         .filter(
             pl.col("_stamps").is_not_null().any().over("file"),
+            ~is_copy,
             pl.col("locked").ne_missing(True),
             pl.col("status").ne_missing("untranslated"),
         )
@@ -68,12 +74,13 @@ def _stamped_rows(table: pl.DataFrame) -> pl.DataFrame:
             pl.col("file", "document", "band").hash(),
             *(_number(name) for name in ("translator", "_created_by", "_modified_by")),
             place=pl.int_range(pl.len()),
-            first=pl.when(is_sound).then(pl.col("_created").dt.epoch("ms") / 1000),
+            first=pl.when(is_sound, ~is_revision).then(pl.col("_created").dt.epoch("ms") / 1000),
             last=pl.when(is_sound, ~reviewed).then(pl.col("modified").dt.epoch("ms") / 1000),
             marks="_stamps",
+            quickest=pl.when(band="scratch").then(_QUICKEST_TYPING).otherwise(_QUICKEST_EDITING),
             is_work=(match | pl.col("band").is_in(["mt", "scratch"])).fill_null(False)
             & pl.col("_delivered"),
-            is_translation=pl.col("band") != "revision",
+            is_translation=~is_revision,
         )
         .collect(engine="in-memory")
     )
@@ -119,11 +126,16 @@ def _with_ends(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.sort("person", marks != "start", "first", nulls_last=True)
     same = (pl.col("person") == pl.col("person").shift(-1)) & (marks.shift(-1) == "start")
     moved_on = pl.when(same).then(first.shift(-1))
-    end = pl.when(marks == "start", first.is_not_null()).then(pl.min_horizontal(last, moved_on))
-    return rows.with_columns(
-        end=pl.coalesce(end, pl.when(marks != "start").then(first), last),
-        is_last=first.is_null() | (marks == "last"),
+    end = (
+        pl.when(first.is_null())
+        .then(last)
+        .when(marks="start")
+        .then(pl.min_horizontal(last, moved_on))
+        .when(marks="last")
+        .then(pl.min_horizontal(first, last))
+        .otherwise(first)
     )
+    return rows.with_columns(end=end, is_last=first.is_null() | (marks == "last"))
 
 
 def _with_gaps(rows: pl.DataFrame) -> pl.DataFrame:
@@ -170,14 +182,14 @@ def _with_fitness(rows: pl.DataFrame) -> pl.DataFrame:
         is_break=(gap > _BREAK_SECONDS) & (score.fill_nan(0) > _BREAK_SCORE),
     )
     in_order = pl.when(is_last).then("in_order").mean().over(_PART)
-    usual = pl.when(is_work).then(pace).median().over("person")
+    usual = pl.when(is_work).then(pace / pl.col("quickest")).median().over("person")
     slowness = pl.when(is_work).then("deviation").median().over(_PART).exp()
     rows = rows.with_columns(
         fault=pl.when(pl.col("end").is_null())
         .then(pl.lit(BATCH))
         .when(is_last, in_order < _IN_ORDER)
         .then(pl.lit(SECOND_PASS))
-        .when(is_last, (usual < _FIRST_PASS) | (slowness < 1 / _QUICKER))
+        .when(is_last, (usual < 1) | (slowness < 1 / _QUICKER))
         .then(pl.lit(TOO_QUICK))
     )
     is_sound = pl.col("fault").is_null()

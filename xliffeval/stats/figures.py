@@ -27,6 +27,9 @@ def with_keys(table: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, lis
     for key in keys:
         if key not in table:
             table = table.with_columns(DERIVED[key].alias(key))
+        elif key == "vendor" and "translator" in table:
+            # As on a bill.
+            table = table.with_columns(vendor=pl.coalesce("vendor", "translator"))
         elif key not in SCHEMA and table.schema[key] == pl.String:
             # Two files, or a file and its labels, may head the same column Team and team.
             same = [n for n in reversed(table.columns) if n.casefold() == key.casefold()]

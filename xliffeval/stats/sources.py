@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from xliffeval.intake.times import retimed
 from xliffeval.notices import File, Notice, Person
 from xliffeval.settings import Settings
 from xliffeval.stats.paces import (
@@ -14,6 +15,7 @@ from xliffeval.stats.paces import (
     is_estimated,
     is_little,
     timed,
+    words_per_hour,
 )
 
 METHOD = (
@@ -26,6 +28,8 @@ METHOD = (
 def on_sources(table: pl.DataFrame, compared: pl.DataFrame, settings: Settings) -> Iterator[Notice]:
     """`compared` is the table with one kind of time, as the figures across people have it."""
     yield from _on_estimates(table, compared)
+    if settings.times == "stamps":
+        yield from _on_accuracy(table, settings.outliers)
     yield from _on_unfit_stamps(table)
     if settings.baseline_wph:
         yield from _on_baseline(compared, settings.baseline_wph)
@@ -57,8 +61,26 @@ def _on_estimates(table: pl.DataFrame, compared: pl.DataFrame) -> Iterator[Notic
     yield Notice("estimated", said, estimated=estimated, left_out=left_out)
 
 
+def _on_accuracy(table: pl.DataFrame, outliers: str) -> Iterator[Notice]:
+    """Of people who have both kinds of time, in the documents that have both."""
+    both = pl.all_horizontal(pl.col("seconds", "_seconds").count() > 0)
+    rows = table.filter(both.over("translator", "file", DOCUMENT))
+    estimated, recorded = (
+        side.group_by("translator").agg(wph=words_per_hour()).drop_nulls("wph")
+        for side in (rows, retimed(rows.with_columns(_estimated=False), outliers))
+    )
+    people = estimated.join(recorded, "translator", suffix="_recorded", nulls_equal=True)
+    if (errors := (people["wph"] / people["wph_recorded"] - 1) * 100).len():
+        said = (
+            "For {people:#translator} with recorded times too, the estimated speed is typically "
+            "{usual:.0f}% off the recorded one (from {least:+z.0f}% to {most:+z.0f}%)."
+        )
+        figures = {"usual": errors.abs().median(), "least": errors.min(), "most": errors.max()}
+        yield Notice("accuracy", said, people=errors.len(), **figures)
+
+
 def _on_unfit_stamps(table: pl.DataFrame) -> Iterator[Notice]:
-    rows = table.lazy().filter("_estimated", "_delivered", pl.col("_unfit").is_not_null())
+    rows = table.lazy().filter("_estimated", "_delivered").drop_nulls(["_unfit", "translator"])
     documents = (
         rows.group_by("translator", "file", DOCUMENT)
         .agg(pl.col("_unfit").mode().sort().first())

@@ -63,6 +63,11 @@ def test_recorded_and_estimated_times_never_meet(analyze):
     assert [r["translator"] for r in analyze(rows, times="recorded")["paired"]] == ["ana"]
 
 
+def test_stamps_on_timed_files_say_how_far_off_they_are(analyze):
+    rows = [row | {"estimated_seconds": row["seconds"] / 1.25} for row in both("ana", 40)]
+    assert "typically 25% off" in " ".join(analyze(rows, times="stamps").findings[:4])
+
+
 def test_one_persons_recorded_mt_is_not_set_against_their_estimated_scratch(analyze):
     rows = work("ana", "mt", 40) + work("ana", "scratch", 60, column="estimated_seconds")
     assert mt_of(analyze(rows))["gain"] is None

@@ -27,9 +27,8 @@ def revised(tmp_path):
         desk.visit(row, 0.2)
     for row in later[:2]:
         row.target += " neu"
-    for who, text in (("ana", trados(rows)), ("rita", trados(later).replace(
-        '"Translated"', '"ApprovedTranslation"'
-    ))):  # fmt: skip
+    approved = trados(later).replace('"Translated"', '"ApprovedTranslation"')
+    for who, text in (("ana", trados(rows)), ("rita", approved)):
         (tmp_path / who).mkdir()
         (tmp_path / who / "manual.sdlxliff").write_text(text)
     return tmp_path
@@ -45,6 +44,14 @@ def test_revision_has_its_own_table_and_enters_no_figure_of_mt(revised):
     alone = xliffeval.analyze(revised / "ana")
     for name in ("bands", "translators", "under_editing"):
         assert result[name] == alone[name]
+
+
+def test_an_approval_that_leaves_no_stamp_does_not_double_the_translators(revised):
+    own = (revised / "ana/manual.sdlxliff").read_text()
+    approved = own.replace('"Translated"', '"ApprovedTranslation"')
+    (revised / "rita/manual.sdlxliff").write_text(approved)
+    both, alone = (xliffeval.analyze(f, vendor_from="folder") for f in (revised, revised / "ana"))
+    assert both["bands"][0]["wph"] == alone["bands"][0]["wph"]
 
 
 def test_revision_by_month(revised):
@@ -79,6 +86,11 @@ def test_one_login_at_two_vendors_is_two_people(tmp_path):
     delivery(tmp_path / "x/a.mqxliff", "DESKTOP\\user")
     delivery(tmp_path / "y/b.mqxliff", "DESKTOP\\user", 6)
     assert sorted(people(xliffeval.analyze(tmp_path, vendor_from="folder")).values()) == [4, 6]
+
+
+def test_a_translator_without_a_vendor_is_their_own(tmp_path):
+    delivery(tmp_path / "a.mqxliff", "ana")
+    assert [row["vendor"] for row in xliffeval.analyze(tmp_path, by="vendor")["groups"]] == ["ana"]
 
 
 def test_jobs_from_folders_can_be_grouped_by(tmp_path):

@@ -28,7 +28,7 @@ def add_groups(result: Result, table: pl.DataFrame, by: Sequence[str], settings:
     keys = [key for key in keys if key != "band"]
     if not keys:
         return
-    columns = figure_columns(pem=settings.pem, pooled="translator" not in keys)
+    columns = figure_columns(pem=settings.pem, pooled=_pools(table, keys))
     if taken := {*keys} & {*(column.key for column in columns), "seconds", "estimated_seconds"}:
         said = "--by {key} is a figure. Group by a label, such as engine."
         raise UsageError(Notice("usage", said, key=taken.pop()))
@@ -46,6 +46,12 @@ def add_groups(result: Result, table: pl.DataFrame, by: Sequence[str], settings:
         _add_trends(result, table, settings)
 
 
+def _pools(table: pl.DataFrame, keys: Sequence[str]) -> bool:
+    """A group's speed may be several people's."""
+    people = table["translator"].filter(table["_seconds"].is_not_null())
+    return "translator" not in keys and people.n_unique() > 1
+
+
 def _add_trends(result: Result, table: pl.DataFrame, settings: Settings) -> None:
     undated = table.select((pl.col("_delivered") & pl.col("month").is_null()).sum()).item()
     if undated:
@@ -61,7 +67,7 @@ def _add_trends(result: Result, table: pl.DataFrame, settings: Settings) -> None
             for month in rows["month"].unique():
                 work = table.filter(pl.col("month").eq_missing(month))
                 _adjust([row for row in records if row["month"] == month], work)
-        shown = figure_columns(*adjusted, pem=settings.pem, pooled=key != "translator")
+        shown = figure_columns(*adjusted, pem=settings.pem, pooled=_pools(table, [key]))
         columns = [*columns_for(key, "month"), *shown]
         # With one engine or language pair, this would only repeat the table by month.
         detail = key == "translator" or rows[key].n_unique() < 2
@@ -90,7 +96,8 @@ def add_engines(result: Result, table: pl.DataFrame, settings: Settings) -> None
         return
     rows = figures(table, ["engine"], settings).filter(_IS_MT).to_dicts()
     _adjust(rows, table)
-    columns = [*columns_for("engine"), *figure_columns(ADJUSTED, _ADJUSTED_TER, pem=settings.pem)]
+    shown = figure_columns(ADJUSTED, _ADJUSTED_TER, pem=settings.pem, pooled=_pools(table, []))
+    columns = [*columns_for("engine"), *shown]
     result.tables.append(tabulate("engines", "MT by engine", columns, rows))
     ter = {row["engine"]: row["ter_adjusted"] for row in rows if row["ter_adjusted"] is not None}
     if len({round(rate, 1) for rate in ter.values()}) > 1:

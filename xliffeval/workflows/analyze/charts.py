@@ -34,8 +34,10 @@ _POOLED = replace(
     note="Everybody's words over everybody's hours. People differ in speed and in how much of each "
     "band they did, so these bars do not give the gain.",
 )
+_PEOPLE = Chart(
+    "Words per hour by translator", "bars", "translators", "translator", ["wph"], "band"
+)
 _OTHERS = (
-    Chart("Words per hour by translator", "bars", "translators", "translator", ["wph"], "band"),
     Chart("Fuzzy match score by band", "bars", "bands", "band", ["fms"]),
     Chart("Spread of edit scores", "histogram", "spread", "fms", ["segments"], "origin"),
 )
@@ -43,7 +45,9 @@ _OTHERS = (
 
 def charts(result: Result, curves: Sequence[Curve], is_pooled: bool) -> list[Chart]:
     """Those that have anything to show."""
-    found = [_PAIRED, _GAINS, _POOLED if is_pooled else _SPEEDS, *_OTHERS, *map(_by_score, curves)]
+    has_several = len({row["translator"] for row in result["translators"] if row["wph"]}) > 1
+    speeds = [_POOLED if is_pooled else _SPEEDS, *([_PEOPLE] if has_several else [])]
+    found = [_PAIRED, _GAINS, *speeds, *_OTHERS, *map(_by_score, curves)]
     return [c for c in found if any(row[c.y[0]] is not None for row in result[c.table])]
 
 

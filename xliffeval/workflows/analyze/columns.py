@@ -50,7 +50,7 @@ def speed(key: str, title: str) -> Column:
     return replace(COLUMNS["wph"], key=key, title=title)
 
 
-def figure_columns(*after_gain: Column, pem: bool = False, pooled: bool = True) -> list[Column]:
+def figure_columns(*after_gain: Column, pem: bool, pooled: bool) -> list[Column]:
     """What is said of any group of rows. It is `pooled` if it may hold several people's."""
     return [
         *columns_for("segments", "words"),

@@ -9,6 +9,7 @@ from xliffeval.result import Row
 from xliffeval.spoken import band_name, spoken
 from xliffeval.stats.evidence import caveats, data_needed, pace, why_observed
 from xliffeval.stats.gains import Gain, faster
+from xliffeval.stats.paces import MIN_SEGMENTS
 from xliffeval.workflows.analyze.thresholds import Curve
 
 _STILL_WORK = (UNTIMED, NO_WORDS, TOO_FAST, TOO_SLOW)
@@ -17,13 +18,13 @@ _BY_RISK = (
     # What makes the answer wrong, or costs money or quality.
     *("disguised_mt", "under_editing", _OF_HISTORY, "faults"),
     # How far the answer can be trusted.
-    *("unnamed", "other_documents", "thin", "baseline", "given", "no_suggestions", "estimated"),
-    *("unfit_stamps", "sensitivity", "no_gain", "no_times"),
+    *("unnamed", "other_documents", "thin", "baseline", "given", "accuracy", "no_suggestions"),
+    *("estimated", "unfit_stamps", "sensitivity", "no_gain", "no_times"),
     # Background.
-    *("editing", "revision", "engines", "threshold", "gain_details", "trend"),
+    *("editing", "revision", "rough_speed", "engines", "threshold", "gain_details", "trend"),
     *("other_gains", "equal_editing", "tag_cost", "no_faults", "left_out"),
 )
-_ANSWERS = ("mt_gain", "speed", "editing", "revision", "no_gain", "no_times")
+_ANSWERS = ("mt_gain", "speed", "editing", "revision", "rough_speed", "no_gain", "no_times")
 _OF_SPEEDS = ("sensitivity", "threshold", "gain_details", "other_gains", "equal_editing")
 
 
@@ -79,9 +80,10 @@ def on_speed(bands: Mapping[str, Row]) -> Iterator[Notice]:
     rows = [bands[name] for name in ("mt", "scratch", "unknown") if bands.get(name, {}).get("wph")]
     # Without a gain, these two speeds are different people's.
     for row in rows[:1]:
-        said = "Altogether, {work} went at {wph:,.0f} words an hour"
+        said = "Over {timed:#timed segment}, {work} went at {wph:,.0f} words an hour"
         said += ", estimated from timestamps." if row["estimated"] else "."
-        yield Notice("speed", said, work=band_name(row["band"]), wph=row["wph"])
+        kind = "speed" if row["timed"] >= MIN_SEGMENTS else "rough_speed"
+        yield Notice(kind, said, work=band_name(row["band"]), wph=row["wph"], timed=row["timed"])
 
 
 def on_other_gains(gains: Sequence[Gain]) -> Iterator[Notice]:

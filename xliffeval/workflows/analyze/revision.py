@@ -67,8 +67,8 @@ def _on_revision(rows: pl.DataFrame) -> Notice:
         )
         return Notice("revision", said, **overall)
     said = (
-        "Revisers changed {changed:,} of {segments:#segment} that they read, with {ter:.1f} edits "
-        "per 100 words."
+        "Revisers changed {changed:,} of {segments:#segment} that they worked on, with "
+        "{ter:.1f} edits per 100 words."
     )
     people = _figures(rows, ["translator"]).drop_nulls(["translator", "ter"]).sort("ter")
     if people["ter"].n_unique() < 2:

@@ -31,6 +31,7 @@ from xliffeval.workflows.analyze.revision import add_revision
 from xliffeval.workflows.analyze.thresholds import STEP, Curve, curves
 
 RULES = (PAPER_OUTLIERS, "0.5:30", "iqr", "cap", "none")
+_IS_TRANSLATION = pl.col("band") != "revision"
 
 METHOD = [
     "Each suggestion is scored against its post-edit, with each inline tag as one token. FMS is "
@@ -119,7 +120,7 @@ def _findings(
     if table["_source"].count() + table["status"].count():
         yield from findings.on_missing_suggestions(bands)
     notable = [row for row in result["excluded"] if has_times or row["reason"] != UNTIMED]
-    yield from findings.on_left_out(notable, table.height)
+    yield from findings.on_left_out(notable, table.select(_IS_TRANSLATION.sum()).item())
 
 
 def _bands(table: pl.DataFrame, people: pl.DataFrame, settings: Settings) -> dict[str, Row]:
@@ -150,6 +151,7 @@ def _paired(mt: Gain | None) -> Table:
 def _excluded(table: pl.DataFrame) -> Table:
     rows = (
         table.lazy()
+        .filter(_IS_TRANSLATION)
         .drop_nulls("excluded")
         .group_by(reason="excluded")
         .agg(

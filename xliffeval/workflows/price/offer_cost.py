@@ -14,6 +14,7 @@ from xliffeval.settings import Settings
 from xliffeval.stats.paces import DOCUMENT
 from xliffeval.workflows.price.money import FULL, ZERO, charge, decimals_of, spelled
 from xliffeval.workflows.price.rates import Rates
+from xliffeval.workflows.price.tariffs import quantity_of
 
 HOURS = [
     Column("hours_scratch", "Hours from scratch", digits=1, estimate="estimated"),
@@ -80,7 +81,7 @@ def _priced(rows: pl.DataFrame, what: str, rates: Rates, settings: Settings) -> 
     full, currencies = ZERO, set()
     for (vendor, source, target), own in rows.group_by(_AGREEMENT):
         terms = rates.terms(vendor, source, target, settings.edges)
-        quantity = own["words" if terms.unit == "word" else "_characters"]
+        quantity = own.select(quantity_of(own, terms)).to_series()
         if terms.unit == "hour" or quantity.has_nulls():
             return Job(words, what)
         full += charge(Decimal(quantity.sum()), terms.rate, FULL, decimals_of(terms.currency))
