@@ -32,7 +32,9 @@ def patch_copy(
     pending = dict(changes)
     with errors_about(file.name):
         source = file.path.open("rb")
-    with source, replacing(output, {file.path, *inputs}) as destination:
+    # Asking the disk about each input for each copy would take minutes on thousands of files.
+    at_risk = [path for path in [Path(output).resolve()] if path in inputs]
+    with source, replacing(output, [file.path, *at_risk]) as destination:
         _copy(file.name, source, destination, pending)
         if pending:
             raise InputError(about(min(pending), _NO_MEMBER))

@@ -179,6 +179,12 @@ def test_sorted_and_filtered_rows(trip):
     assert trip.column("target")[::2] == ["Auf.", "Zu."]
 
 
+def test_accents_that_are_composed_differently_are_no_change(trip):
+    table = trip.table()
+    table.set(0, "O\u0308ffnen.")
+    assert trip.merge(table) == []
+
+
 def test_merging_twice_changes_nothing_more(trip):
     table = trip.table()
     table.set(0, "Auf.")
@@ -333,7 +339,7 @@ def test_nothing_is_written_if_anything_cannot_be_used(word, samples):
         (word.job, [review, cut], "cut.docx: it is cut short or damaged"),
         (word.job, samples / "formats/segments.xlsx", "no review table with ids"),
         (word.job, samples / "merge/reviewed.docx", "none of its rows is in these CAT files"),
-        (review, word.job, "Give the reviewers' tables with --edits"),
+        (samples / "formats/memory.tmx", review, "corrections go back only into XLIFF"),
         (word.job, word.folder / "absent.docx", "absent.docx"),
     ]:
         with pytest.raises(xliffeval.InputError, match=cause):
@@ -341,6 +347,44 @@ def test_nothing_is_written_if_anything_cannot_be_used(word, samples):
     assert not out.exists()
     with pytest.raises(xliffeval.UsageError, match="one of the inputs"):
         xliffeval.merge(word.job, word.folder, edits=review)
+
+
+def test_several_tables_after_one_flag_and_other_jobs_tables_in_a_folder(word, samples, cli):
+    first, second = word.table(), word.table()
+    first.set(0, "Auf.")
+    second.set(2, "Zu.")
+    edits = [first.save(word.folder / "a.docx"), second.save(word.folder / "b.docx")]
+    done = cli("merge", word.job, "--edits", *edits, "--json")
+    assert [row["id"] for row in json.loads(done.stdout)["changes"]] == ["1", "3"]
+    shutil.copy(samples / "merge/reviewed.docx", word.folder)
+    result = xliffeval.merge(word.job, "merged", edits=word.folder / "*.docx")
+    assert len(result["changes"]) == 2
+    assert "reviewed.docx: none of its rows" in result.warnings[0]
+
+
+def test_what_is_typed_where_it_is_not_read_is_named(trip):
+    table = trip.table()
+    if isinstance(table, Word):
+        for row, text in ((table.rows[0].getprevious(), "Better"), (table.rows[0], "Auf.")):
+            etree.SubElement(etree.SubElement(row, W + "tc"), W + "p").append(run(text))
+        table.note(0, "All too formal.", "Ana")
+        table.root.find(f"{W}body/{W}p").append(table.cell(0, 2).findall(f"{W}p/{W}r")[-1])
+    else:
+        table.set(-1, "Better", 6)
+        table.set(0, "Auf.", 6)
+    assert trip.merge(table) == []
+    assert "not what was typed under “Better”" in trip.result.warnings[0]
+    assert trip.kind == "xlsx" or "All too formal." in trip.result.warnings[1]
+
+
+def test_a_text_that_the_file_would_read_differently_is_left_out(word):
+    write_job(word.job, [("Go &lt;b&gt;on&lt;/b&gt;", "&lt;b&gt;Los&lt;/b&gt;"), UNITS[0]])
+    word.job.write_text(word.job.read_text("utf-8").replace("plaintext", "html"), "utf-8")
+    table = word.table()
+    table.set(0, table.get(0) + "<i>")
+    table.set(1, "Auf.")
+    assert word.merge(table) == [("1", "cannot be written"), ("2", "changed")]
+    assert word.target_xml(0) == "&lt;b&gt;Los&lt;/b&gt;"
 
 
 def test_one_folder_can_hold_the_job_the_tables_and_the_copies(word):

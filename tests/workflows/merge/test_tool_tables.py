@@ -1,6 +1,7 @@
 """Trados's and memoQ's own Word tables, as inputs and as edits."""
 
 import re
+from copy import deepcopy
 
 import pytest
 
@@ -136,7 +137,7 @@ def test_the_memoq_table_fills_its_file_with_tags_and_formatting(memoq, merge, t
     table = Word(path)
     table.set(1, "Too literal.", column=3)
     bold = table.cell(2, 2).find(f"{W}p/{W}r/{W}rPr")
-    table.cell(0, 2).find(f"{W}p/{W}r").insert(0, bold.__copy__())
+    table.cell(0, 2).find(f"{W}p/{W}r").insert(0, deepcopy(bold))
     table.cell(0, 2).find(f"{W}p/{W}r").remove(table.cell(0, 2).find(f"{W}p/{W}r")[1])
     assert [outcome for _, outcome in merge(job, table)] == ["changed"] * 18
     text = merge.copy.read_text("utf-8")
@@ -145,3 +146,15 @@ def test_the_memoq_table_fills_its_file_with_tags_and_formatting(memoq, merge, t
     assert re.search(r"<target[^>]*><bpt id=.2. rid=.1.>&lt;hlnk.*Naples.*, Italy</target>", text)
     assert xliffeval.read(merge.copy)["comments"][1] == "Too literal."
     assert merge(altered(merge.copy, tmp_path, "^", ""), table) == []
+
+
+def test_memoqs_second_target_column_holds_the_corrections(memoq, merge, tmp_path):
+    merge(memoq[0], table := Word(memoq[1]))
+    job = altered(merge.copy, tmp_path, "^", "")
+    for row in (table.rows[0].getprevious(), *table.rows):
+        target = row.findall(W + "tc")[2]
+        target.addnext(deepcopy(target))
+    table.set(0, "", column=3)
+    table.append(12, " ca.", column=3)
+    assert merge(job, table) == [("13", "changed")]
+    assert xliffeval.read(merge.copy)["target"][12] == "1,80 m (5 ft 11 in) ca."

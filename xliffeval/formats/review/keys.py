@@ -3,6 +3,7 @@
 import re
 from hashlib import blake2b
 from typing import NamedTuple
+from unicodedata import normalize
 
 KEY = re.compile(r"k1-([0-9a-f]{12})-([0-9a-f]{6})-([0-9a-f]{12})")
 
@@ -30,7 +31,8 @@ def file_digest(file: str | None) -> str:
 
 
 def text_digest(text: str) -> str:
-    return _digest(text, 6)
+    """The same however its accents are composed, which some programs change."""
+    return _digest(normalize("NFC", text), 6)
 
 
 def _digest(text: str, size: int) -> str:

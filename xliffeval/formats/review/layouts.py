@@ -12,7 +12,7 @@ from xliffeval.formats.interface import Probe, Reading
 from xliffeval.formats.review.keys import KEY
 from xliffeval.formats.review.markers import FORMATTING, Runs, tags_in
 from xliffeval.formats.review.outgoing import HEADERS
-from xliffeval.formats.review.returned import ReturnedRow, ReviewTable, key_in
+from xliffeval.formats.review.returned import ReturnedRow, ReviewTable, key_in, unread_columns
 from xliffeval.formats.review.word import Cell, Document, Span, main_part
 from xliffeval.formats.review.word_writer import KEY_STYLE
 from xliffeval.notices import Excerpt, Notice
@@ -61,7 +61,7 @@ class _Rows:
     """Collects a document's table."""
 
     def __init__(self, document: Document, spelling: _Spelling) -> None:
-        self._created, self._spelling = document.created, spelling
+        self._document, self._spelling = document, spelling
         self._rows: list[ReturnedRow] = []
         self._languages = (Counter[str](), Counter[str]())
 
@@ -81,21 +81,27 @@ class _Rows:
         self._rows.append(row)
         return row
 
-    def table(self) -> ReviewTable:
+    def table(self, reading: Reading) -> ReviewTable:
         if not self._rows:
             raise InputError(_NO_ROWS)
+        attached = {comment for row in self._rows for comment in row.comments}
+        if loose := [
+            Excerpt(c.text) for c in self._document.comments.values() if c not in attached
+        ]:
+            said = "Comments that are on no segment: {comments:q}."
+            reading.warnings.append(Notice("loose-comments", said, comments=loose))
         # Word marks any foreign word with its language.
         source, target = (
             [code for code, rows in counts.items() if rows > len(self._rows) / 2]
             for counts in self._languages
         )
-        return ReviewTable(self._rows, (source, target), self._created)
+        return ReviewTable(self._rows, (source, target), self._document.created)
 
 
 def read_own(stream: BinaryIO, reading: Reading) -> ReviewTable:
     document = Document(stream)
     rows = _Rows(document, lambda spans: tags_in("".join(span.text for span in spans)))
-    columns = dict(enumerate(HEADERS))
+    columns, unread = dict(enumerate(HEADERS)), list[str]()
     for cells in document.rows():
         texts = [cell.text.strip() for cell in cells]
         if set(HEADERS[:3]) <= set(texts):
@@ -103,11 +109,13 @@ def read_own(stream: BinaryIO, reading: Reading) -> ReviewTable:
             columns = dict(enumerate(texts))
         elif any(texts):
             named = {columns.get(place): cell for place, cell in enumerate(cells)}
+            unread += (title or "" for title, c in named.items() if c.text and title not in HEADERS)
             id, source, target, comment = (named.get(name) or Cell() for name in HEADERS)
             row = rows.add(KEY.sub("", id.text).strip(), cells, source, target, comment)
             # A row that is deleted with tracking still says which it was.
             row.key = key_in(id.text) or key_in("".join(span.text for span in id.earlier))
-    return rows.table()
+    reading.warnings += unread_columns(unread)
+    return rows.table(reading)
 
 
 def read_trados(stream: BinaryIO, reading: Reading) -> ReviewTable:
@@ -118,7 +126,7 @@ def read_trados(stream: BinaryIO, reading: Reading) -> ReviewTable:
             row = rows.add(found[1], cells, cells[2], cells[3])
             row.stated = _stated(row, f"{found[2]}:{found[1]}", cells[1].text, unknown)
     _warn_of(unknown, reading)
-    return rows.table()
+    return rows.table(reading)
 
 
 def read_memoq(stream: BinaryIO, reading: Reading) -> ReviewTable:
@@ -142,7 +150,7 @@ def read_memoq(stream: BinaryIO, reading: Reading) -> ReviewTable:
         row = rows.add(found[1], cells, cells[1], target, rest[0] if rest else None)
         row.stated = _stated(row, found[2], status, unknown)
     _warn_of(unknown, reading)
-    return rows.table()
+    return rows.table(reading)
 
 
 def _numbered(cell: Cell) -> re.Match[str] | None:

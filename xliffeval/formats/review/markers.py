@@ -42,6 +42,8 @@ Marked: TypeAlias = list[str | Marker]
 def mark(source: Text | None, target: Text | None) -> tuple[Marked, Marked]:
     """A tag has the same marker in both. None is spelled like any of their text."""
     sides: dict[Side, list[str | Tag]] = {"source": _safe(source), "target": _safe(target)}
+    if not any(isinstance(run, Tag) for runs in sides.values() for run in runs):
+        return [*map(str, sides["source"])], [*map(str, sides["target"])]
     taken = {number_of(text) for text in MARKER.findall(f"{plain(source)} {plain(target)}")}
     free = (str(number) for number in count(1) if str(number) not in taken)
     speller, numbers = Speller(), dict[int, str]()

@@ -1,12 +1,13 @@
 """A review table as it comes back, whoever wrote it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from xliffeval.formats.changes import Comment
 from xliffeval.formats.review.keys import KEY, Key
 from xliffeval.formats.review.markers import Runs
+from xliffeval.notices import Label, Notice
 from xliffeval.segment import Segment
 
 
@@ -44,6 +45,13 @@ class ReviewTable:
             segment.origin = segment.origin or "unknown"
             segment.comments = "\n".join(comment.text for comment in row.comments) or None
             yield segment
+
+
+def unread_columns(titles: Iterable[str]) -> Iterator[Notice]:
+    """A reviewer may have typed the corrections into a column of their own."""
+    if names := [Label(title) for title in dict.fromkeys(titles)]:
+        said = "Only targets and comments are read, not what was typed under {names:q}."
+        yield Notice("unread-columns", said, names=names)
 
 
 def key_in(text: str) -> Key | None:

@@ -18,7 +18,7 @@ from xliffeval.formats.review.keys import KEY
 from xliffeval.formats.review.markers import Marked, Marker, shown, tags_in
 from xliffeval.formats.review.office import elements_of, open_archive
 from xliffeval.formats.review.outgoing import HEADERS, INSTRUCTIONS, outgoing_rows
-from xliffeval.formats.review.returned import ReturnedRow, ReviewTable, key_in
+from xliffeval.formats.review.returned import ReturnedRow, ReviewTable, key_in, unread_columns
 from xliffeval.formats.tables.workbook import sheets
 from xliffeval.formats.tables.worksheet import check_fits
 from xliffeval.formats.xml import Element
@@ -26,14 +26,15 @@ from xliffeval.notices import Notice
 
 KEY_HEADER = "Review key"
 
+_READ = [header_key(title) for title in (*HEADERS, KEY_HEADER)]
 _STRINGS = "xl/sharedStrings.xml"
 _WIDTHS = (12, 60, 60, 36, 40, 28)
 _MAX_HEIGHT = 409
 _LOCKED = "#D9D9D9"
 _NO_HEADER = Notice(
     "no-header",
-    "the review table has lost its header. It needs the columns ID, Source and Target, and the "
-    "hidden Review key.",
+    "it has no rows under the headers ID, Source, Target and the hidden Review key. Ask for the "
+    "table with all its columns.",
 )
 
 
@@ -117,25 +118,32 @@ def read(stream: BinaryIO, reading: Reading) -> ReviewTable:
     archive, rows = open_archive(stream), list[ReturnedRow]()
     struck = set(_struck_texts(archive))
     stream.seek(0)
-    wanted = [header_key(title) for title in (*HEADERS, KEY_HEADER)]
     for position, (_, grid) in enumerate(sheets(stream, reading.warnings), 1):
-        notes, header = _notes(archive, position), list[str]()
-        for number, cells in enumerate(grid.iter_rows(), 1):
-            if not header:
-                titles = [header_key(cell) for cell in cells]
-                header = titles if {*wanted[:3], wanted[-1]} <= set(titles) else []
-                continue
-            named = dict(zip(reversed(header), reversed(cells), strict=True))
-            id, source, target, comment, key = (_cell_text(named.get(name)) for name in wanted)
+        notes = _notes(archive, position)
+        for number, cells in _named_cells(grid, reading):
+            id, source, target, comment, key = (_cell_text(cells.get(name)) for name in _READ)
             if id or source or target or comment:
                 row = ReturnedRow(id.strip(), tags_in(source), tags_in(target), key_in(key))
-                row.comments = [Comment(None, comment)] if comment.strip() else []
-                row.comments = [*row.comments, *notes.get(number, ())]
-                row.is_struck = target in struck
+                typed = [Comment(None, comment)] if comment.strip() else []
+                row.comments, row.is_struck = typed + notes.get(number, []), target in struck
                 rows.append(row)
     if not rows:
         raise InputError(_NO_HEADER)
     return ReviewTable(rows)
+
+
+def _named_cells(grid: pl.DataFrame, reading: Reading) -> Iterator[tuple[int, dict[str, str]]]:
+    """The rows under the header, if the sheet has ours, each with its number."""
+    rows = enumerate(grid.iter_rows(), 1)
+    needed = {*_READ[:3], _READ[-1]}
+    top, titles = next((r for r in rows if needed <= set(map(header_key, r[1]))), (0, ()))
+    names = list(map(header_key, titles))
+    places = {name: names.index(name) for name in (*_READ, "file") if name in names}
+    others = (place for place in range(len(names)) if place not in places.values())
+    filled = (titles[place] or "" for place in others if grid[top:].to_series(place).count())
+    reading.warnings += unread_columns(filled)
+    for number, cells in rows:
+        yield number, {name: cells[place] for name, place in places.items()}
 
 
 def _cell_text(text: str | None) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
 from lxml import etree
@@ -70,10 +71,10 @@ class Document:
             for style in elements_of(archive, "word/styles.xml", W + "style")
             if style.get(W + "customStyle")
         }
-        self._comments: dict[str | None, Comment] = {}
+        self.comments: dict[str | None, Comment] = {}
         for note in elements_of(archive, "word/comments.xml", W + "comment"):
             text = self._cell(note).text
-            self._comments[note.get(W + "id")] = Comment(note.get(W + "author") or None, text)
+            self.comments[note.get(W + "id")] = Comment(note.get(W + "author") or None, text)
 
     @property
     def created(self) -> datetime | None:
@@ -84,17 +85,17 @@ class Document:
         """Of all its tables. A table that was pasted into a cell is that cell's text."""
         for row in elements_of(self._archive, main_part(self._archive.namelist()), W + "tr"):
             if _outer(row, W + "tr") is None:
+                etree.strip_elements(row, *_NO_TEXT, with_tail=False)
                 cells = (cell for cell in row.iter(W + "tc") if _outer(cell, W + "tr") is row)
                 yield [self._cell(cell) for cell in list(cells)]
 
     def _cell(self, element: Element) -> Cell:
         cell = Cell(languages=_languages(element))
-        etree.strip_elements(element, *_NO_TEXT, with_tail=False)
         paragraphs = list(element.iter(W + "p"))
         for paragraph in paragraphs:
             for run in paragraph.iter(W + "r"):
                 self._add_run(cell, run)
-            if (style := paragraph.find(f"{W}pPr/{W}pStyle")) is not None:
+            for style in paragraph.iter(W + "pStyle"):
                 cell.languages |= self._languages.get(style.get(_VALUE), set())
             if paragraph is not paragraphs[-1]:
                 end = paragraph.iterfind(f"{W}pPr/{W}rPr/*")
@@ -110,8 +111,8 @@ class Document:
                 properties = part
             elif tag == W + "sym":
                 text += _symbol(part.get(W + "char", ""))
-            elif tag == W + "commentReference" and part.get(W + "id") in self._comments:
-                cell.comments.append(self._comments[part.get(W + "id")])
+            elif tag == W + "commentReference" and part.get(W + "id") in self.comments:
+                cell.comments.append(self.comments[part.get(W + "id")])
             else:
                 text += _CHARACTERS.get(str(tag), "")
         if text:
@@ -120,7 +121,7 @@ class Document:
 
 def _add(cell: Cell, text: str, properties: Element | None, changes: list[Element]) -> None:
     look = earlier = _look(properties)
-    if properties is not None and (restyled := properties.find(W + "rPrChange")) is not None:
+    for restyled in () if properties is None else properties.iterchildren(W + "rPrChange"):
         earlier = _look(restyled.find(W + "rPr"))
         changes.append(restyled)
     if not any(change.tag in _DELETED for change in changes):
@@ -133,7 +134,12 @@ def _add(cell: Cell, text: str, properties: Element | None, changes: list[Elemen
 def _look(properties: Element | None) -> Look:
     if properties is None:
         return Look()
-    said = {str(part.tag): part.get(_VALUE, "") for part in properties}
+    return _look_of(*((str(part.tag), part.get(_VALUE, "")) for part in properties))
+
+
+@lru_cache(maxsize=1024)
+def _look_of(*properties: tuple[str, str]) -> Look:
+    said = dict(properties)
     formats = {name for tag, name in _FORMATS.items() if said.get(tag, "0") not in _OFF}
     if position := _POSITIONS.get(said.get(W + "vertAlign", "")):
         formats.add(position)

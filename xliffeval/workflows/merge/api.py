@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from xliffeval.errors import InputError, UsageError
+from xliffeval.errors import UsageError
+from xliffeval.formats.review.keys import base_name
 from xliffeval.intake.patching import short_paths
-from xliffeval.intake.paths import find
 from xliffeval.notices import File, Notice
 from xliffeval.options import command
 from xliffeval.result import Result
-from xliffeval.workflows.merge.copies import write_copy
+from xliffeval.workflows.merge.copies import Copy, write_copies
 from xliffeval.workflows.merge.decisions import decide
-from xliffeval.workflows.merge.inputs import read_edits, read_originals
+from xliffeval.workflows.merge.inputs import read_inputs
 from xliffeval.workflows.merge.options import MergeOptions
-from xliffeval.workflows.merge.outcomes import CHANGED
 from xliffeval.workflows.merge.summary import summarize
 
 
@@ -21,37 +20,27 @@ def merge(options: MergeOptions) -> Result:
     """Writes a copy of each CAT file into the folder `output`, with the corrections in `edits`.
 
     The table `changes` lists every row that a reviewer touched, with its `outcome`. If any file
-    cannot be read, nothing is written: it might hold another version of a row.
+    cannot be read, nothing is written.
     """
     if not (options.inputs and options.edits):
         said = "Name the CAT files that were reviewed, and give the reviewers' tables with --edits."
         raise UsageError(Notice("usage", said))
-    folder, warnings, failures = Path(options.output), list[Notice](), list[Notice]()
-    returned = find(options.edits, failures, options.base)
-    tables = [table for file in returned for table in read_edits(file, warnings, failures)]
-    files = read_originals(options, warnings, failures)
-    if not failures and not (tables and files):
-        missing = "review table in --edits" if files else "CAT file in what was given"
-        failures.append(Notice("no-files", f"There is no {missing}."))
-    if failures:
-        raise InputError(Notice("unread", "{all:lines}\nNothing was written.", all=failures))
+    folder, inputs = Path(options.output), read_inputs(options)
+    originals = [row for rows in inputs.files.values() for row in rows]
+    decisions = decide(originals, inputs.tables, bool(options.target_lang), inputs.warnings)
 
-    originals = [row for rows in files.values() for row in rows]
-    decisions = decide(originals, tables, bool(options.target_lang), warnings)
     by_original = {each.original: each for each in decisions}
-    inputs = frozenset(file.path for file in (*files, *returned))
-    written = []
-    for file, place in zip(files, short_paths(file.path for file in files), strict=True):
-        own = [by_original[row] for row in files[file] if row in by_original]
-        write_copy(file, own, folder / place, inputs)
-        changed = sum(each.outcome == CHANGED for each in own)
-        written.append({"file": file.name, "copy": (folder / place).as_posix(), "changed": changed})
+    read = frozenset(file.path for file in (*inputs.files, *(each.file for each in inputs.tables)))
+    places, copies = short_paths(file.path for file in inputs.files), []
+    for (file, rows), place in zip(inputs.files.items(), places, strict=True):
+        own = [by_original[row] for row in rows if row in by_original]
+        copies.append(Copy(file, folder / place, own))
+    write_copies(copies, read, inputs.failures)
 
-    result = summarize(decisions, written, folder)
-    result.warnings[:0] = warnings
-    result.inputs = inputs
-    result.facts = {
-        "Files": Notice("fact", "{names}", names=[File(file.name) for file in files]),
-        "Review tables": Notice("fact", "{names}", names=[File(each.name) for each in tables]),
-    }
+    result = summarize(decisions, copies, folder)
+    result.warnings[:0] = inputs.warnings
+    result.failures, result.inputs = inputs.failures, read
+    for title, named in (("Files", inputs.files), ("Review tables", inputs.tables)):
+        names = [File(base_name(each.name)) for each in named]
+        result.facts[title] = Notice("fact", "{names}", names=names)
     return result

@@ -1,47 +1,61 @@
-"""Writes a corrected copy, and reads it back to see that it holds what the reviewers wrote."""
+"""Writes the corrected copies, and reads them back to see that they hold the reviewers' text."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from xliffeval.errors import InputError
 from xliffeval.formats.changes import Change
-from xliffeval.intake.documents import read_file
+from xliffeval.intake.documents import read_files
 from xliffeval.intake.patching import patch_copy
 from xliffeval.intake.paths import Found
+from xliffeval.notices import Notice
 from xliffeval.settings import Settings
-from xliffeval.workflows.merge import outcomes
 from xliffeval.workflows.merge.decisions import Decision
 from xliffeval.workflows.merge.originals import originals_in
+from xliffeval.workflows.merge.outcomes import CHANGED, UNWRITABLE
 from xliffeval.workflows.merge.tags import text_of
 
 
-def write_copy(
-    file: Found, decisions: Sequence[Decision], copy: Path, inputs: Collection[Path]
-) -> None:
-    """A correction that does not come out right is refused, and the copy is written without it."""
-    _patch(file, decisions, copy, inputs)
-    if not (changed := [each for each in decisions if each.outcome == outcomes.CHANGED]):
-        return
-    contents = read_file(file._replace(path=copy, size=copy.stat().st_size), Settings())
-    if not contents.documents:
-        copy.unlink()
-        raise InputError(contents.failures[0])
-    found = {(row.file, row.key): row.target for row in originals_in(contents)}
-    for each in changed:
-        assert each.original
-        written = found.get((each.original.file, each.original.key), [])
-        if text_of(written) != text_of(each.target or []):
-            each.outcome = outcomes.UNWRITABLE
-    if any(each.outcome == outcomes.UNWRITABLE for each in changed):
-        _patch(file, decisions, copy, inputs)
+@dataclass
+class Copy:
+    original: Found
+    path: Path
+    decisions: Sequence[Decision]
+
+    @property
+    def changed(self) -> list[Decision]:
+        return [each for each in self.decisions if each.outcome == CHANGED]
+
+    def write(self, inputs: Collection[Path]) -> None:
+        changes: dict[str, dict[tuple[str | None, str], Change]] = defaultdict(dict)
+        for each in self.decisions:
+            if each.original and (change := each.change):
+                changes[each.original.file][each.original.key] = change
+        patch_copy(self.original, changes, self.path, inputs)
+
+    def write_without(self, refused: Sequence[Decision], inputs: Collection[Path]) -> None:
+        for each in refused:
+            each.outcome = UNWRITABLE
+        self.write(inputs)
 
 
-def _patch(
-    file: Found, decisions: Sequence[Decision], copy: Path, inputs: Collection[Path]
-) -> None:
-    changes: dict[str, dict[tuple[str | None, str], Change]] = defaultdict(dict)
-    for each in decisions:
-        if each.original and (change := each.change):
-            changes[each.original.file][each.original.key] = change
-    patch_copy(file, changes, copy, inputs)
+def write_copies(copies: Sequence[Copy], inputs: Collection[Path], failures: list[Notice]) -> None:
+    for copy in copies:
+        try:
+            copy.write(inputs)
+        except InputError as error:
+            failures.append(error.notice)
+            copy.write_without([each for each in copy.decisions if each.change], inputs)
+    changed = [copy for copy in copies if copy.changed]
+    files = [copy.original._replace(path=copy.path) for copy in changed]
+    for copy, contents in zip(changed, read_files(files, Settings()), strict=True):
+        written = {(row.file, row.key): text_of(row.target) for row in originals_in(contents)}
+        if misread := [
+            each
+            for each in copy.changed
+            if each.original
+            and written.get((each.original.file, each.original.key)) != text_of(each.target or [])
+        ]:
+            copy.write_without(misread, inputs)

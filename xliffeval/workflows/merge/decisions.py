@@ -14,9 +14,10 @@ from xliffeval.workflows.merge.originals import Index, Original
 from xliffeval.workflows.merge.proposals import Edits, Proposal, is_touched, propose
 from xliffeval.workflows.merge.tags import text_of
 
-_UNRELATED = (
-    "{file}: none of its rows is in these CAT files, so nothing was written. Pass the files that "
-    "the table was made of. If they are, name the reviewed language with --target-lang."
+_UNRELATED = "{file}: none of its rows is in these CAT files."
+_NOTHING = (
+    "{cause} Nothing was written. Pass the files that the table was made of. If these are, name "
+    "the reviewed language with --target-lang."
 )
 _PARTLY = "{file}: {missing:,} of its {rows:#row} are in none of these CAT files."
 
@@ -55,14 +56,19 @@ def decide(
     warnings: list[Notice],
 ) -> list[Decision]:
     """One for each segment that a reviewer touched, in the order of the CAT files."""
-    index, strays = Index(originals), []
+    index, strays, unrelated = Index(originals), [], []
     proposals: dict[Original, list[Proposal]] = defaultdict(list)
     for edits in tables:
         rows, candidates = edits.table.rows, list(index.candidates(edits.table, any_language))
-        if (missing := candidates.count([])) == len(rows):
-            raise InputError(Notice("unrelated", _UNRELATED, file=File(edits.name)))
+        file, missing = File(edits.name), candidates.count([])
+        if missing == len(rows):
+            # A folder may hold other files' tables too.
+            unrelated.append(Notice("unrelated", _UNRELATED, file=file))
+            if edits.file.explicit or len(unrelated) == len(tables):
+                raise InputError(Notice("unrelated", _NOTHING, cause=unrelated[-1]))
+            warnings.append(unrelated[-1])
+            continue
         if missing:
-            file = File(edits.name)
             warnings.append(
                 Notice("not-found", _PARTLY, file=file, missing=missing, rows=len(rows))
             )

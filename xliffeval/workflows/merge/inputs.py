@@ -1,11 +1,13 @@
 """Reads the CAT files and the reviewers' tables."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from xliffeval.errors import InputError, WrongKindError, errors_about
 from xliffeval.formats.interface import Reading
 from xliffeval.formats.review import READERS
-from xliffeval.intake.documents import read_file
+from xliffeval.intake.documents import Contents, read_files
 from xliffeval.intake.packages import Unpacking, reading
 from xliffeval.intake.paths import Found, find
 from xliffeval.notices import Notice, about
@@ -16,9 +18,9 @@ from xliffeval.workflows.merge.proposals import Edits
 
 _NO_CAT_FILE = Notice(
     "unpatchable",
-    "corrections go back only into XLIFF, SDLXLIFF, MQXLIFF or MXLIFF files, or their packages. "
-    "Give the reviewers' tables with --edits.",
+    "corrections go back only into XLIFF, SDLXLIFF, MQXLIFF or MXLIFF files, or their packages.",
 )
+_PASSED_OVER = Notice("passed-over", "passed over, as no review table.")
 _NO_TABLE = Notice(
     "wrong-kind",
     "it is no review table with ids. --edits takes the Word or Excel table that convert wrote for "
@@ -26,44 +28,68 @@ _NO_TABLE = Notice(
 )
 
 
-def read_originals(
-    options: MergeOptions, warnings: list[Notice], failures: list[Notice]
-) -> dict[Found, list[Original]]:
-    settings, folder = Settings(target_lang=options.target_lang), Path(options.output).resolve()
-    found = find(options.inputs, failures, options.base, warnings)
-    # The copies of an earlier run may lie in the job's folder.
-    fresh = [file for file in found if file.explicit or not file.path.is_relative_to(folder)]
-    files = {}
-    for file in fresh or found:
-        contents = read_file(file, settings)
-        failures += contents.failures
+@dataclass
+class MergeInputs:
+    files: dict[Found, list[Original]] = field(default_factory=dict)
+    tables: list[Edits] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+    failures: list[Notice] = field(default_factory=list)
+
+    def add_cat_file(self, contents: Contents) -> None:
+        file = contents.file
+        self.failures += contents.failures
         # A repair is made in the copy too. The other warnings are about scores.
         said = (warning for document in contents.documents for warning in document.warnings)
-        warnings += (warning for warning in said if warning.kind == "repaired")
+        self.warnings += (warning for warning in said if warning.kind == "repaired")
         if rows := list(originals_in(contents)):
-            files[file] = rows
+            self.files[file] = rows
+        elif file.explicit and any(document.role == "review" for document in contents.documents):
+            # All but the first of `--edits a.docx b.docx` arrive here.
+            self.add_edits(file)
         elif file.explicit and contents.documents:
-            failures.append(about(file.name, _NO_CAT_FILE))
-    return files
+            self.failures.append(about(file.name, _NO_CAT_FILE))
 
+    def add_edits(self, file: Found) -> None:
+        """A table, or those in a ZIP archive."""
+        try:
+            tables = list(self._tables_in(file))
+        except InputError as error:
+            if file.explicit or not isinstance(error, WrongKindError):
+                self.failures.append(error.notice)
+                return
+            tables = []
+        self.tables += tables
+        if not tables and file.explicit:
+            self.failures.append(about(file.name, _NO_TABLE))
+        elif not tables:
+            self.warnings.append(about(file.name, _PASSED_OVER))
 
-def read_edits(file: Found, warnings: list[Notice], failures: list[Notice]) -> list[Edits]:
-    """A table, or those in a ZIP archive."""
-    tables = []
-    try:
+    def _tables_in(self, file: Found) -> Iterator[Edits]:
         with errors_about(file.name):
             stream = file.path.open("rb")
         with stream:
-            for member in Unpacking(file.size, warnings, failures).members(file.name, stream):
+            for member in Unpacking(file.size, [], self.failures).members(file.name, stream):
                 if read := READERS.get(member.format.name):
                     with reading(member.name):
-                        tables.append(Edits(member.name, read(member.stream, Reading())))
-    except InputError as error:
-        if file.explicit or not isinstance(error, WrongKindError):
-            failures.append(error.notice)
-            return []
-    if not tables and file.explicit:
-        failures.append(about(file.name, _NO_TABLE))
-    elif not tables:
-        warnings.append(about(file.name, Notice("passed-over", "passed over, as no review table.")))
-    return tables
+                        table = read(member.stream, choices := Reading())
+                    self.warnings += (about(member.name, said) for said in choices.warnings)
+                    yield Edits(member.name, table, file)
+
+
+def read_inputs(options: MergeOptions) -> MergeInputs:
+    """Raises if any file cannot be read: it might hold another version of a row."""
+    inputs, folder = MergeInputs(), Path(options.output).resolve()
+    for file in find(options.edits, inputs.failures, options.base):
+        inputs.add_edits(file)
+    found = find(options.inputs, inputs.failures, options.base)
+    # The copies of an earlier run may lie in the job's folder.
+    fresh = [file for file in found if file.explicit or not file.path.is_relative_to(folder)]
+    settings = Settings(target_lang=options.target_lang)
+    for contents in read_files(fresh or found, settings):
+        inputs.add_cat_file(contents)
+    if not inputs.failures and not (inputs.tables and inputs.files):
+        missing = "review table in --edits" if inputs.files else "CAT file in what was given"
+        inputs.failures.append(Notice("no-files", f"There is no {missing}."))
+    if inputs.failures:
+        raise InputError(Notice("unread", "{all:lines}\nNothing was written.", all=inputs.failures))
+    return inputs

@@ -11,7 +11,10 @@ from xliffeval.formats.review.returned import ReturnedRow, ReviewTable
 from xliffeval.formats.revisions import final_text
 from xliffeval.intake.documents import Contents
 from xliffeval.languages import primary
-from xliffeval.segment import Segment, from_table
+from xliffeval.segment import TEXTS, Segment
+from xliffeval.text import decode
+
+_USED = ("document", "id", "target_lang", "origin", "locked", "modified", "comments", "_identity")
 
 
 @dataclass(eq=False, slots=True)
@@ -31,19 +34,30 @@ class Original:
 def originals_in(contents: Contents) -> Iterator[Original]:
     """Those of the formats that can be patched."""
     for document in contents.documents:
-        if (entry := format_named(document.format)) and entry.patch:
-            for segment in from_table(final_text(document.table)):
-                yield Original(document.name, segment, *mark(segment.source, segment.target))
+        if not ((entry := format_named(document.format)) and entry.patch):
+            continue
+        # A job may be thousands of small files, so only the columns in use are taken.
+        table = final_text(document.table)
+        columns = {name.lstrip("_"): table[name].to_list() for name in _USED if name in table}
+        for name in TEXTS:
+            columns[name] = list(map(decode, table[name].to_list(), table["tags"].to_list()))
+        for values in zip(*columns.values(), strict=True):
+            segment = Segment(**dict(zip(columns, values, strict=True)))
+            yield Original(document.name, segment, *mark(segment.source, segment.target))
 
 
 class Index:
     def __init__(self, originals: Sequence[Original]) -> None:
-        self._rows: dict[str, list[Original]] = defaultdict(list)
+        self._in_file: dict[tuple[str, str], list[Original]] = defaultdict(list)
+        self._with_source: dict[tuple[str, str], list[Original]] = defaultdict(list)
+        self._with_identity: dict[str | None, list[Original]] = defaultdict(list)
         for each in originals:
             row = each.segment
-            self._rows[keys.place_digest(row.document, row.target_lang, row.id)].append(each)
+            place = keys.place_digest(row.document, row.target_lang, row.id)
+            self._in_file[place, keys.file_digest(each.file)].append(each)
+            self._with_source[place, shown(each.source)].append(each)
             if row.identity:
-                self._rows[row.identity.lower()].append(each)
+                self._with_identity[row.identity.lower()].append(each)
 
     def candidates(self, table: ReviewTable, any_language: bool) -> Iterator[list[Original]]:
         """For each of the table's rows, the segments that it may be."""
@@ -61,20 +75,18 @@ class Index:
             language = each.segment.target_lang
             return not (language and languages) or primary(language) in languages
 
-        found = list(filter(has_language, self._rows.get(row.stated.identity or "", [])))
+        found = list(filter(has_language, self._with_identity.get(row.stated.identity, ())))
         return _narrowed(found, lambda each: each.segment.id == row.id)
 
     def _by_key(
         self, row: ReturnedRow, key: keys.Key, exported: set[tuple[str, str]]
     ) -> list[Original]:
-        found, source = self._rows.get(key.place, []), shown(row.source)
-        named = [each for each in found if keys.file_digest(each.file) == key.file]
+        source = shown(row.source)
         # A file may have been renamed, unless the table has its rows under its present name too.
-        found = named or [
+        found = self._in_file.get((key.place, key.file)) or [
             each
-            for each in found
-            if shown(each.source) == source
-            and (key.place, keys.file_digest(each.file)) not in exported
+            for each in self._with_source.get((key.place, source), ())
+            if (key.place, keys.file_digest(each.file)) not in exported
         ]
         found = _narrowed(found, lambda each: shown(each.source) == source)
         return _narrowed(found, lambda each: keys.text_digest(shown(each.target)) == key.target)

@@ -10,6 +10,7 @@ from xliffeval.formats.review.keys import Key, text_digest
 from xliffeval.formats.review.markers import Marked, Runs, shown
 from xliffeval.formats.review.returned import ReturnedRow, ReviewTable
 from xliffeval.formats.xml.markup_writer import visible
+from xliffeval.intake.paths import Found
 from xliffeval.text import plain
 from xliffeval.workflows.merge import outcomes, tags
 from xliffeval.workflows.merge.originals import Original
@@ -20,10 +21,12 @@ _TIME_ZONES = timedelta(hours=14)
 
 @dataclass
 class Edits:
-    """One file of --edits."""
+    """One table of --edits."""
 
     name: str
     table: ReviewTable
+    file: Found
+    """The table itself, or its archive."""
 
     @cached_property
     def is_tracked(self) -> bool:
@@ -67,16 +70,17 @@ def is_touched(row: ReturnedRow) -> bool:
 
 
 def _from_own_table(proposal: Proposal, target: Runs, key: Key, original: Original) -> None:
-    text, current = shown(target), shown(original.target)
-    if shown(proposal.row.source).strip() != shown(original.source).strip():
+    source, current = shown(original.source), shown(original.target)
+    returned = {text_digest(shown(text)) for text in (target, proposal.row.target)}
+    if text_digest(shown(proposal.row.source).strip()) != text_digest(source.strip()):
         proposal.refusal = outcomes.SOURCE_CHANGED
-    elif text == current or key.target in map(text_digest, (text, shown(proposal.row.target))):
+    elif key.target in returned or text_digest(current) in returned:
         return
     elif text_digest(current) != key.target:
         proposal.refusal = outcomes.OUTDATED
     else:
         legend = tags.own_legend(original.source, original.target)
-        proposal.target = tags.resolved(target, legend, shown(original.source) + current)
+        proposal.target = tags.resolved(target, legend, source + current)
         proposal.refusal = outcomes.TAGS_BROKEN if proposal.target is None else None
 
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from xliffeval.columns import Column, columns_for
 from xliffeval.formats.review.markers import shown
 from xliffeval.notices import File, Notice
 from xliffeval.result import Result, Row, tabulate
+from xliffeval.workflows.merge.copies import Copy
 from xliffeval.workflows.merge.decisions import Decision
 from xliffeval.workflows.merge.outcomes import CHANGED, COMMENTED, REFUSALS
 
@@ -16,9 +18,9 @@ _CHANGES = [
     *columns_for("file", "id"),
     _OUTCOME,
     Column("source", "Source", "text", detail=True),
-    Column("before", "In the CAT file", "text", detail=True),
+    Column("before", "In the CAT file", "text"),
     Column("after", "Reviewer's text", "text"),
-    Column("comment", "Comment", "text", detail=True, signed=True),
+    Column("comment", "Comment", "text", signed=True),
     Column("reviewer", "Reviewer", "person", help="Who tracked or commented.", detail=True),
     Column("edits", "Review table", "file", detail=True),
 ]
@@ -35,7 +37,7 @@ _BLIND = (
 )
 
 
-def summarize(decisions: Sequence[Decision], files: Sequence[Row], folder: Path) -> Result:
+def summarize(decisions: Sequence[Decision], copies: Sequence[Copy], folder: Path) -> Result:
     counts = Counter(each.outcome for each in decisions)
     totals = [
         {"outcome": outcome, "segments": counts[outcome], "meaning": meaning}
@@ -44,12 +46,18 @@ def summarize(decisions: Sequence[Decision], files: Sequence[Row], folder: Path)
     ]
     refused_first = sorted(decisions, key=lambda each: each.outcome not in REFUSALS)
     changes = [row for each in refused_first for row in _rows(each)]
+    files = [
+        {"file": copy.original.name, "copy": copy.path.as_posix(), "changed": len(copy.changed)}
+        for copy in copies
+    ]
     return Result(
         "Merged corrections",
-        list(_findings(decisions, counts, len(files), folder)),
+        list(_findings(decisions, counts, len(copies), folder)),
         [
             tabulate("outcomes", "Outcomes", _OUTCOMES, totals),
-            tabulate("changes", "Changes", _CHANGES, changes),
+            replace(
+                tabulate("changes", "Changes", _CHANGES, changes), compared=("before", "after")
+            ),
             tabulate("files", "Written", _FILES, files, detail=True),
         ],
         warnings=list(_blind_changes(decisions)),

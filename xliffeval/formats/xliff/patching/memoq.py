@@ -16,6 +16,8 @@ from xliffeval.formats.xml.markup import children
 from xliffeval.formats.xml.markup_writer import visible
 from xliffeval.text import Tag, Text
 
+_FORMATTING = [Tag("open", "", name) for name in ("bold", "italic", "underlined")]
+
 
 class MemoqPatcher(Patcher):
     def texts(self, row: Row) -> tuple[Element, Element]:
@@ -35,7 +37,7 @@ class MemoqPatcher(Patcher):
         stock = Stock(self.markup, source, earlier)
         ids = (tag.get("id", "") for side in self.texts(row) for tag in side)
         last = max(map(int, filter(str.isdecimal, ids)), default=0)
-        openings = [run for run in text if isinstance(run, Tag) and run[:2] == ("open", "")]
+        openings = [run for run in text if isinstance(run, Tag) and run in _FORMATTING]
         for opening in dict.fromkeys(openings if correction else ()):
             name, closing = opening.name, opening._replace(kind="close")
             for _ in range(openings.count(opening) - stock.count(opening)):
