@@ -1,6 +1,7 @@
 """Runs xliffeval from a checkout, setting up its own environment in .venv the first time.
 
 python run.py analyze samples/study    any xliffeval command
+python run.py app                      the page, which then needs no terminal
 python run.py test                     the tests, with any pytest arguments
 """
 
@@ -43,6 +44,11 @@ def main(arguments: list[str]) -> int:
         return subprocess.call(
             [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "loadfile", *arguments[1:]], cwd=ROOT
         )
+    if arguments == ["app"]:
+        # pythonw has no console window, so the one of a double click can close.
+        python = PYTHON.with_name("pythonw.exe") if os.name == "nt" else PYTHON
+        subprocess.Popen([python, "-P", "-m", "xliffeval.web.launcher"], start_new_session=True)
+        return 0
     with subprocess.Popen([PYTHON, "-P", "-m", "xliffeval", *arguments]) as command:
         while True:
             try:

@@ -1,6 +1,8 @@
 """Spreads jobs over the cores, or over the user's executor."""
 
+import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -10,6 +12,7 @@ from importlib import import_module
 from typing import Any
 
 from xliffeval.errors import XliffevalError
+from xliffeval.notices import Notice
 
 # A worker takes about half a second to start, in which one core reads and scores this much XLIFF.
 WORTH_SPREADING = 12 * 2**20
@@ -36,10 +39,11 @@ class Workers:
             while pending:
                 yield pending.popleft().result()
         except BrokenExecutor as error:
-            raise XliffevalError(
+            said = (
                 "A worker process was stopped, perhaps for lack of memory. Nothing was written. "
-                "Run the command again with --jobs 1."
-            ) from error
+                "Try again with --jobs 1."
+            )
+            raise XliffevalError(Notice("worker", said)) from error
 
 
 @contextmanager
@@ -70,4 +74,12 @@ def workers(jobs: int | None, executor: Executor | None, size: int) -> Iterator[
 def _start() -> None:
     """Ctrl-C is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    import_module("xliffeval.intake.job")
+    supply_streams()
+    import_module("xliffeval.intake.schedule")
+
+
+def supply_streams() -> None:
+    """A program that was started by a double click has none, and libraries fail without them."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115

@@ -1,17 +1,15 @@
 """Starts the page from a double click, where there is no console to read or to close."""
 
-import os
 import sys
+
+from xliffeval.intake.workers import supply_streams
 
 IDLE_LIMIT = 3600
 """Seconds. With its page closed, nothing on the screen would show that xliffeval still runs."""
 
 
 def main() -> None:
-    # Under pythonw these are None, which libraries and worker processes do not expect.
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+    supply_streams()
     try:
         from xliffeval.web.server import serve
 
