@@ -1,9 +1,13 @@
 import os
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+
+from tests.web.client import Client
 
 
 @pytest.fixture(scope="module")
@@ -31,16 +35,32 @@ def tab(chromium):
     assert problems == []
 
 
+@pytest.fixture(scope="session")
+def axe(program):
+    """The script of Deque's accessibility checker: npm install --prefix .venv axe-core."""
+    script = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
+    return (script if script.is_file() else Path(program("axe.min.js"))).read_text("utf-8")
+
+
 @pytest.fixture
-def start(tmp_path):
+def site(tmp_path_factory, monkeypatch):
+    """The page's routes with one open tab, through Flask's test client, which opens no socket."""
+    temp = tmp_path_factory.mktemp("temp")
+    monkeypatch.setattr(tempfile, "tempdir", str(temp))
+    client = Client(temp)
+    yield client
+    assert list(temp.glob("xliffeval-upload-*")) == [], "an upload was left behind"
+
+
+@pytest.fixture(scope="module")
+def start(tmp_path_factory):
     """Starts a server as a process of its own, with a temporary folder that the test can watch."""
-    processes, temp = [], tmp_path / "temp"
-    temp.mkdir()
+    processes, temp = [], tmp_path_factory.mktemp("temp")
 
     def run(*arguments):
         process = subprocess.Popen(
             [sys.executable, *(arguments or ["-m", "xliffeval", "serve", "--no-browser"])],
-            env=os.environ | {"TMPDIR": str(temp)},
+            env=os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temp)),
             stdout=subprocess.PIPE,
             text=True,
         )

@@ -1,41 +1,17 @@
-"""The routes, through Flask's test client, which opens no socket."""
+"""The guard, the promises of privacy, and jobs that fail or are stopped."""
 
 import os
-import tempfile
 from io import BytesIO
 from threading import Event
-from types import SimpleNamespace
+from zipfile import ZipFile
 
 import pytest
 
-from tests.memoq_files import document, unit
-from xliffeval.web import tasks, uploads
-from xliffeval.web.app import State, create_app
+from tests.web.client import TEN_CENTS, delivery, upload
+from xliffeval.intake import schedule
+from xliffeval.web import routes, workspace
 
-DELIVERY = document([unit(1, "one two", "eins zwei", 9, "Zorbal", suggestion="eins")]).encode()
-GOOD = {"deliveries/a.mqxliff": DELIVERY}
-
-
-@pytest.fixture
-def site(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    state = State(port=8000, token="token")
-    client = create_app(state).test_client()
-
-    def ask(path, method="GET", **more):
-        return client.open(path, method=method, base_url="http://127.0.0.1:8000", **more)
-
-    def post(files, **fields):
-        parts = [(BytesIO(content), name) for name, content in files.items()]
-        return ask("/token/jobs", "POST", data={"file": parts, **fields})
-
-    def run(files, **fields):
-        url = post(files, **fields).json["url"]
-        assert state.jobs.get(url.removeprefix("jobs/")).finished.wait(60)
-        return ask(f"/token/{url}").json | {"url": f"/token/{url}"}
-
-    yield SimpleNamespace(ask=ask, post=post, run=run, state=state)
-    assert list(tmp_path.iterdir()) == [], "an upload was left behind"
+GOOD = {"a.mqxliff": delivery(2, "Zorbal")}
 
 
 @pytest.mark.parametrize(
@@ -51,122 +27,127 @@ def site(tmp_path, monkeypatch):
     ],
 )
 def test_others_are_refused(site, path, headers):
-    answer = site.ask(path, "POST", headers=headers)
+    answer = site.open(path, "POST", headers=headers)
     assert (answer.status_code, site.state.stopping.is_set()) == (403, False)
     assert "token" not in answer.text
 
 
 def test_nothing_is_cached_and_no_site_can_frame_the_page(site):
-    page, report = site.ask("/token/"), site.ask(site.run(GOOD)["url"] + "/report.html")
+    site.drop(GOOD)
+    site.run("edits")
+    page, report = site.open("/token/"), site.ask("jobs/edits/preview.html")
     assert page.headers["Cache-Control"] == report.headers["Cache-Control"] == "no-store"
     assert "frame-ancestors 'none'" in page.headers["Content-Security-Policy"]
     assert "sandbox" in report.headers["Content-Security-Policy"]
 
 
-@pytest.mark.parametrize("name", ["deliveries/../../a", "/a", "a.xlf", "deliveries//a", "other/a"])
+@pytest.mark.parametrize("name", ["../../a", "/a", "a//b", "a/./b", "a\0"])
 def test_a_name_cannot_leave_its_folder(site, name):
-    assert site.post(GOOD | {name: b"x"}).status_code == 400
+    answer = site.ask("boxes/inputs?task=bill", "POST", data=upload(GOOD | {name: b"x"}))
+    assert answer.status_code == 400
 
 
-def test_names_that_windows_forbids_are_still_read(site):
-    status = site.run({"deliveries/C:/nul.a?.mqxliff": DELIVERY})
-    assert "C_/_nul.a_.mqxliff" in site.ask(status["url"] + "/report.html").text
+@pytest.mark.parametrize("body", [upload(GOOD)[:-1], b"", b"[1]\n", b"[[[1, 2]]]\nxx"])
+def test_an_upload_that_is_not_whole_is_refused(site, body):
+    assert "did not arrive whole" in site.ask("boxes/inputs?task=bill", "POST", data=body).text
+
+
+def test_only_a_task_s_own_boxes_exist(site):
+    assert site.ask("boxes/made?task=bill", "POST", data=upload(GOOD)).status_code == 404
 
 
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_FILES"])
 def test_too_much_is_refused(site, monkeypatch, limit):
-    monkeypatch.setattr(uploads, limit, 10)
-    answer = site.post({f"deliveries/{number}.xlf": b"x" for number in range(70)})
-    assert (answer.status_code, "Add fewer" in answer.text) == (413, True)
+    monkeypatch.setattr(workspace, limit, 10)
+    files = {f"job/{number}.xlf": b"x" for number in range(11)}
+    assert "Add fewer" in site.ask("boxes/inputs?task=bill", "POST", data=upload(files)).text
 
 
-def test_settings_and_labels_reach_the_analysis(site):
-    files = GOOD | {"labels/who.csv": b"file,translator\na.mqxliff,Quillon\n"}
-    status = site.run(files, outliers="cap", baseline_wph="400", bands="75,100", no_text="on")
-    report = site.ask(status["url"] + "/report.html").text
-    for setting in ("bands:75,100", "outliers:cap", "baseline_wph:400.0", "labels:who.csv"):
-        assert setting in report
-    # 2 words in 9 seconds are 800 an hour.
-    assert "100% faster" in report
-    assert ("Quillon" in report, "zwei" in report) == (True, False)
-
-
-def test_the_files_as_sent_out_give_the_suggestions(site, samples):
-    delivered = samples / "pricing/deliveries/vendor-a/kettle.docx.sdlxliff"
-    files = {f"deliveries/{delivered.name}": delivered.read_bytes()}
-    sent = {
-        f"before/sent/{p.parent.name}/{p.name}": p.read_bytes()
-        for p in samples.glob("pricing/sent/*/*")
-    }
-    alone, paired = (
-        site.ask(site.run(f)["url"] + "/report.html").text for f in (files, files | sent)
+def test_files_carry_over_are_read_once_and_lie_on_no_disk_in_between(site, monkeypatch):
+    read, real = [], schedule.read_with_logs
+    monkeypatch.setattr(
+        schedule,
+        "read_with_logs",
+        lambda settings, files: read.extend(files) or real(settings, files),
     )
-    assert paired.count(">TER</th>") > 0
-    assert "before:sent" in paired
-    assert "xliffeval-upload" not in alone + paired
+    site.drop(GOOD)
+    assert [row["file"] for row in site.found()["found"]] == ["a.mqxliff"]
+    assert site.owed() == {"Zorbal": 0.2}
+    assert all(site.run(task, to="csv")["title"] for task in ("edits", "check", "convert"))
+    assert [file.name for file in read] == ["a.mqxliff"]
+    assert list(site.temp.iterdir()) == []
 
 
-def test_fair_discounts_need_no_rates(site):
-    status = site.run(GOOD, fair="on", baseline_wph="400")
-    assert (status["results"], status["errors"]) == (["report", "discounts"], [])
-    # Twice the speed breaks even at half the rate.
-    assert ">50.0%<" in site.ask(status["url"] + "/discounts.html").text
+def test_the_ticks_reach_every_download_and_every_vendor_s_bill(site):
+    site.drop({"Quillon/a.mqxliff": delivery(3, "Zorbal"), "Yarrow/b.mqxliff": delivery(9, "Wex")})
+    site.owed(vendor_from="folder")
+
+    def everything(query):
+        bills = ZipFile(BytesIO(site.ask(f"jobs/bill/bills.zip?{query}").data))
+        names = ("preview.html", "bill.html", "bill.json", "segments.csv")
+        texts = [site.ask(f"jobs/bill/{name}?{query}").text for name in names]
+        pages = [bills.read(name).decode() for name in bills.namelist() if name.endswith("html")]
+        return "".join([*texts, *pages, *bills.namelist()])
+
+    secrets = ("Quillon", "Zorbal", "Wörter")
+    assert [word in everything("") for word in secrets] == [True, True, True]
+    assert [word in everything("anonymize") for word in secrets] == [False, False, True]
+    assert [word in everything("no_text") for word in secrets] == [True, True, False]
 
 
-def test_bad_rates_cost_the_bill_but_not_the_report(site):
-    status = site.run(GOOD | {"rates/mine.toml": b"per_wrod = 1"})
-    assert status["results"] == ["report"]
-    assert status["errors"][0].startswith("No bill: mine.toml")
+def test_all_bills_come_in_one_download_and_each_holds_one_vendor(site):
+    site.drop({"a.mqxliff": delivery(3, "Zorbal"), "b.mqxliff": delivery(9, "Wex", "b.docx")})
+    site.run("bill", TEN_CENTS)
+    bills = ZipFile(BytesIO(site.ask("jobs/bill/bills.zip").data))
+    assert sorted(bills.namelist()) == [
+        f"bill-{name}.{kind}" for name in ("Wex", "Zorbal") for kind in ("html", "xlsx")
+    ]
+    assert b"Zorbal" not in bills.read("bill-Wex.html")
 
 
-def test_a_bad_file_is_named_in_the_report_and_stops_the_bill(site, samples):
-    rates = {"rates/r.toml": (samples / "rates.toml").read_bytes()}
-    status = site.run(GOOD | rates | {"deliveries/cut.mqxliff": DELIVERY[:400]})
-    assert status["results"] == ["report"]
-    assert "<li>cut.mqxliff: " in site.ask(status["url"] + "/report.html").text
-
-
-def test_a_conversion_shows_no_temporary_path_and_never_ignores_no_text(site):
-    status = site.run(GOOD, action="convert", to="tmx", anonymize="on")
-    memory = site.ask(status["url"] + "/segments.tmx").text
-    assert ("eins zwei" in memory, "Zorbal" in memory) == (True, False)
-    assert "xliffeval-upload" not in memory + site.ask(status["url"] + "/conversion.html").text
-    assert site.run(GOOD, action="convert", to="tmx", no_text="on")["files"] == []
+def test_a_typed_name_cannot_stand_for_a_file_on_the_disk(site, samples):
+    site.drop({"errors.csv": (samples / "review/errors.csv").read_bytes()}, "sheets", "errors")
+    status = site.run("errors", typology=str(samples / "review/typology.toml"))
+    assert "Add the file itself" in status["messages"][0]["text"]
+    assert site.run("errors", weights="mqm")["title"]
 
 
 def test_a_fault_of_ours_ends_the_job(site, monkeypatch):
-    monkeypatch.setattr(tasks, "analyze", lambda *_, **__: 1 / 0)
-    assert "ZeroDivisionError" in site.run(GOOD)["errors"][0]
+    monkeypatch.setattr(routes, "run", lambda *_: 1 / 0)
+    assert "ZeroDivisionError" in site.run("edits")["messages"][0]["text"]
 
 
-def test_a_forgotten_result_is_gone(site):
-    url = site.run(GOOD)["url"]
-    site.ask(url, "DELETE")
-    assert site.ask(f"{url}/report.html").status_code == 404
+def test_a_closed_tab_is_gone(site):
+    site.drop(GOOD)
+    site.run("edits")
+    site.open("/token/tabs/tab", "DELETE")
+    assert (site.ask("jobs/edits/edits.html").status_code, site.state.tabs) == (404, {})
 
 
-def test_closing_stops_a_running_job_and_shows_its_progress_until_then(site, monkeypatch, tmp_path):
+def test_closing_stops_a_running_job_and_shows_its_progress_until_then(site, monkeypatch):
     started = Event()
 
-    def endless(*_, progress, **__):
-        while True:
-            progress(0.25, "a.mqxliff")
-            started.set()
+    def endless(order, progress):
+        with order.keywords():
+            while True:
+                progress(0.25, "a.mqxliff")
+                started.set()
 
-    monkeypatch.setattr(tasks, "analyze", endless)
-    url = "/token/" + site.post(GOOD).json["url"]
+    monkeypatch.setattr(routes, "run", endless)
+    site.drop(GOOD)
+    job = site.start("edits")
     assert started.wait(60)
-    assert site.ask(url).json == {"done": False, "share": 0.25, "file": "a.mqxliff"}
-    assert list(tmp_path.rglob("a.mqxliff"))
-    site.state.jobs.close()
-    assert site.ask(url).json["errors"] == ["Stopped."]
+    assert site.ask("jobs/edits").json == {"done": False, "share": 0.25, "file": "a.mqxliff"}
+    assert list(site.temp.rglob("a.mqxliff"))
+    site.state.close()
+    assert job.status()["messages"][0]["text"] == "Stopped."
 
 
 def test_only_abandoned_folders_are_swept(site):
-    abandoned, in_use = uploads.Uploads(), uploads.Uploads()
-    for folder in (abandoned, in_use):
-        os.utime(folder.root, (0, 0))
-    in_use.keep()
-    uploads.remove_abandoned()
-    assert (abandoned.root.exists(), in_use.root.exists()) == (False, True)
-    in_use.remove()
+    abandoned, in_use = workspace.Workspace(), workspace.Workspace()
+    with abandoned.on_disk({}), in_use.on_disk({}):
+        for each in (abandoned, in_use):
+            os.utime(each.root, (1, 1))
+        in_use.keep()
+        workspace.remove_abandoned()
+        assert (abandoned.root.exists(), in_use.root.exists()) == (False, True)

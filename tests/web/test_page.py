@@ -1,6 +1,6 @@
 """The local page in Chromium, against a real server."""
 
-import shutil
+from io import BytesIO
 from zipfile import ZipFile
 
 import openpyxl
@@ -8,117 +8,235 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect
 
-from tests.memoq_files import document, unit, write
 from tests.report.results import FORMULA, MARKUP
+from tests.web.client import delivery
+from xliffeval.web.tasks import FIRST, tasks
+
+# axe takes the white halo around a chart's figures for their colour.
+AUDIT = """async () => (await axe.run({exclude: "svg text"},
+    {iframes: false, resultTypes: ["violations"]})).violations
+    .filter((found) => ["serious", "critical"].includes(found.impact))
+    .map((found) => `${found.id}: ${found.nodes[0].html}`)"""
+
+
+@pytest.fixture(scope="module")
+def server(start):
+    return start()
 
 
 @pytest.fixture
-def server(start, tab):
-    running = start()
-    tab.goto(running.url)
-    return running
+def bill(server, tab):
+    tab.goto(f"{server.url}#bill")
+    return tab
 
 
-def drop(tab, zone, *paths):
+def visible(tab, selector):
+    return tab.locator(selector).locator("visible=true")
+
+
+def drop(tab, box, *paths):
     """As the operating system does it, so that folders arrive as folders."""
-    box = tab.locator(f"#{zone}").bounding_box()
+    target = visible(tab, f"[data-box={box}]")
+    target.scroll_into_view_if_needed()
+    place, session = target.bounding_box(), tab.context.new_cdp_session(tab)
     data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
-    place = {"x": box["x"] + 9, "y": box["y"] + 9, "data": data}
-    count, session = tab.locator(f"#{zone} li").count(), tab.context.new_cdp_session(tab)
-    for step in ("dragEnter", "dragOver", "drop"):
-        session.send("Input.dispatchDragEvent", {"type": step, **place})
-    expect(tab.locator(f"#{zone} li")).to_have_count(count + len(paths))
+    event = {"x": place["x"] + 9, "y": place["y"] + 9, "data": data}
+    with tab.expect_response("**/boxes/*"):
+        for step in ("dragEnter", "dragOver", "drop"):
+            session.send("Input.dispatchDragEvent", {"type": step, **event})
 
 
-def download(tab, name):
+def written(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+def press(tab, words):
+    tab.get_by_role("button", name=words).click()
+
+
+def download(tab, words):
     with tab.expect_download(timeout=60_000) as started:
-        tab.get_by_role("button", name=f"Download {name}").click()
-    assert started.value.suggested_filename == name
+        press(tab, words)
     return started.value.path().read_bytes()
 
 
-def totals(workbook):
-    return pl.read_excel(workbook, sheet_name="Totals").select("Vendor", "Amount").rows()
+def expect_total(tab, total):
+    expect(tab.frame_locator("iframe").locator(".lead")).to_contain_text(total)
 
 
-def words(count, who=""):
-    return [unit(1, "word " * count, "Wort", count * 3, who, suggestion="Wörter")]
+def tab_to(tab, selector):
+    """With the Tab key alone."""
+    for _ in range(150):
+        if tab.evaluate("selector => document.activeElement.matches(selector)", selector):
+            return
+        tab.keyboard.press("Tab")
+    pytest.fail(f"The Tab key does not reach {selector}.")
 
 
-def test_from_a_dropped_package_to_a_downloaded_bill(server, tab, tmp_path):
+def audit(page, axe):
+    if page.evaluate("typeof axe") == "undefined":
+        page.evaluate(axe)
+    return page.evaluate(AUDIT)
+
+
+@pytest.mark.parametrize("key", tasks())
+def test_each_task_by_keyboard_alone(server, tab, axe, key):
+    tab.goto(server.url)
+    tab_to(tab, f"#home a[href='#{key}']")
+    tab.keyboard.press("Enter")
+    tab_to(tab, f"#task-{key} " + ("[data-example]" if tasks()[key].example else ".go"))
+    tab.keyboard.press("Enter")
+    expect(tab.frame_locator("iframe").locator("h1")).to_be_visible()
+    expect(visible(tab, "[aria-busy]")).to_have_count(0)
+    expect(tab.locator(".error:not(noscript *)")).to_have_count(0)
+    expect(tab.locator("#stale")).to_be_hidden()
+    tab_to(tab, "#downloads .primary")
+    with tab.expect_download() as started:
+        tab.keyboard.press("Enter")
+    assert started.value.path().stat().st_size > 100
+    tab.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
+    assert audit(tab, axe) == []
+    if key in FIRST:
+        assert audit(tab.frames[1], axe) == []
+        tab.set_viewport_size({"width": 360, "height": 740})
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_from_a_dropped_package_and_typed_rates_to_a_downloaded_bill(server, bill, tmp_path):
     with ZipFile(package := tmp_path / "job.mqback", "w") as archive:
-        archive.writestr("a.mqxliff", document(words(100, FORMULA), "a.docx"))
-        archive.writestr("<img src=x>.mqxliff", document(words(200, MARKUP), "b.docx"))
-    with tab.expect_download() as example:
-        tab.get_by_role("link", name="an example").click()
-    example.value.save_as(tmp_path / "rates.toml")
-    drop(tab, "deliveries", package)
-    drop(tab, "rates", tmp_path / "rates.toml")
-    tab.get_by_role("button", name="Make the report and the bill").click()
+        archive.writestr("a.mqxliff", delivery(100, FORMULA))
+        archive.writestr("<img src=x>.mqxliff", delivery(200, MARKUP, "b.docx"))
+    drop(bill, "inputs", package)
+    expect(bill.locator("#found tbody")).to_contain_text("job.mqback/<img src=x>.mqxliff")
+    # What was dropped no longer depends on the disk.
+    package.unlink()
+    bill.get_by_label("Full rate", exact=True).fill("0,10")
+    visible(bill, "[data-key=currency]").fill("eur")
+    bill.get_by_label("Discounts from a preset").select_option("matecat")
+    press(bill, "Add rates for a language pair")
+    card = bill.locator(".card").last
+    card.get_by_label("Into").fill("de")
+    card.get_by_label("Full rate", exact=True).fill("0,25")
+    press(bill, "Make the bill")
 
-    report = tab.frame_locator("iframe")
-    expect(report.locator("#count")).to_have_text("1–2 of 2 segments")
-    report.locator("#search").fill("<img src=x>.mq")
-    expect(report.locator("#rows .translator")).to_have_text([MARKUP])
-    expect(report.locator("img")).to_have_count(0)
-    assert list(server.temp.iterdir()) == []
-    segments = pl.read_excel(download(tab, "report.xlsx"), sheet_name="Segments")
-    assert set(segments["file"]) == {"job.mqback/a.mqxliff", "job.mqback/<img src=x>.mqxliff"}
-
-    tab.get_by_role("button", name="Bill", exact=True).click()
-    expect(report.locator(".lead")).to_contain_text("21.00 EUR")
-    (bill := tmp_path / "bill.xlsx").write_bytes(download(tab, "bill.xlsx"))
-    # MT pays 70% of 0.10 a word.
-    assert set(totals(bill)) == {(FORMULA, 7), (MARKUP, 14)}
-    assert "f" in {cell.data_type for cell in openpyxl.load_workbook(bill)["Totals"][2]}
-
-    tab.get_by_role("button", name="Quit").click()
-    expect(tab.locator("#stopped")).to_be_visible()
-    assert server.process.wait(30) == 0
-
-
-def test_folders_name_the_vendors_and_each_gets_a_bill(server, tab, samples, tmp_path):
-    write(tmp_path / "May/north/de/job.mqxliff", words(400), "a.docx")
-    write(tmp_path / "May/south/de/job.mqxliff", words(500), "b.docx")
-    drop(tab, "deliveries", tmp_path / "May")
-    tab.set_input_files("#rates input", samples / "rates.toml")
-    tab.get_by_text("Settings").click()
-    tab.select_option("[name=vendor_from]", "folder")
-    tab.select_option("[name=split_by]", "vendor")
-    tab.click("#report")
-    tab.get_by_role("button", name="Bill-2-south").click()
-    assert totals(download(tab, "bill-2-south.xlsx")) == [("south", 35)]
+    # MT pays 72% of 0.25 a word.
+    expect_total(bill, "54.00 EUR")
+    assert list(server.temp.rglob("*.mqback")) == []
+    workbook = download(bill, "Download for Excel")
+    totals = pl.read_excel(workbook, sheet_name="Totals").select("Vendor", "Amount").rows()
+    assert {(FORMULA, 18), (MARKUP, 36)} <= set(totals)
+    assert "f" in {
+        cell.data_type for cell in openpyxl.load_workbook(BytesIO(workbook))["Totals"][2]
+    }
+    assert len(ZipFile(BytesIO(download(bill, "own bill"))).namelist()) == 4
+    assert b"per_word = 0.25" in download(bill, "Save as text")
+    expect(bill.locator("img")).to_have_count(0)
 
 
-def test_two_files_of_one_name_are_both_converted(server, tab, tmp_path):
-    drop(tab, "deliveries", write(tmp_path / "a/job.mqxliff", words(1), "a.docx"))
-    drop(tab, "deliveries", write(tmp_path / "b/job.mqxliff", words(2), "b.docx"))
-    tab.select_option("#to", "csv")
-    tab.get_by_role("button", name="Convert").click()
-    rows = pl.read_csv(download(tab, "segments.csv")).select("file", "words").rows()
-    assert set(rows) == {("job.mqxliff", 1), ("job (2).mqxliff", 2)}
+def test_corrections_in_the_list_and_a_folder_dropped_again(bill, tmp_path):
+    written(tmp_path / "May/north/a.mqxliff", delivery(400, "user"))
+    south = written(tmp_path / "May/south/b.mqxliff", delivery(500, "user", "b.docx"))
+    drop(bill, "inputs", tmp_path / "May")
+    bill.get_by_label("Full rate", exact=True).fill("0.1")
+    bill.get_by_label("The vendor of May/south/b.mqxliff").fill("Acme S.L.")
+    bill.keyboard.press("Tab")
+    expect(bill.locator("#totals")).to_contain_text("Acme S.L.")
+    expect(bill.get_by_label("The job of May/south/b.mqxliff")).to_be_focused()
+    assert b"/May/south/b.mqxliff,Acme S.L." in download(bill, "Save my corrections")
+    press(bill, "Make the bill")
+    expect_total(bill, "90.00")
+
+    written(south, delivery(300, "user", "b.docx"))
+    drop(bill, "inputs", south.parent)
+    expect(bill.locator("#remarks")).to_contain_text("May/south has taken the place")
+    expect(bill.get_by_role("button", name="Download for Excel")).to_be_disabled()
+    press(bill, "Bring it up to date")
+    expect_total(bill, "70.00")
+    press(bill, "Remove May/north/a.mqxliff from the list")
+    press(bill, "Make the bill")
+    expect_total(bill, "30.00")
 
 
-def test_a_tick_takes_the_old_result_away(server, tab, samples):
-    drop(tab, "deliveries", samples / "study")
-    tab.click("#report")
-    assert b"translator-a" in download(tab, "report.html")
-    tab.get_by_label("Hide the names").check()
-    expect(tab.locator("#results")).to_be_hidden()
-    tab.click("#report")
-    assert b"translator-a" not in download(tab, "report.html")
+def test_a_held_amount_is_paid_with_a_click_and_other_tasks_leave_the_bill_alone(bill):
+    visible(bill, "[data-example]").click()
+    expect(bill.locator("#messages .held")).to_be_visible()
+    press(bill, "Pay untouched drafts")
+    expect(bill.locator("#task-bill .more > summary")).to_contain_text("Pay untouched drafts")
+    expect(bill.locator("iframe")).to_be_visible()
+    expect(bill.locator("#messages .held")).to_have_count(0)
+    bill.get_by_role("link", name="Convert files").click()
+    bill.get_by_label("Convert to").select_option("csv")
+    press(bill, "Convert")
+    assert pl.read_csv(download(bill, "Download segments.csv"))["file"].n_unique() == 2
+    bill.go_back()
+    expect(bill.locator("#stale")).to_be_hidden()
+    assert b"vendor-a" in download(bill, "Web page")
+    visible(bill, "#view [name=anonymize]").check()
+    assert b"vendor-a" not in download(bill, "Web page")
 
 
-def test_errors_are_shown_and_the_page_goes_on(server, tab, samples, tmp_path):
-    tab.click("#report")
-    expect(tab.locator("#errors")).to_have_text("Add the delivered files first.")
-    (broken := tmp_path / "cut &amp; off.mqxliff").write_text(document(words(3))[:400])
-    drop(tab, "deliveries", broken)
-    tab.click("#report")
-    expect(tab.locator("#errors")).to_contain_text("cut &amp; off.mqxliff: ")
-    assert list(server.temp.iterdir()) == []
-    tab.get_by_role("button", name="Remove cut").click()
-    drop(tab, "deliveries", shutil.copy(samples / "study/translator-a.mqxliff", tmp_path))
-    tab.click("#report")
-    expect(tab.frame_locator("iframe").locator("h1")).to_have_text("Post-editing analysis")
-    expect(tab.locator("#errors")).to_be_empty()
+def test_an_example_and_the_user_s_own_work_never_mix(bill, tmp_path):
+    visible(bill, "[data-example]").click()
+    expect(bill.locator("iframe")).to_be_visible()
+    drop(bill, "inputs", written(tmp_path / "a.mqxliff", delivery(5, "Ada")))
+    expect(visible(bill, ".dropped li")).to_have_text(["a.mqxliff×"])
+    expect(bill.get_by_label("Full rate", exact=True)).to_have_value("")
+    with bill.context.expect_page() as opened:
+        visible(bill, "[data-example]").click()
+    expect(opened.value.locator("iframe")).to_be_visible()
+    expect(visible(bill, ".dropped li")).to_have_count(1)
+
+
+def test_a_second_rates_file_does_not_replace_the_first_unasked(bill, tmp_path):
+    drop(bill, "inputs", written(tmp_path / "one.toml", b"per_word = 0.1"))
+    drop(bill, "rates", written(tmp_path / "two.toml", b"per_word = 0.2"))
+    expect(bill.locator("#remarks")).to_contain_text("two.toml was not loaded")
+    expect(bill.get_by_label("Full rate", exact=True)).to_have_value("0.1")
+    press(bill, "Use the rates in two.toml")
+    expect(bill.get_by_label("Full rate", exact=True)).to_have_value("0.2")
+
+
+def test_errors_lead_to_their_cause_even_in_folded_settings(server, tab, axe, tmp_path):
+    tab.goto(server.url)
+    assert audit(tab, axe) == []
+    tab.get_by_role("link", name="See what was edited").click()
+    press(tab, "Show the edits")
+    expect(tab.locator("#messages")).to_contain_text("Add the files under “The delivered files”")
+    drop(tab, "inputs", written(tmp_path / "cut &amp; off.mqxliff", delivery(3)[:400]))
+    expect(tab.locator("#doubts")).to_contain_text("cut &amp; off.mqxliff: ")
+    assert audit(tab, axe) == []
+    tab.locator("#doubts button").first.click()
+    drop(tab, "inputs", written(tmp_path / "a.mqxliff", delivery(3)))
+    fold, speed = visible(tab, ".more > summary"), tab.locator("#edits-baseline_wph")
+    fold.click()
+    speed.fill("fast")
+    fold.click()
+    press(tab, "Show the edits")
+    tab.locator("#messages").get_by_role("button", name="Words an hour").click()
+    expect(speed).to_be_focused()
+    speed.fill("600")
+    speed.press("Enter")
+    # 3 words in 9 seconds are 1,200 an hour.
+    expect(tab.frame_locator("iframe").locator("body")).to_contain_text("100% faster")
+
+
+def test_reload_and_quit_ask_first(start, chromium):
+    own, asked = start(), []
+    with chromium.new_context() as context:
+        tab = context.new_page()
+        tab.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+        tab.goto(f"{own.url}#bill")
+        tab.get_by_label("Full rate", exact=True).click()
+        tab.keyboard.type("0.1")
+        with tab.expect_event("dialog"):
+            tab.evaluate("setTimeout(() => location.reload())")
+        assert asked == ["beforeunload"]
+        press(tab, "Quit")
+        press(tab, "Keep working")
+        expect(tab.get_by_label("Full rate", exact=True)).to_have_value("0.1")
+        press(tab, "Quit")
+        press(tab, "Quit now")
+        expect(tab.locator("#stopped")).to_be_visible()
+    assert own.process.wait(30) == 0

@@ -1,15 +1,14 @@
-"""Runs each task on a thread of its own, and keeps its outputs in memory only."""
+"""Runs a piece of work on a thread of its own, and keeps its outcome in memory only."""
 
 import logging
-import secrets
-from threading import Event, Lock, Thread
+from collections.abc import Callable
+from threading import Event, Thread
 from typing import Any
 
 from xliffeval.errors import XliffevalError
-from xliffeval.web.tasks import Outputs, Task
-from xliffeval.web.uploads import Uploads
-
-MAX_KEPT = 4
+from xliffeval.web.messages import Message, errors
+from xliffeval.web.order import Order
+from xliffeval.web.outcome import Outcome
 
 
 class _Cancelled(BaseException):
@@ -17,91 +16,42 @@ class _Cancelled(BaseException):
 
 
 class Job:
-    def __init__(self) -> None:
-        self.uploads = Uploads()
-        self.outputs = Outputs()
+    def __init__(self, order: Order, work: Callable[..., Outcome]) -> None:
+        self.order, self.work = order, work
+        self.outcome = Outcome()
         self.share, self.file = 0.0, ""
         self.cancelled, self.finished = Event(), Event()
 
-    def start(self, environ: dict[str, Any]) -> None:
-        try:
-            task = Task(self.uploads, self.uploads.receive(environ), self._progress)
-            Thread(target=self._run, args=[task], daemon=True).start()
-        except BaseException:
-            self._finish()
-            raise
+    def start(self) -> None:
+        Thread(target=self._run, daemon=True).start()
 
     def status(self) -> dict[str, Any]:
-        if not self.finished.is_set():
-            return {"done": False, "share": self.share, "file": self.file}
-        outputs = self.outputs
-        names = {"results": list(outputs.results), "files": list(outputs.files)}
-        return {"done": True, "errors": outputs.errors, **names}
+        if self.finished.is_set():
+            return {"done": True, **self.outcome.summary()}
+        return {"done": False, "share": self.share, "file": self.file}
 
     def _progress(self, share: float, file: str) -> None:
         if self.cancelled.is_set():
             raise _Cancelled
-        self.share, self.file = share, file
+        self.share, self.file = share, self.order.workspace.without_root(file)
 
-    def _run(self, task: Task) -> None:
+    def _run(self) -> None:
         try:
-            self.outputs = task.run()
+            self.outcome = self.work(self.order, self._progress)
         except _Cancelled:
-            self.outputs.errors.append("Stopped.")
+            self.outcome.messages.append(Message("note", "Stopped."))
         except XliffevalError as error:
-            self.outputs.errors.append(self.uploads.without_root(str(error)))
+            self._fail(error.notice)
         except MemoryError:
-            self.outputs.errors.append("Out of memory. Try fewer files at a time.")
+            self._fail("Out of memory. Try fewer files at a time.")
         except BaseException as error:
             # A panic in polars is no Exception, and the page must not wait for ever.
             logging.getLogger(__name__).exception("A job failed")
-            cause = self.uploads.without_root(f"{type(error).__name__}: {error}")
-            self.outputs.errors.append(f"This is a fault in xliffeval, not in your files. {cause}")
+            cause = f"{type(error).__name__}: {error}"
+            self._fail(f"This is a fault in xliffeval, not in your files. {cause}")
         finally:
-            self._finish()
+            self.order.boxes = {}
+            self.finished.set()
 
-    def _finish(self) -> None:
-        self.uploads.remove()
-        self.finished.set()
-
-
-class Jobs:
-    def __init__(self) -> None:
-        self._jobs: dict[str, Job] = {}
-        self._lock = Lock()
-        self._closed = False
-
-    def add(self) -> tuple[str, Job]:
-        with self._lock:
-            if self._closed:
-                raise XliffevalError("xliffeval is stopping. Start it again.")
-            done = [key for key, job in self._jobs.items() if job.finished.is_set()]
-            for key in done[:-MAX_KEPT]:
-                del self._jobs[key]
-            key = secrets.token_hex(8)
-            self._jobs[key] = Job()
-            return key, self._jobs[key]
-
-    def get(self, key: str) -> Job | None:
-        return self._jobs.get(key)
-
-    def forget(self, key: str) -> None:
-        """A running job stays listed, so that closing waits until its files are gone."""
-        with self._lock:
-            if job := self._jobs.get(key):
-                job.cancelled.set()
-                if job.finished.is_set():
-                    del self._jobs[key]
-
-    def running(self) -> list[Job]:
-        with self._lock:
-            return [job for job in self._jobs.values() if not job.finished.is_set()]
-
-    def close(self) -> None:
-        with self._lock:
-            self._closed = True
-        for job in (running := self.running()):
-            job.cancelled.set()
-            job.uploads.remove()
-        for job in running:
-            job.finished.wait()
+    def _fail(self, said: str) -> None:
+        self.outcome.messages += errors(self.order.task, self.order.workspace, said)

@@ -12,8 +12,9 @@ from threading import Thread
 from waitress.server import create_server
 
 from xliffeval.errors import XliffevalError
-from xliffeval.web.app import State, create_app
-from xliffeval.web.uploads import MAX_BYTES, remove_abandoned
+from xliffeval.web.app import create_app
+from xliffeval.web.state import State
+from xliffeval.web.workspace import MAX_BYTES, remove_abandoned
 
 LOOPBACK = "127.0.0.1"
 _TICK = 0.5
@@ -54,7 +55,7 @@ def serve(
         _watch(state, idle_limit)
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        state.jobs.close()
+        state.close()
 
 
 def _watch(state: State, idle_limit: float) -> None:
@@ -63,7 +64,7 @@ def _watch(state: State, idle_limit: float) -> None:
     while not stopping:
         stopping = state.stopping.is_set() or time.monotonic() - state.last_seen > idle_limit
         time.sleep(_TICK / 5 if stopping else _TICK)
-        for job in state.jobs.running():
-            job.uploads.keep()
+        for tab in list(state.tabs.values()):
+            tab.workspace.keep()
         if (ticks := ticks + 1) % _TICKS_PER_SWEEP == 0:
             remove_abandoned()

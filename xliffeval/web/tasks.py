@@ -1,126 +1,234 @@
-"""What the page's form asks for, as calls to the API."""
+"""What users come to do, in their words, and the command that does it."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
-from xliffeval.errors import UsageError, XliffevalError
-from xliffeval.formats.registry import registry
-from xliffeval.notices import as_notice
-from xliffeval.options import name_list
-from xliffeval.report.redact import redact
-from xliffeval.result import Result
-from xliffeval.web.uploads import Uploads
-from xliffeval.workflows.analyze.api import analyze
-from xliffeval.workflows.convert.api import convert
-from xliffeval.workflows.price.api import price
-
-Progress: TypeAlias = Callable[[float, str], None]
-
-_TIMING = ("outliers", "baseline_wph")
-_TEXT_SETTINGS = ("source_lang", "target_lang", "tags", "repetitions", "bands", *_TIMING)
+from xliffeval.options import declarations
+from xliffeval.workflows import COMMANDS
+from xliffeval.workflows.price.offer_options import OfferOptions
 
 
-@dataclass
-class Outputs:
-    results: dict[str, Result] = field(default_factory=dict)
-    """By the stem of their file names."""
-    files: dict[str, bytes] = field(default_factory=dict)
-    errors: list[str] = field(default_factory=list)
-
-
-def conversions() -> dict[str, str]:
-    """The title of each format that can be written, by name."""
-    return {entry.name: entry.title for entry in registry().formats if entry.write}
-
-
+@dataclass(frozen=True)
 class Task:
-    def __init__(self, uploads: Uploads, form: Mapping[str, str], progress: Progress) -> None:
-        self.uploads, self.progress = uploads, progress
-        self.form = {name: value.strip() for name, value in form.items() if value.strip()}
-        self.no_text, self.anonymize = "no_text" in self.form, "anonymize" in self.form
-        self.inputs = uploads.paths("deliveries")
+    title: str
+    summary: str
+    function: str
+    button: str
+    shown: Sequence[str] = ("inputs",)
+    """The options in plain view. The command's other options are folded away."""
+    example: Mapping[str, Any] = field(default_factory=dict)
+    """Options by name. Files are named from the samples' folder, with spaces between."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """Of the options that mean something of their own here."""
+    fixed: Mapping[str, Any] = field(default_factory=dict)
+    without: Sequence[str] = ()
+    """Options that another task of the same command offers."""
+    boxes: Mapping[str, str] = field(default_factory=dict)
+    """Options of one name share their files among all tasks, unless they get another box here."""
+    output: str = ""
+    """The name of what the command itself writes."""
 
-    def run(self) -> Outputs:
-        if not self.inputs:
-            raise UsageError("Add the delivered files first.")
-        return self._convert() if self.form.get("action") == "convert" else self._report()
 
-    def _report(self) -> Outputs:
-        """A bill that cannot be made is no reason to hold back the report."""
-        outputs, steps = Outputs(), list(self._steps())
-        for done, (name, function, arguments) in enumerate(steps):
-            settings = self._settings(done, len(steps))
-            try:
-                result = function(self.inputs, text=not self.no_text, **arguments, **settings)
-            except XliffevalError as error:
-                if not done:
-                    raise
-                outputs.errors.append(f"No {name}: {self.uploads.without_root(str(error))}")
-                continue
-            for stem, each in self._by_vendor(name, result).items():
-                outputs.results[stem] = self._for_sending(each)
-        return outputs
+_BILLING = (
+    *("analysis", "quote", "pay_held", "split_by"),
+    *("paid", "write_analysis", "payables", "check", "glossary"),
+)
+_OFFER = ("offer", *declarations(OfferOptions))
+_JOB = {"inputs": "The job to be translated"}
+_ENGINES = "compare/alpha.txt compare/beta.txt compare/gamma.txt"
 
-    def _steps(self) -> Iterator[tuple[str, Callable[..., Result], dict[str, Any]]]:
-        yield "report", analyze, {"by": self.form.get("by", ())}
-        if len(rates := self.uploads.paths("rates")) > 1:
-            raise UsageError("Give one rates file only.")
-        if rates:
-            vendors = {name: self.form.get(name) for name in ("vendor", "vendor_from", "split_by")}
-            yield "bill", price, {"rates": rates[0], **vendors}
-        if "fair" in self.form:
-            yield "discounts", price, {"fair": True}
+FIRST = {
+    "bill": Task(
+        "Bill deliveries",
+        "What each vendor is owed, line by line, in a bill that they can check.",
+        "price",
+        "Make the bill",
+        shown=("inputs", "before", "rates"),
+        example={
+            "inputs": "pricing/deliveries",
+            "before": "pricing/sent",
+            "rates": "pricing/agency-rates.toml",
+        },
+        fixed={"split_by": "vendor"},
+        without=(*_OFFER, "fair", "write_rates"),
+    ),
+    "offer": Task(
+        "Weigh an offer",
+        "Whether a discount for MT pays, going by your own speed.",
+        "price",
+        "Weigh the offer",
+        shown=("offer", "per_word", "currency", "job_words", "inputs"),
+        example={
+            "inputs": "archive offer",
+            "offer": "15",
+            "per_word": "0.10",
+            "currency": "EUR",
+        },
+        titles={"inputs": "The offered job and your past work, if you have them"},
+        without=(*_BILLING, "fair", "write_rates"),
+    ),
+    "edits": Task(
+        "See what was edited",
+        "How much of the MT and the matches was changed, and how fast the work went.",
+        "analyze",
+        "Show the edits",
+        shown=("inputs", "before", "by"),
+        example={"inputs": "study"},
+    ),
+    "check": Task(
+        "Check quality",
+        "Wrong numbers, lost tags, missed terms and text left as it was.",
+        "check",
+        "Check the files",
+        shown=("inputs", "glossary"),
+        example={"inputs": "check/deliveries.csv", "glossary": "check/glossary.csv"},
+    ),
+    "convert": Task(
+        "Convert files",
+        "To Excel, TMX or XLIFF, or to a Word table for a reviewer.",
+        "convert",
+        "Convert",
+        shown=("inputs", "to"),
+        example={"inputs": "study"},
+        titles={"inputs": "The files to convert", "tags": "Inline tags in the new file"},
+        output="segments",
+    ),
+    "merge": Task(
+        "Merge corrections",
+        "Put a reviewer's changes back into the CAT files.",
+        "merge",
+        "Merge",
+        shown=("inputs", "edits"),
+        example={"inputs": "merge/kettle.docx.sdlxliff", "edits": "merge/reviewed.docx"},
+        titles={"inputs": "The CAT files to correct", "edits": "The corrections"},
+        boxes={"edits": "corrections"},
+        output="merged",
+    ),
+}
+SECOND = {
+    "match": Task(
+        "Analyse a job against a TM",
+        "Matches and repetitions, by band.",
+        "match",
+        "Analyse the job",
+        shown=("inputs", "tm"),
+        example={"inputs": "job/pump.xlf", "tm": "job/garden.tmx"},
+        titles=_JOB,
+    ),
+    "test": Task(
+        "Set up a productivity test",
+        "Split a job between MT and translation from scratch.",
+        "prepare",
+        "Make the test files",
+        shown=("inputs", "mt", "translators"),
+        example={"inputs": "job/pump.xlf", "mt": "job/alpha.txt", "translators": "a, b"},
+        titles=_JOB,
+        output="test",
+    ),
+    "discounts": Task(
+        "Find fair discounts",
+        "The discounts that a test's times justify.",
+        "price",
+        "Find the discounts",
+        shown=("inputs", "before", "editing_share", "write_rates"),
+        example={"inputs": "study"},
+        fixed={"fair": True},
+        without=(*_BILLING, *_OFFER),
+    ),
+    "compare": Task(
+        "Compare MT engines",
+        "Their outputs side by side, against a human translation.",
+        "compare",
+        "Compare",
+        shown=("candidates", "reference"),
+        example={"candidates": _ENGINES, "reference": "compare/reference.txt"},
+    ),
+    "sheets": Task(
+        "Make sheets for raters",
+        "Blind, shuffled Excel sheets for a human evaluation.",
+        "review_sheets",
+        "Make the sheets",
+        shown=("candidates", "source", "task", "raters"),
+        example={"candidates": _ENGINES, "source": "compare/source.txt", "raters": "2"},
+        output="sheets",
+    ),
+    "ratings": Task(
+        "Sum up ratings",
+        "Means, wins and the raters' agreement.",
+        "review_ratings",
+        "Sum up",
+        shown=("inputs", "key"),
+        example={"inputs": "review/ratings.csv"},
+        titles={"inputs": "Filled sheets"},
+        boxes={"inputs": "sheets"},
+    ),
+    "errors": Task(
+        "Score marked errors",
+        "Error counts, and MQM scores with pass or fail.",
+        "review_errors",
+        "Score the errors",
+        shown=("inputs", "key"),
+        example={"inputs": "review/errors.csv"},
+        titles={"inputs": "Filled sheets", "threshold": "Pass mark"},
+        boxes={"inputs": "sheets"},
+    ),
+    "spans": Task(
+        "Find misleading passages",
+        "MT that reads well but is wrong, from raters' marks.",
+        "review_spans",
+        "Find them",
+        shown=("comprehensibility", "adequacy", "source"),
+        example={
+            "comprehensibility": "review/comprehensibility.txt",
+            "adequacy": "review/adequacy.txt",
+            "source": "review/source.txt",
+        },
+        titles={"inputs": "Texts with both kinds of marks"},
+        boxes={"inputs": "marks"},
+    ),
+    "gate": Task(
+        "Let good MT skip editing",
+        "Which MT needs no post-editing, and at what cost.",
+        "gate",
+        "Work it out",
+        shown=("inputs", "model", "quality", "threshold", "lock"),
+        example={"inputs": "gate/deliveries.csv", "model": "gate/deliveries.csv"},
+        titles={"inputs": "Past deliveries, or a new job"},
+    ),
+    "learn": Task(
+        "Train a quality model",
+        "Learn from past deliveries how much MT will be edited.",
+        "qe_train",
+        "Train the model",
+        example={"inputs": "gate/deliveries.csv"},
+        output="model.qe",
+    ),
+    "predict": Task(
+        "Score MT with a model",
+        "Each segment's predicted quality.",
+        "qe_predict",
+        "Score the MT",
+        shown=("inputs", "model"),
+        example={"inputs": "gate/new-job.mqxliff", "model": "gate/deliveries.csv"},
+        titles=_JOB,
+    ),
+    "formats": Task(
+        "See which files can be read",
+        "The formats, and which of them hold times and suggestions.",
+        "list_formats",
+        "List the formats",
+        shown=(),
+    ),
+}
 
-    def _by_vendor(self, name: str, result: Result) -> dict[str, Result]:
-        bills, own = {name: result}, result.bills
-        for number, (vendor, bill) in enumerate(own.items(), 1):
-            label = "" if self.anonymize else re.sub(r"\W+", "-", vendor)[:60]
-            bills[f"{name}-{number}-{label}".strip("-")] = bill
-        return bills
 
-    def _convert(self) -> Outputs:
-        if self.no_text:
-            raise UsageError(
-                "A conversion holds the text. Untick “Leave out the text” to make one."
-            )
-        if (to := self.form.get("to")) not in conversions():
-            raise UsageError("Choose the format to convert to.")
-        extension = next(entry.extensions[0] for entry in registry().formats if entry.name == to)
-        path = self.uploads.root / "converted" / f"segments{extension}"
-        settings = {k: v for k, v in self._settings(0, 1).items() if k not in _TIMING}
-        result = convert(self.inputs, path, to=to, anonymize=self.anonymize, **settings)
-        return Outputs({"conversion": self._tidied(result)}, {path.name: path.read_bytes()})
-
-    def _settings(self, done: int, steps: int) -> dict[str, Any]:
-        settings: dict[str, Any] = {k: v for k, v in self.form.items() if k in _TEXT_SETTINGS}
-        return settings | {
-            "before": self.uploads.paths("before"),
-            "labels": self.uploads.paths("labels"),
-            "mt_from": name_list(self.form.get("mt_from", "")),
-            "base": self.uploads.root / "deliveries",
-            "progress": lambda share, file: self.progress((done + share) / steps, file),
-        }
-
-    def _for_sending(self, result: Result) -> Result:
-        return redact(self._tidied(result), no_text=self.no_text, anonymize=self.anonymize)
-
-    def _tidied(self, result: Result) -> Result:
-        """The temporary folder means nothing to a reader, and its path names the user's login."""
-
-        def tidy(value: Any) -> Any:
-            return self.uploads.without_root(value) if isinstance(value, str) else value
-
-        tables = [
-            replace(table, rows=[{k: tidy(v) for k, v in row.items()} for row in table.rows])
-            for table in result.tables
-        ]
-        notices: dict[str, Any] = {
-            name: [
-                as_notice(said).with_private(lambda value: type(value)(tidy(value)))
-                for said in getattr(result, name)
-            ]
-            for name in ("findings", "warnings", "failures")
-        }
-        return replace(result, tables=tables, **notices)
+@cache
+def tasks() -> dict[str, Task]:
+    """A command that no task names gets a plain one of its own."""
+    summaries = {name: each.summary for each in COMMANDS.values() for name in each.functions}
+    found = {key: task for key, task in (FIRST | SECOND).items() if task.function in summaries}
+    for name in summaries.keys() - {task.function for task in found.values()}:
+        found[name] = Task(name.replace("_", " ").capitalize(), summaries[name], name, "Run")
+    return found

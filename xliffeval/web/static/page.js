@@ -1,182 +1,286 @@
-import { byId, element } from "./elements.js";
-import { Zone, dropped } from "./zones.js";
+// Which task is open, and what follows from each thing that the user does.
 
-const UNREACHABLE = "xliffeval is no longer running. Start it again.";
-const NOT_SENT =
-  "The files could not be sent. If one has changed or moved since you added it, remove it and " +
-  "add it again. Otherwise xliffeval is no longer running: start it again.";
+import { drawBoxes, held } from "./boxes.js";
+import { byId, given, listen } from "./elements.js";
+import { bringToView, boxesOf, fieldOf, formOf, nameFoldedSettings, setValue, share, valuesOf } from "./forms.js";
+import { decide, decisions, findFile, forgetDecisions, showFound, showReading } from "./found.js";
+import { failure, showMessages } from "./messages.js";
+import { hasRates, scopes, setRates } from "./rates.js";
+import { markStale, showResult } from "./result.js";
+import { ask, follow, send } from "./server.js";
 
-const form = byId("job");
-const fields = form.querySelector("fieldset");
-const limits = JSON.parse(form.dataset.limits);
-const zones = [...document.querySelectorAll(".zone")].map((section) => new Zone(section, changed));
+const NOTHING = { found: [], messages: [] };
 const heartbeat = setInterval(() => fetch("alive").catch(() => {}), 60_000);
-let job = null;
+/** Each task's last result, with the order that it was made of. */
+const outcomes = new Map();
+let task = "";
+let running = null;
+let surveyed = "";
+/** While an example is loaded, its rates. */
+let example = null;
+let changes = Promise.resolve();
 
-async function ask(url, options) {
-  const response = await fetch(url, options).catch(() => Promise.reject(new Error(UNREACHABLE)));
-  if (!response.ok) throw new Error(await response.text());
-  return response;
+const remark = (...messages) => showMessages(byId("remarks"), messages);
+const hasOwnWork = () =>
+  example === null && (Object.values(held).flat().length > 0 || outcomes.size > 0 || hasRates());
+
+/** All that a result depends on. */
+function orderOf(key) {
+  return {
+    values: valuesOf(key),
+    rates: fieldOf(key, "rates") ? scopes() : [],
+    decisions: fieldOf(key, "labels") && boxesOf(key).includes("inputs") ? decisions() : [],
+    files: boxesOf(key).map((box) => held[box] ?? []),
+  };
 }
 
-function showErrors(messages) {
-  byId("errors").replaceChildren(...messages.map((text) => element("p", { className: "error" }, text)));
+function open(key) {
+  task = formOf(key) ? key : "";
+  const screen = task ? formOf(task) : byId("home");
+  if (!screen.hidden) return;
+  for (const each of document.querySelectorAll(".screen")) each.hidden = each !== screen;
+  document.querySelector("nav").hidden = !task;
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${task}` ? "page" : null;
+  document.title = task ? `${screen.querySelector("h1").textContent} – xliffeval` : "xliffeval";
+  placeShared(screen);
+  screen.querySelector("h1").focus({ preventScroll: true });
+  scrollTo(0, 0);
+  refresh();
+  survey();
 }
 
-function showProgress(text, share) {
+function placeShared(screen) {
+  for (const id of ["notes", "found", "rates"]) {
+    (screen.querySelector(`[data-slot=${id}]`) ?? byId("shelf")).append(byId(id));
+  }
+}
+
+function refresh() {
+  const outcome = outcomes.get(task) ?? null;
+  byId("working").hidden = running?.task !== task;
+  byId("example").hidden = example === null;
+  showResult(running?.task === task ? null : outcome);
+  if (!task) return;
+  const isStale = outcome !== null && outcome.order !== JSON.stringify(orderOf(task));
+  markStale(isStale);
+  // An up-to-date result says all this itself.
+  byId("doubts").hidden = outcome !== null && !isStale;
+  nameFoldedSettings(task, hasRates());
+}
+
+/** Lists the files anew, if anything has changed that bears on how they are read. */
+async function survey() {
+  if (!task || !formOf(task).querySelector("[data-slot=found]")) return;
+  const order = orderOf(task);
+  const shared = [...formOf(task).querySelectorAll("[data-shared]")].map((control) => control.name);
+  order.values = Object.fromEntries(shared.map((name) => [name, order.values[name]]));
+  order.rates = order.rates.filter((scope) => scope.vendor && !scope.source).map(({ vendor, aliases }) => ({ vendor, aliases }));
+  const mine = JSON.stringify([task, order]);
+  if (mine === surveyed) return;
+  surveyed = mine;
+  const canCorrect = fieldOf(task, "labels") !== null;
+  if (!held.inputs?.length) return showFound(NOTHING);
+  showReading(0);
+  const found = await follow("found", task, order, () => surveyed === mine, ({ share }) => showReading(share)).catch(
+    (error) => ({ ...NOTHING, messages: [failure(error)] }),
+  );
+  if (found && surveyed === mine) showFound(found, canCorrect);
+}
+
+function showProgress({ share, file }) {
   const bar = document.querySelector("progress");
   if (share > 0 && share < 1) bar.value = share;
   else bar.removeAttribute("value");
-  byId("doing").textContent = text;
+  byId("doing").textContent = file && share < 1 ? `Working on ${file}` : "Working out the figures…";
 }
 
-function setBusy(busy) {
-  fields.disabled = busy;
-  byId("working").hidden = !busy;
+function cancel() {
+  if (running?.hasStarted) ask(`jobs/${running.task}`, "DELETE").catch(() => {});
+  outcomes.delete(running?.task);
+  running = null;
 }
 
-/** A result must never outlive its settings: it could hold text that is now ticked away. */
-function forget() {
-  job?.upload?.abort();
-  if (job?.url) fetch(job.url, { method: "DELETE", keepalive: true }).catch(() => {});
-  job = null;
-  document.querySelector("iframe")?.remove();
-  byId("results").hidden = true;
-  showErrors([]);
-  setBusy(false);
+async function run() {
+  if (running?.task !== task) cancel();
+  const mine = (running = { task });
+  showProgress({});
+  refresh();
+  byId("working").scrollIntoView({ block: "nearest" });
+  await changes;
+  if (running !== mine) return;
+  const order = orderOf(mine.task);
+  const onProgress = (status) => showProgress(Object.assign(mine, { hasStarted: true }, status));
+  const outcome = await follow(mine.task, mine.task, order, () => running === mine, onProgress).catch(
+    (error) => ({ messages: [failure(error)] }),
+  );
+  if (running !== mine) return;
+  running = null;
+  const isReport = "report" in formOf(mine.task).dataset;
+  outcomes.set(mine.task, { ...outcome, task: mine.task, order: JSON.stringify(order), isReport });
+  refresh();
+  if (task !== mine.task) return;
+  byId("outcome").focus({ preventScroll: true });
+  byId("outcome").scrollIntoView({ block: outcome.title ? "start" : "nearest" });
+}
+
+/** Changes to the boxes take turns, so that their answers arrive in order. */
+function change(act) {
+  changes = changes.then(act).catch((error) => remark(failure(error)));
+  return changes;
+}
+
+function accept({ boxes, messages, rates }) {
+  drawBoxes(boxes);
+  for (const [name, loaded] of rates) {
+    if (hasRates()) {
+      const steps = [{ words: `Use the rates in ${name}`, action: "rates", scopes: loaded }];
+      messages.push({ level: "warning", text: `${name} was not loaded, as the form already holds rates.`, steps });
+    } else {
+      setRates(loaded);
+      messages.push({ level: "note", text: `The rates were loaded from ${name}.` });
+    }
+  }
+  remark(...messages);
+  refresh();
+  survey();
+}
+
+async function startAfresh() {
+  running = null;
+  surveyed = "";
+  // Invented rates must never price real work, but rates that the user has typed over are theirs.
+  if (example === JSON.stringify(scopes())) setRates();
+  example = null;
+  outcomes.clear();
+  forgetDecisions();
+  showFound(NOTHING);
+  const typed = scopes();
+  for (const form of document.querySelectorAll("form.screen")) form.reset();
+  setRates(typed);
+  accept(await (await ask(`boxes?task=${task || "bill"}`, "DELETE")).json());
+}
+
+async function addFiles({ box, things }) {
+  const dropped = await Promise.resolve(things).catch(() => {
+    throw new Error("These files could not be opened. Try the Choose buttons.");
+  });
+  if (!dropped.flat().length) return remark({ level: "warning", text: "There was no file in that." });
+  if (example !== null) await startAfresh();
+  remark({ level: "note", text: "Taking the files…" });
+  const answer = await send(task || "bill", box, dropped);
+  if (!task) answer.messages.push({ level: "note", text: "The files are in. Now choose what to do with them." });
+  accept(answer);
+}
+
+async function loadExample(key) {
+  await startAfresh();
+  setRates();
+  location.hash = key;
+  open(key);
+  remark({ level: "note", text: "Getting the example ready…" });
+  const answer = await (await ask(`example?task=${key}`, "POST")).json();
+  for (const [name, value] of Object.entries(answer.values)) setValue(key, name, value);
+  setRates(answer.rates[0]?.[1]);
+  example = JSON.stringify(scopes());
+  accept({ ...answer, rates: [] });
+  run();
+}
+
+async function changeBox({ action, box, name, to }) {
+  if (action === "remove") forgetDecisions(name);
+  accept(await (await ask(`boxes/${box}/${action}?task=${task || "bill"}`, "POST", { name, to })).json());
 }
 
 function changed() {
-  forget();
-  const billed = zones.find((zone) => zone.role === "rates").files.length > 0;
-  byId("report").textContent = billed ? "Make the report and the bill" : "Make the report";
+  refresh();
+  survey();
 }
 
-function filledForm(submitter) {
-  const body = new FormData(form, submitter);
-  let [count, size] = [0, 0];
-  for (const zone of zones) {
-    for (const { path, file } of zone.files) {
-      body.append("file", file, `${zone.role}/${path}`);
-      count += 1;
-      // Each file travels with a header.
-      size += file.size + 1000;
-    }
-  }
-  if (!zones[0].files.length) throw new Error("Add the delivered files first.");
-  if (count > limits.files || size > limits.bytes) throw new Error(limits.message);
-  return body;
-}
+/** What a message's button can do. */
+const STEPS = {
+  remove: (step) => change(() => changeBox(step)),
+  keep: (step) => change(() => changeBox(step)),
+  move: (step) => change(() => changeBox(step)),
+  task: ({ name }) => (location.hash = name),
+  show: ({ name }) => bringToView(fieldOf(task, name) ?? formOf(task)),
+  find: ({ name }) => findFile(name),
+  set({ name, value }) {
+    setValue(task, name, value);
+    changed();
+    run();
+  },
+  label({ rows }) {
+    decide(rows);
+    changed();
+    if (outcomes.has(task)) run();
+  },
+  rates(step) {
+    setRates(step.scopes);
+    remark();
+    changed();
+  },
+};
 
-/** fetch cannot report the progress of an upload. */
-function send(upload, body) {
-  return new Promise((resolve, reject) => {
-    upload.upload.onprogress = (event) => showProgress("Taking the files…", event.loaded / event.total);
-    upload.onerror = upload.onabort = () => reject(new Error(NOT_SENT));
-    upload.onload = () =>
-      upload.status === 202
-        ? resolve(JSON.parse(upload.responseText).url)
-        : reject(new Error(upload.responseText));
-    upload.open("POST", "jobs");
-    upload.send(body);
-  });
-}
-
-async function run(mine, submitter) {
-  const body = filledForm(submitter);
-  setBusy(true);
-  showProgress("Taking the files…", 0);
-  mine.url = await send(mine.upload, body);
-  while (job === mine) {
-    const status = await (await ask(mine.url)).json();
-    if (job !== mine) return;
-    if (status.done) return finish(mine.url, status);
-    showProgress(status.share < 1 ? `Reading ${status.file}` : "Working out the figures…", status.share);
-    await new Promise((resolve) => setTimeout(resolve, 200));
-  }
-}
-
-function finish(url, { results, files, errors }) {
-  setBusy(false);
-  showErrors(errors);
-  const tabs = results.map((name) => {
-    const tab = element("button", { type: "button" }, name[0].toUpperCase() + name.slice(1));
-    tab.addEventListener("click", () => {
-      for (const other of tabs) other.ariaPressed = other === tab;
-      showResult(url, name, files.length ? files : [`${name}.html`, `${name}.xlsx`]);
-    });
-    return tab;
-  });
-  byId("tabs").replaceChildren(...tabs);
-  tabs[0]?.click();
-  byId(errors.length ? "errors" : "results").scrollIntoView({ block: "start" });
-}
-
-function showResult(url, name, downloads) {
-  const address = (file) => `${url}/${encodeURIComponent(file)}`;
-  byId("downloads").replaceChildren(...downloads.map((file) => downloadButton(address(file), file)));
-  document.querySelector("iframe")?.remove();
-  byId("results").append(element("iframe", { src: address(`${name}.html`), title: name }));
-  byId("results").hidden = false;
-}
-
-/** A large workbook takes a while to make, and a plain link would show nothing meanwhile. */
-function downloadButton(url, name) {
-  const button = element("button", { type: "button", className: "primary" }, `Download ${name}`);
-  button.addEventListener("click", async () => {
-    Object.assign(button, { disabled: true, textContent: `Making ${name}…` });
-    try {
-      const href = URL.createObjectURL(await (await ask(url)).blob());
-      element("a", { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    } catch (error) {
-      showErrors([error.message]);
-      byId("errors").scrollIntoView();
-    }
-    Object.assign(button, { disabled: false, textContent: `Download ${name}` });
-  });
-  return button;
-}
-
-form.addEventListener("input", changed);
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  forget();
-  const mine = (job = { upload: new XMLHttpRequest() });
-  run(mine, event.submitter).catch((error) => {
-    if (job !== mine) return;
-    setBusy(false);
-    showErrors([error.message]);
-  });
-});
-byId("cancel").addEventListener("click", forget);
-addEventListener("pagehide", forget);
-
-byId("quit").addEventListener("click", async () => {
+async function quit() {
   clearInterval(heartbeat);
-  job = null;
+  removeEventListener("beforeunload", askFirst);
+  [running, surveyed] = [null, ""];
   await fetch("quit", { method: "POST" }).catch(() => {});
-  forget();
-  document.querySelector("main").hidden = true;
+  document.querySelector("main").remove();
   byId("quit").hidden = true;
   byId("stopped").hidden = false;
+}
+
+function askFirst(event) {
+  if (hasOwnWork()) event.preventDefault();
+}
+
+listen("files", (files) => change(() => addFiles(files)));
+listen("step", (step) => STEPS[step.action](step));
+listen("changed", changed);
+listen("failed", (error) => {
+  remark(failure(error));
+  byId("remarks").scrollIntoView({ block: "center" });
 });
 
-// A file dropped beside the boxes counts as a delivery; the browser would leave the page for it.
-const zoneOf = (event) => zones.find((zone) => zone.section.contains(event.target)) ?? zones[0];
-const highlight = (wanted) =>
-  zones.forEach((zone) => zone.section.classList.toggle("over", zone === wanted));
-document.addEventListener("dragover", (event) => {
-  event.preventDefault();
-  highlight(zoneOf(event));
+for (const form of document.querySelectorAll("form.screen")) {
+  form.addEventListener("input", ({ target }) => {
+    share(target);
+    refresh();
+  });
+  form.addEventListener("change", survey);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    // Enter in the list of files only ends a correction.
+    if (!byId("found").contains(document.activeElement)) run();
+  });
+}
+for (const each of document.querySelectorAll("[data-example]")) {
+  const key = each.dataset.example;
+  each.addEventListener("click", () => {
+    // An example never takes the place of the user's own work.
+    if (hasOwnWork()) window.open(`?example#${key}`, "_blank", "noopener");
+    else change(() => loadExample(key));
+  });
+}
+byId("example").querySelector("button").addEventListener("click", () => change(startAfresh));
+byId("stale").querySelector("button").addEventListener("click", run);
+byId("cancel").addEventListener("click", () => {
+  cancel();
+  refresh();
 });
-document.addEventListener("dragleave", () => highlight(null));
-document.addEventListener("drop", (event) => {
-  event.preventDefault();
-  highlight(null);
-  if (fields.disabled) return;
-  dropped(event.dataTransfer).then(
-    (groups) => zoneOf(event).add(groups),
-    () => showErrors(["These files could not be opened. Try the Choose buttons."]),
-  );
-});
+
+const dialog = document.querySelector("dialog");
+byId("quit").addEventListener("click", () => (hasOwnWork() ? dialog.showModal() : quit()));
+dialog.addEventListener("close", () => dialog.returnValue === "quit" && quit());
+addEventListener("beforeunload", askFirst);
+addEventListener("pagehide", () => fetch(given.tab, { method: "DELETE", keepalive: true }).catch(() => {}));
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+addEventListener("hashchange", () => open(location.hash.slice(1)));
+
+placeShared(byId("home"));
+open(location.hash.slice(1));
+if (location.search === "?example" && task) {
+  history.replaceState(null, "", location.pathname + location.hash);
+  change(() => loadExample(task));
+}

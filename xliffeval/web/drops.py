@@ -1,0 +1,127 @@
+"""Takes in what was dropped, and puts each thing into the box where it belongs."""
+
+import json
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from xliffeval.columns import SCHEMA
+from xliffeval.errors import InputError, WrongKindError
+from xliffeval.intake.documents import format_of, read_table
+from xliffeval.segment import TEXTS
+from xliffeval.web.fields import fields_of
+from xliffeval.web.messages import Message, message, step
+from xliffeval.web.rates import Scope, scopes_of
+from xliffeval.web.tasks import tasks
+from xliffeval.web.workspace import Files, Upload, Workspace, checked_name, top_of
+from xliffeval.workflows.price.rates_store import read_rates
+
+_SENT_OUT = (".sdlppx", ".mqout")
+_RETURNED = (".sdlrpx", ".mqback")
+_TABLES = (".xlsx", ".csv", ".tsv")
+_MIXED_UP = ("inputs", "before", "labels", "rates")
+_LARGEST_TABLE = 2 * 2**20
+"""Rates and labels are small, and a larger table is not read just to see what it is."""
+
+
+def received(stream: IO[bytes]) -> list[Files]:
+    """A line of JSON has each dropped thing's paths and sizes. The files' bytes follow it."""
+    dropped, stamp = [], time.time_ns()
+    try:
+        for listed in json.loads(stream.readline()):
+            files = {checked_name(path): Upload(stream.read(size), stamp) for path, size in listed}
+            if [len(upload.content) for upload in files.values()] != [size for _, size in listed]:
+                raise ValueError
+            dropped.append(files)
+    except (ValueError, TypeError, AttributeError) as error:
+        raise InputError("The files did not arrive whole. Add them again.") from error
+    return [files for files in dropped if files]
+
+
+@dataclass
+class Drop:
+    workspace: Workspace
+    task: str
+    messages: list[Message] = field(default_factory=list)
+    rates: list[tuple[str, list[Scope]]] = field(default_factory=list)
+    """Each rates file's name and content, for the form."""
+
+    def sort(self, box: str, dropped: list[Files]) -> None:
+        self.workspace.replaced.clear()
+        seen = set()
+        for files in dropped:
+            name = top_of(files)
+            try:
+                home = self._home(box, files)
+            except InputError as error:
+                self.messages.append(message(self.task, self.workspace, "error", error.notice))
+                continue
+            if home != "rates":
+                # Things of one name in one drop, as from a search, are not versions of each other.
+                self.put(home, files, beside=(home, name.casefold()) in seen)
+                seen.add((home, name.casefold()))
+            if home not in (box, "rates"):
+                self._say_moved(name, home, box)
+
+    def put(self, box: str, files: Files, beside: bool = False) -> None:
+        fields = fields_of(self.task).values()
+        if any(each.box == box and each.declared.kind == "path" for each in fields):
+            for old in self.workspace.listing().get(box, ()):
+                self.workspace.take(box, old["name"])
+        if place := self.workspace.add(box, files, beside):
+            text = f"The new {place} has taken the place of the earlier one."
+            steps = [step("They are different work: keep both", "keep", box=box, name=place)]
+            self.messages.append(Message("note", text, steps))
+
+    def _home(self, box: str, files: Files) -> str:
+        name = top_of(files)
+        if box not in _MIXED_UP:
+            return box
+        if name not in files:
+            return "inputs" if box == "rates" else box
+        suffix = PurePosixPath(name).suffix.lower()
+        # Where the job itself is the input, the package that was sent out is in the right place.
+        if suffix in _SENT_OUT and self._has("before", shown=True):
+            return "before"
+        if suffix in (*_SENT_OUT, *_RETURNED):
+            return "before" if box == "before" else "inputs"
+        may_be_ours = suffix in (".toml", *_TABLES) and len(files[name].content) < _LARGEST_TABLE
+        if not may_be_ours and box in ("inputs", "before"):
+            return box
+        with self.workspace.on_disk({box: files}) as root:
+            return self._by_content(box, root / box / name)
+
+    def _by_content(self, box: str, path: Path) -> str:
+        suffix = path.suffix.lower()
+        if suffix in _TABLES and self._has("labels") and _is_labels(path):
+            return "labels"
+        if suffix in (".toml", *_TABLES):
+            with suppress(WrongKindError):
+                self.rates.append((path.name, scopes_of(read_rates(path))))
+                return "rates"
+        if box in ("inputs", "before"):
+            return box
+        # A table under Labels is meant as labels, whose reader then says what it lacks.
+        return box if format_of(path).role == "table" and box == "labels" else "inputs"
+
+    def _has(self, name: str, shown: bool = False) -> bool:
+        return name in (tasks()[self.task].shown if shown else fields_of(self.task))
+
+    def _say_moved(self, name: str, home: str, box: str) -> None:
+        titles = {each.box: each.title for each in fields_of(self.task).values()}
+        steps = []
+        if box in titles and box != "rates":
+            words = f"Put it under “{titles[box]}” after all"
+            steps = [step(words, "move", box=home, name=name, to=box)]
+        self.messages.append(Message("note", f"{name} went to “{titles.get(home, home)}”.", steps))
+
+
+def _is_labels(path: Path) -> bool:
+    """They name files, and hold neither text nor counts."""
+    try:
+        table = read_table(path, SCHEMA)
+    except InputError:
+        return False
+    return "file" in table and not {*TEXTS, "words"} & set(table.columns)

@@ -1,0 +1,119 @@
+"""A task's form, made of its command's declared options, and the way back to their values."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import MISSING, dataclass
+from functools import cache
+from typing import Any, Literal, TypeAlias
+
+from xliffeval.formats.registry import registry
+from xliffeval.options import Declared, declarations, options_of
+from xliffeval.settings import Settings
+from xliffeval.web.tasks import Task, tasks
+from xliffeval.web.titles import CHOICES, HELP, SUGGESTIONS, TITLES
+from xliffeval.workflows import public_function
+
+Control: TypeAlias = Literal["box", "rates", "tick", "ticks", "select", "text", "lines"]
+
+IN_THE_RATES = ("preset", "per_word", "currency", "asian_words")
+"""The form for rates takes their place."""
+_TWO_WAYS = re.compile(r"[1-9]\d{0,2},\d{3}")
+
+
+@dataclass(frozen=True)
+class Field:
+    declared: Declared
+    control: Control
+    title: str
+    box: str
+    choices: Mapping[str, str]
+
+    @property
+    def name(self) -> str:
+        return self.declared.name
+
+    @property
+    def help(self) -> str:
+        return HELP.get(self.name, self.declared.option.help)
+
+    @property
+    def default(self) -> str:
+        """As it would be typed."""
+        default = self.declared.default
+        if default in (None, MISSING, {}):
+            return ""
+        return ", ".join(map(str, default)) if isinstance(default, tuple) else str(default)
+
+    @property
+    def suggestions(self) -> tuple[str, ...]:
+        return SUGGESTIONS.get(self.name, ())
+
+    @property
+    def is_shared(self) -> bool:
+        """It says how the files are read, so it goes with them from task to task."""
+        shared = declarations(Settings).get(self.name)
+        return shared is not None and shared.option == self.declared.option
+
+    def value(self, typed: Any) -> Any:
+        """The command's keyword. None if the field was left empty."""
+        if self.control in ("tick", "ticks") or typed is None:
+            return typed
+        if not (text := str(typed).strip()):
+            return None
+        if self.declared.kind in ("integer", "number"):
+            if _TWO_WAYS.fullmatch(text):
+                raise self.declared.refusal(text, "That can be read two ways. Leave out the comma.")
+            return text.removesuffix("%").replace(",", ".")
+        if self.control != "lines":
+            return text
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        if self.declared.kind != "pairs":
+            return lines
+        if not all("=" in line for line in lines):
+            raise self.declared.refusal(text, "Write one to a line, each with an = sign.")
+        pairs = (line.split("=", 1) for line in lines)
+        return {name.strip().lower(): value.strip() for name, value in pairs}
+
+
+def declared_for(task: Task) -> dict[str, Declared]:
+    return declarations(options_of(public_function(task.function)))
+
+
+@cache
+def fields_of(key: str) -> dict[str, Field]:
+    """Those in plain view come first."""
+    task = tasks()[key]
+    declared = declared_for(task)
+    left_out = {"output", *task.fixed, *task.without, *IN_THE_RATES} - set(task.shown)
+    names = [name for name in dict.fromkeys((*task.shown, *declared)) if name in declared]
+    return {name: _field(task, declared[name]) for name in names if name not in left_out}
+
+
+def _field(task: Task, declared: Declared) -> Field:
+    name, choices = declared.name, _choices(declared)
+    title = task.titles.get(name) or TITLES.get(name) or name.replace("_", " ").capitalize()
+    return Field(declared, _control(declared, choices), title, task.boxes.get(name, name), choices)
+
+
+def _control(declared: Declared, choices: Mapping[str, str]) -> Control:
+    kind, option = declared.kind, declared.option
+    if declared.name == "rates":
+        return "rates"
+    if kind == "switch" or option.writes:
+        return "tick"
+    if kind in ("path", "paths"):
+        return "box"
+    if choices:
+        return "ticks" if kind == "names" else "select"
+    return "lines" if kind == "pairs" or not option.commas else "text"
+
+
+def _choices(declared: Declared) -> dict[str, str]:
+    if declared.name == "to":
+        writable = sorted(registry().formats, key=lambda entry: entry.name != "xlsx")
+        return {entry.name: entry.title.split(" (")[0] for entry in writable if entry.write}
+    choices = list(declared.option.choices)
+    if choices and declared.default is None:
+        choices.insert(0, "")
+    titles = CHOICES.get(declared.name, {})
+    return {choice: titles.get(choice) or choice.capitalize() or "Not set" for choice in choices}

@@ -1,0 +1,116 @@
+"""Notices as the page shows them, each with the steps that can be taken there."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from xliffeval.notices import File, Notice, as_notice
+from xliffeval.web.fields import fields_of
+from xliffeval.web.tasks import tasks
+from xliffeval.web.wording import by_flag, options_in, task_with, tasks_in, worded
+from xliffeval.web.workspace import Workspace
+
+Level: TypeAlias = Literal["error", "held", "warning", "note"]
+Step: TypeAlias = dict[str, Any]
+"""The `words` on a button, its `action`, which static/page.js carries out, and what that needs."""
+
+_MOST_REMOVALS = 3
+
+
+@dataclass
+class Message:
+    level: Level
+    text: str
+    steps: list[Step] = field(default_factory=list)
+
+
+def step(words: str, action: str, **details: Any) -> Step:
+    return {"words": words, "action": action, **details}
+
+
+def urgency(finding: Notice) -> Level | None:
+    """Of a finding that must not wait to be found in the report."""
+    if finding.kind.startswith("held"):
+        return "held"
+    return "warning" if finding.kind == "idle-folder" else None
+
+
+def errors(task: str, workspace: Workspace, said: str) -> list[Message]:
+    """An error that lists several causes, one to a line, becomes a message for each."""
+    notice = as_notice(said)
+    causes = notice.values["all"] if notice.template == "{all:lines}" else [notice]
+    return [message(task, workspace, "error", cause) for cause in causes]
+
+
+def message(task: str, workspace: Workspace, level: Level, said: str) -> Message:
+    notice = _without_label_lines(as_notice(said))
+    steps = [*_settlements(notice)] or [
+        *_option_steps(task, notice),
+        *_file_steps(task, workspace, notice, level),
+    ]
+    if not steps and level != "note":
+        steps = [step("Back to the files and settings", "show", name="")]
+    unique = list({each["words"]: each for each in steps}.values())
+    return Message(level, worded(task, workspace.without_root(notice)), unique)
+
+
+def _within(notice: Notice) -> Iterator[Notice]:
+    yield notice
+    for value in notice.values.values():
+        for part in value if isinstance(value, list) else [value]:
+            if isinstance(part, Notice):
+                yield from _within(part)
+
+
+def _settlements(notice: Notice) -> Iterator[Step]:
+    for choice in _within(notice):
+        if choice.kind == "choice":
+            label = {"file": f"/{choice.values['file']}", "role": choice.values["role"]}
+            yield step(choice.values["case"], "label", rows=[label])
+
+
+def _without_label_lines(notice: Notice) -> Notice:
+    """Where buttons offer the choices, the sentences on how to type them would only confuse."""
+    sentences = re.split(r"(?<=\.) ", notice.template)
+    if "choices" in notice.values:
+        sentences = [each for each in sentences if not re.search(r"--labels|\{choices", each)]
+    values = {
+        name: _without_label_lines(value) if isinstance(value, Notice) else value
+        for name, value in notice.values.items()
+    }
+    return Notice(notice.kind, " ".join(sentences), **values)
+
+
+def _option_steps(task: str, notice: Notice) -> Iterator[Step]:
+    others = list(tasks_in(notice))
+    for flag, word in options_in(notice):
+        if (own := by_flag(task).get(flag)) is None:
+            others += filter(None, [task_with(task, flag)])
+        elif own.control == "select" and word and word in own.choices:
+            yield step(
+                f"{own.title}: {own.choices[word].lower()}", "set", name=own.name, value=word
+            )
+        elif own.name == "pay_held":
+            yield step(own.title, "set", name=own.name, value=True)
+        else:
+            yield step(f"Go to “{own.title}”", "show", name=own.name)
+    if "rates" in fields_of(task) and any("rates" in each.kind for each in _within(notice)):
+        yield step("Go to “Rates”", "show", name="rates")
+    for other in others:
+        if other != task:
+            yield step(f"Go to “{tasks()[other].title}”", "task", name=other)
+
+
+def _file_steps(task: str, workspace: Workspace, notice: Notice, level: Level) -> list[Step]:
+    boxes = [each.box for each in fields_of(task).values() if each.control == "box"]
+    places = [workspace.place_of(name, boxes) for name in notice.concerns(File)]
+    found = list(dict.fromkeys(filter(None, places)))
+    if level == "error":
+        return [
+            step(f"Remove {name.rpartition('/')[2]}", "remove", box=box, name=name)
+            for box, name in found[:_MOST_REMOVALS]
+        ]
+    if listed := [name for box, name in found if box in ("inputs", "before")]:
+        return [step("Show in the list of files", "find", name="" if listed[1:] else listed[0])]
+    return []

@@ -1,0 +1,105 @@
+"""The form for rates: a card for everybody, and one for each vendor or language pair."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+from xliffeval.errors import InputError
+from xliffeval.notices import Label, Notice
+from xliffeval.workflows.price.presets import PRESETS, preset_rates
+from xliffeval.workflows.price.rates import ANY, Rates
+from xliffeval.workflows.price.rates_file import parse_rates
+from xliffeval.workflows.price.rates_writer import rates_mapping
+
+Scope: TypeAlias = dict[str, Any]
+"""One card: `vendor`, `source` and `target` if it has them, `unit` and `rate`, `metric`, the rows
+of `bands` and `steps`, and the rates file's other keys as they are."""
+
+_OF_THE_FORM = ("vendor", "source", "target", "unit", "rate", "metric", "bands", "steps")
+
+
+def scopes_of(rates: Rates) -> list[Scope]:
+    return list(_scopes(rates_mapping(rates), {}))
+
+
+def presets() -> dict[str, Scope]:
+    return {name: scopes_of(preset_rates(name))[0] for name in PRESETS}
+
+
+def _scopes(section: Mapping[str, Any], whose: Scope) -> Iterator[Scope]:
+    scope = dict(whose)
+    for key, value in section.items():
+        if key.startswith("per_"):
+            scope |= {"unit": key.removeprefix("per_"), "rate": _typed(value)}
+        elif key.startswith("mt_by_"):
+            scope |= {"metric": key.removeprefix("mt_by_"), "steps": _rows(value)}
+        elif key == "bands":
+            scope[key] = _rows(value)
+        elif key not in ("pairs", "vendors"):
+            scope[key] = _typed(value)
+    yield scope
+    for pair, own in section.get("pairs", {}).items():
+        source, target = pair.split(">")
+        yield from _scopes(own, whose | {"source": source, "target": target})
+    for vendor, own in section.get("vendors", {}).items():
+        yield from _scopes(own, {"vendor": vendor})
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, list):
+        return "\n".join(value)
+    return f"{value:f}" if isinstance(value, Decimal) else str(value)
+
+
+def _rows(grid: Mapping[str, Any]) -> list[list[str]]:
+    return [[name, _typed(percent)] for name, percent in grid.items()]
+
+
+def rates_of(scopes: Sequence[Scope]) -> Rates | None:
+    """None if the form is empty."""
+    content: dict[str, Any] = {}
+    seen = set()
+    for scope in scopes:
+        vendor, source, target = (scope.get(key, "").strip() for key in _OF_THE_FORM[:3])
+        pair = f"{source or ANY}>{target or ANY}" if source or target else ""
+        terms = _terms(scope)
+        if (vendor, pair) in seen and terms:
+            raise _twice(" ".join(filter(None, [vendor, pair])))
+        seen.add((vendor, pair))
+        section = content.setdefault("vendors", {}).setdefault(vendor, {}) if vendor else content
+        if pair:
+            section = section.setdefault("pairs", {}).setdefault(pair, {})
+        section.update(terms)
+    return parse_rates(content) if content else None
+
+
+def _terms(scope: Scope) -> dict[str, Any]:
+    terms = {k: v.strip() for k, v in scope.items() if k not in _OF_THE_FORM and v.strip()}
+    if "aliases" in terms:
+        terms["aliases"] = [name for name in terms["aliases"].splitlines() if name.strip()]
+    if scope.get("rate", "").strip():
+        terms[f"per_{scope['unit']}"] = scope["rate"]
+    if bands := _grid(scope.get("bands", ())):
+        terms["bands"] = bands
+    if scope.get("metric") and (steps := _grid(scope.get("steps", ()))):
+        terms[f"mt_by_{scope['metric']}"] = steps
+    return terms
+
+
+def _grid(rows: Sequence[Sequence[str]]) -> dict[str, str]:
+    grid = {}
+    for name, percent in rows:
+        if not percent.strip():
+            continue
+        if not name.strip():
+            raise InputError(Notice("rates", "--rates has a percentage without its range."))
+        if name.strip() in grid:
+            raise _twice(name)
+        grid[name.strip()] = percent
+    return grid
+
+
+def _twice(name: str) -> InputError:
+    if not name:
+        return InputError(Notice("rates", "--rates has a price without its vendor or languages."))
+    return InputError(Notice("rates", "--rates has {name:q} twice. Keep one.", name=Label(name)))

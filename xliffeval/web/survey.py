@@ -1,0 +1,63 @@
+"""What was dropped: each file's job, vendor and languages, and what it was taken for."""
+
+import polars as pl
+
+from xliffeval.intake.batch import Batch, collect
+from xliffeval.intake.history import files as roles
+from xliffeval.options import declarations
+from xliffeval.result import Row
+from xliffeval.settings import Progress, Settings
+from xliffeval.web.messages import message, urgency
+from xliffeval.web.order import Order
+from xliffeval.web.outcome import Outcome
+from xliffeval.web.rates import rates_of
+from xliffeval.web.runs import of_the_page
+
+ROLES = {role: role.capitalize() for role in roles.ROLES} | {
+    roles.DELIVERED: "A delivery",
+    roles.REVISION: "A revision",
+    roles.REPLACED: "An earlier version",
+    roles.SENT_OUT: "The job as sent out",
+    roles.MEMORY: "A TM",
+    roles.PASSED_OVER: "No part of the job",
+}
+_BOXES = ("inputs", "before")
+
+
+def survey(order: Order, progress: Progress) -> Outcome:
+    agreed = rates_of(order.rates)
+    aliases = {name: own.aliases for name, own in agreed.vendors.items()} if agreed else {}
+    with order.keywords(only=("inputs", *declarations(Settings))) as keywords:
+        inputs = keywords.pop("inputs", ())
+        settings = Settings(**keywords, **of_the_page(order, progress, Settings), aliases=aliases)
+        batch = collect(inputs, settings, scored=False, text=False, billing=True)
+    messages = [message(order.task, order.workspace, "error", said) for said in batch.failures]
+    for finding in batch.findings:
+        if level := urgency(finding):
+            messages.append(message(order.task, order.workspace, level, finding))
+    names = _names(batch)
+    rows = [_listed(order, row) | {"names": names.get(row["file"], [])} for row in batch.files]
+    return Outcome(messages, found=rows)
+
+
+def _names(batch: Batch) -> dict[str, list[str]]:
+    """The people in each file, by whom a bill goes where no vendor is known."""
+    people = batch.table.group_by("file").agg(pl.col("translator").drop_nulls().unique().sort())
+    return dict(people.rows())
+
+
+def _listed(order: Order, row: Row) -> Row:
+    """`key` is the file's in a table of labels. `name` is what would be removed from the `box`."""
+    box, name = order.workspace.place_of(row["file"], _BOXES) or ("inputs", row["file"])
+    file = order.workspace.without_root(row["file"])
+    is_read = row["segments"] is not None
+    return {
+        **{key: row[key] for key in ("job", "vendor", "role", "words", "held")},
+        "file": file,
+        "languages": row["language_pair"],
+        "taken_for": ROLES[row["role"]] if is_read else f"Nothing: it {row['reason']}",
+        "counts": is_read and row["role"] == roles.DELIVERED,
+        "key": f"/{file}" if is_read and box == "inputs" else None,
+        "box": box,
+        "name": name,
+    }
