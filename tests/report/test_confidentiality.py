@@ -43,7 +43,7 @@ SMALL_FILES = {
 # Their samples' names of people, engines, files and domains, and words of their texts.
 SAMPLE_WORDS = re.compile(
     r"(?<![\w.@/-])(translator-|vendor-|rater-|reviser-|alpha|beta|gamma|garden|safety|manual"
-    r"|[Pp]ump|[Gg]ehäuse|DESKTOP|machine|máquina|Sample engine|Alpha|Beta|Ventil|Klappe|35 Nm)"
+    r"|[Pp]ump|[Gg]ehäuse|DESKTOP|machine|máquina|Sample engine|client-|Engine |J10|sample-|Alpha|Beta|Ventil|Klappe|35 Nm)"
 )
 RATES = "--rates pricing/agency-rates.toml"
 ENGINES = "compare/zqxalpha.txt compare/zqxbeta.txt --source compare/source.txt"
@@ -51,6 +51,7 @@ RUNS = {
     "analyze": [
         "formats --by engine,domain,document,team --labels labels.csv --mt-from zqx",
         "study --by month,language_pair",
+        "month/may archive --job-from folder",
         "pricing/deliveries --before pricing/sent",
     ],
     "price": [
@@ -60,6 +61,9 @@ RUNS = {
         f"pricing/deliveries/zqxvendor-a --analysis pricing/trados-analysis.xml {RATES} "
         "--vendor zqxAnna",
         f"study --fair {RATES}",
+        "month/may --rates month/rates.csv --vendor-from folder --job-from folder --by month "
+        "--check --split-by vendor -o bill.json",
+        "offer archive --offer 30 --per-word 0.1 --by engine",
         "pricing/my-times.csv --offer 30 --per-word 0.1",
     ],
     "check": [

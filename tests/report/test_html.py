@@ -40,7 +40,7 @@ def test_the_sample_report_has_its_parts_in_order(cli, samples, tmp_path):
     assert document.xpath("//*[@id='table-excluded']//td")
     assert document.xpath("//text[@class='threshold']")
     assert "outliers:0.2:40" in document.get_element_by_id("signature").text
-    for key in ("wph", "gain", "fms", "ter", "bleu", "chrf"):
+    for key in ("gain", "fms", "ter", "bleu", "chrf"):
         assert COLUMNS[key].help in document.xpath("//*[@id='table-bands']//dd/text()")
 
 

@@ -155,6 +155,8 @@ def test_libreoffice_recalculates_the_bill(cli, samples, program, tmp_path):
         sheet = openpyxl.load_workbook(f"out/{name}.xlsx", data_only=True)["Totals"]
         found = zip(column(sheet, "Vendor"), column(sheet, "Amount"), strict=True)
         assert {vendor.value: amount.value for vendor, amount in found} == pytest.approx(amounts)
+        summary = dict(sheet.parent["Summary"].values)
+        assert summary["Total"] == pytest.approx(sum(amounts.values()))
 
 
 def test_a_revision_is_marked_against_the_post_edit():

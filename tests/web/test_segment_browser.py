@@ -189,7 +189,7 @@ def test_each_line_of_a_bill_leads_to_segments_that_add_up_to_it(show, tab, bill
     # 14 × 0.12 × 80% is 1.344, and 9 more words make the line 2.21 rather than 1.34 + 0.86.
     shared_cent = "14 words × 0.12 × 80% = 1.35 EUR (with +0.01 from rounding the line)"
     expect(tab.get_by_text(shared_cent)).to_be_visible()
-    expect(tab.locator("#rows .excluded").nth(1)).to_have_text("Held: untouched draft")
+    expect(tab.locator("#rows .excluded").first).to_have_text("Not paid on this bill: locked")
 
 
 def test_a_bills_amounts_are_on_a_phones_screen(show, tab, bill):

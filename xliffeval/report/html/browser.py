@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from xliffeval.bands import DOUBTS, NO_WORDS, TOO_FAST, TOO_SLOW, UNTIMED, UNTOUCHED
+from xliffeval.bands import NO_WORDS, TOO_FAST, TOO_SLOW, UNTIMED
 from xliffeval.columns import COLUMNS, SCHEMA, SCORES, Column
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.report import colours
@@ -74,7 +74,6 @@ def _blocks(table: pl.DataFrame, columns: list[Column], result: Result) -> Itera
             "token": TOKEN,
             "columns": layout,
             "timeOnly": _TIME_ONLY,
-            "held": [UNTOUCHED, *DOUBTS],
             "spans": result.spans,
         }
     )

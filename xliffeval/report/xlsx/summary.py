@@ -1,7 +1,6 @@
 """The first sheet: what is covered, findings, what is where, warnings, method and signature."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -45,22 +44,22 @@ class _Page:
         for text in paragraphs:
             self.paragraph(text, **look)
 
-    def entry(self, name: str, text: str, link: bool = False, **look: Any) -> None:
+    def entry(self, name: str, text: str, link: bool = False) -> None:
         if link:
             style = self.book.style(font_color=ACCENT, underline=1)
             self.sheet.write_url(self.row, 0, f"internal:{quote_sheetname(name)}!A1", style, name)
         else:
             write_text(self.sheet, self.row, 0, name, self.book.style(bold=True, text_wrap=True))
-        write_text(self.sheet, self.row, 1, text, self.book.style(text_wrap=True, **look))
-        lines = max(len(text) / _TEXT_WIDTH, len(name) / _NAME_WIDTH)
-        self._advance(lines, look.get("font_size", 11))
+        write_text(self.sheet, self.row, 1, text, self.book.style(text_wrap=True))
+        self._advance(max(len(text) / _TEXT_WIDTH, len(name) / _NAME_WIDTH), 11)
 
-    def amount(self, name: str, cell: str, value: float, spelling: str) -> None:
-        """It follows the cell, which a reader may change."""
-        write_text(self.sheet, self.row, 0, name, self.book.style(text_wrap=True))
-        style = self.book.style(num_format=spelling, align="left")
-        self.sheet.write_formula(self.row, 1, cell, style, value)
-        self._advance(len(name) / _NAME_WIDTH, 11)
+    def amount(self, name: str, formula: str, value: float, **look: Any) -> None:
+        """It follows the tables, which a reader may change."""
+        size = look.get("font_size", 11)
+        title = self.book.style(text_wrap=True, bold=look.get("bold", False), font_size=size)
+        write_text(self.sheet, self.row, 0, name, title)
+        self.sheet.write_formula(self.row, 1, formula, self.book.style(align="left", **look), value)
+        self._advance(len(name) / _NAME_WIDTH, size)
 
     def _advance(self, lines: float, size: int) -> None:
         height = max(1, math.ceil(lines * size / 11)) * _LINE_HEIGHT * size / 11 + 3
@@ -81,8 +80,8 @@ def fill_summary(
     page.paragraph(result.title, bold=True, font_size=18)
     for title, text in parts.facts.items():
         page.entry(title, text)
-    if result.total:
-        page.entry("Total", result.total, bold=True, font_size=16)
+    if result.total and "totals" in sheets:
+        _write_total(page, result.table("totals"), sheets["totals"].name)
     failed = "These figures are incomplete: some inputs could not be read"
     page.section(failed, result.failures, bold=True, font_color="#B3261E", bg_color="#FDF0EF")
     page.section("Findings", parts.findings[:1], bold=True, bg_color=WASH)
@@ -122,7 +121,29 @@ def _list_amounts(page: _Page, table: Table, sheet: str) -> None:
     page.heading(table.title)
     cells = f"{quote_sheetname(sheet)}!{letters(table)['amount']}"
     for number, row in enumerate(table.rows, 2):
-        currency = re.sub(r"\W", "", row.get("currency") or "")
-        spelling = f'{number_format(table.column("amount"))}" {currency}"'
         name = ", ".join(row[key] for key in keys if row[key])
-        page.amount(name, f"{cells}{number}", float(row["amount"] or 0), spelling)
+        spelling = _money_format(table, row["currency"])
+        page.amount(name, f"{cells}{number}", float(row["amount"] or 0), num_format=spelling)
+
+
+def _write_total(page: _Page, totals: Table, sheet: str) -> None:
+    """One line for each currency."""
+    amounts, currencies = (
+        f"{quote_sheetname(sheet)}!{letter}2:{letter}{len(totals.rows) + 1}"
+        for letter in map(letters(totals).get, ("amount", "currency"))
+    )
+    owed = [row for row in totals.rows if row["amount"]] or totals.rows[:1]
+    for place, currency in enumerate(dict.fromkeys(row["currency"] for row in owed)):
+        value = sum(row["amount"] or 0 for row in owed if row["currency"] == currency)
+        formula = f'SUMPRODUCT(--({currencies}="{_quotable(currency)}"),{amounts})'
+        look = {"num_format": _money_format(totals, currency), "bold": True, "font_size": 14}
+        page.amount("and" if place else "Total", formula, float(value), **look)
+
+
+def _money_format(table: Table, currency: str | None) -> str:
+    return f'{number_format(table.column("amount"))}" {_quotable(currency)}"'
+
+
+def _quotable(currency: str | None) -> str:
+    """It stands between quotes in formulas and formats."""
+    return (currency or "").replace('"', "")

@@ -46,8 +46,7 @@ function chipsOf(segments, row) {
     chips.push(element("span", { className: "band" }, element("i", { className: `c${colour}` }), band.shown(row)));
   }
   if (segments.isLeftOut(row)) {
-    const unpaid = segments.held.includes(excluded.value(row)) ? "Held" : "Not paid";
-    const lead = segments.priced ? unpaid : "Left out";
+    const lead = segments.priced ? "Not paid on this bill" : "Left out";
     chips.push(element("span", { className: "excluded" }, `${lead}: ${excluded.shown(row)}`));
   } else if (segments.value("excluded", row) !== null && excluded.filter && !segments.priced) {
     chips.push(element("span", { className: "untimed" }, `Not in speeds: ${excluded.shown(row)}`));

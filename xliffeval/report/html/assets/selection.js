@@ -70,7 +70,7 @@ function totals(segments, rows) {
   if (kept.length < work.length) parts.push(counted(work.length - kept.length, "revision"));
   const rest = rows.length - work.length;
   const others = rest ? `, and ${counted(rest, "segment")} ${segments.priced ? "not paid" : "left out"}` : "";
-  return `${segments.priced ? "Paid" : "In all"}: ${parts.join(" · ")}${others}`;
+  return `${segments.priced ? "Paid, before any minimum charge" : "In all"}: ${parts.join(" · ")}${others}`;
 }
 
 /** A link in a table: the values that its segments share, and its row in words. */
