@@ -47,7 +47,9 @@ def band_name(band: str) -> str:
 def spoken(key: str, value: str) -> str:
     """A cell of this column. What is no code of ours stays as it is."""
     if key in ("band", "origin"):
-        return _band(value)[0]
+        # A step may follow the band: `mt, FMS 85-94`.
+        band, comma, step = value.partition(", ")
+        return _band(band)[0] + comma + step
     if key in ("reason", "excluded"):
         return _REASONS.get(value, value)
     if key == "rule":

@@ -43,7 +43,8 @@ SMALL_FILES = {
 # Their samples' names of people, engines, files and domains, and words of their texts.
 SAMPLE_WORDS = re.compile(
     r"(?<![\w.@/-])(translator-|vendor-|rater-|reviser-|alpha|beta|gamma|garden|safety|manual"
-    r"|[Pp]ump|[Gg]ehäuse|DESKTOP|machine|máquina|Sample engine|client-|Engine |J10|sample-|Alpha|Beta|Ventil|Klappe|35 Nm)"
+    r"|[Pp]ump|[Gg]ehäuse|DESKTOP|machine|máquina|Sample engine"
+    r"|client-|Engine |J10|sample-|Alpha|Beta|Ventil|Klappe|35 Nm)"
 )
 RATES = "--rates pricing/agency-rates.toml"
 ENGINES = "compare/zqxalpha.txt compare/zqxbeta.txt --source compare/source.txt"
