@@ -3,7 +3,8 @@
     python -m benchmarks.check MLQE_PE_FOLDER
 
 The terms are words and word pairs of the sources, each with the word of the post-edits that goes
-with it most closely. Nobody chose them, so far more segments fail than with a real glossary.
+with it most closely. One glossary has those that are followed best, as a real one is followed. The
+other is drawn at random, so that over half the segments fail.
 """
 
 import csv
@@ -19,7 +20,9 @@ from benchmarks.material import Triple, mlqe_pe, varied, write_study, xliffeval
 SEGMENTS, TERMS = 100_000, 5000
 
 
-def write_glossary(path: Path, triples: list[Triple]) -> Path:
+def entries(triples: list[Triple]) -> list[list[str]]:
+    """Source, target and for a tenth a forbidden target, the best followed first."""
+
     def words(text: str) -> list[str]:
         return [word for word in text.split() if len(word) > 4 and word.isalpha()]
 
@@ -31,23 +34,27 @@ def write_glossary(path: Path, triples: list[Triple]) -> Path:
         for term in terms:
             beside[term].update(dict.fromkeys(words(post_edit), 1))
     written = Counter(word for *_, post_edit in triples for word in {*words(post_edit)})
-    chosen = random.Random(1).sample(sorted(t for t in uses if uses[t] > 2 and beside[t]), TERMS)
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        rows = csv.writer(stream)
-        rows.writerow(["source", "target", "forbidden"])
-        for number, term in enumerate(chosen):
-            dice = {word: n / (uses[term] + written[word]) for word, n in beside[term].items()}
-            ranked = sorted(dice, key=dice.__getitem__, reverse=True)
-            rows.writerow([term, ranked[0], ranked[-1] if number % 10 == 0 else ""])
-    return path
+    found = []
+    for number, term in enumerate(sorted(t for t in uses if uses[t] > 2 and beside[t])):
+        dice = {word: n / (uses[term] + written[word]) for word, n in beside[term].items()}
+        ranked = sorted(dice, key=dice.__getitem__, reverse=True)
+        found.append([term, ranked[0], ranked[-1] if number % 10 == 0 else ""])
+    return sorted(found, key=lambda entry: -beside[entry[0]][entry[1]] / uses[entry[0]])
 
 
 def main(folder: Path, triples: list[Triple]) -> None:
     study = write_study(folder / "study.mqxliff", varied(triples), SEGMENTS)
-    glossary = write_glossary(folder / "terms.csv", triples)
-    for command, *options in (["analyze"], ["check"], ["check", "--glossary", glossary]):
-        done = xliffeval(command, study, *options, repeats=3)
-        print(f"{command} {' '.join(options[:1])}: {done.cpu:.2f} s, {done.megabytes:.0f} MB")
+    terms, runs = entries(triples), {"analyze": ["analyze"], "check": ["check"]}
+    for name, chosen in (
+        ("followed", terms[:TERMS]),
+        ("random", random.Random(1).sample(terms, TERMS)),
+    ):
+        with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as stream:
+            csv.writer(stream).writerows([["source", "target", "forbidden"], *chosen])
+        runs[f"check, {name} glossary"] = ["check", "--glossary", stream.name]
+    for name, arguments in runs.items():
+        done = xliffeval(*arguments, study, repeats=3)
+        print(f"{name}: {done.cpu:.2f} s, {done.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

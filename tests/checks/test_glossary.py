@@ -76,6 +76,7 @@ def test_any_translation_of_a_term_will_do(said):
         "source,target,forbidden\nseal,Dichtung,no\nseal,Siegel,WAHR\n",
         "Source term;Translation;Do not use\nseal;Dichtung;Siegel\n",
         "Our terms\n\nDeutsch,English,French,Forbidden\nDichtung,seal,joint,Siegel\n",
+        "en,forbidden,de,forbidden,fr,forbidden\nseal,true,Dichtung,false,x,true\nseal,,Siegel,true,,\n",
         "de-DE,en-US,forbidden\nDichtung,seal,Siegel\n",
         "source_lang,target_lang,source,target,source_status\n"
         "de,en,Dichtung,seal,\nde,en,Siegel,seal,deprecated\nfr,en,joint,seal,\n",
@@ -91,6 +92,7 @@ def test_a_forbidden_term_without_a_source_is_one_everywhere(said):
     glossary = "source,target,status\n,Handy,forbidden\nHandy Tool,Handy Tool,\n"
     assert said(glossary, "A phone", "Ein Handy") == "“Handy” is forbidden"
     assert said(glossary, "It", "Das Handy Tool") is None
+    assert said("source,target,forbidden\n,,Handy\n", "Phones", "Handy") == "“Handy” is forbidden"
 
 
 def test_a_term_base_serves_both_directions(said):

@@ -8,7 +8,7 @@ import polars as pl
 from xliffeval.checks.locales import language_names
 from xliffeval.checks.terms import ENTRIES, Glossary
 from xliffeval.columns import header_key
-from xliffeval.errors import InputError, WrongKindError, errors_about
+from xliffeval.errors import InputError, WrongKindError
 from xliffeval.formats.glossaries.concepts import status_of
 from xliffeval.formats.tables.terms import NO, YES
 from xliffeval.intake.documents import Document, format_of, read_table
@@ -22,7 +22,6 @@ from xliffeval.intake.memories import (
     read_by_pair,
 )
 from xliffeval.intake.paths import Found
-from xliffeval.languages import language_tag
 from xliffeval.notices import Excerpt, File, Notice, about
 from xliffeval.options import Inputs
 from xliffeval.settings import Settings
@@ -35,6 +34,7 @@ _HEADERS = {
     "source": ("source", "source term", "source text", "term"),
     "target": ("target", "target term", "target text", "translation", "preferred"),
 }
+_DEPRECATED = "deprecated"
 _FORBIDDEN = r"forbidden|deprecated|prohibited|banned|blocked|avoid|do ?not ?use|don't|verboten"
 _ALTERNATIVES = r"[^;|\n]+"
 _NO_TERMS = Notice(
@@ -74,7 +74,7 @@ def read_glossary(paths: Inputs, job: pl.DataFrame, settings: Settings) -> Gloss
 def _entries(terms: pl.DataFrame) -> pl.DataFrame:
     source, target = (pl.col(name).str.strip_chars().replace("", None) for name in _HEADERS)
     return (
-        terms.select(source, target, forbidden=pl.col("target_status").eq_missing("deprecated"))
+        terms.select(source, target, forbidden=pl.col("target_status").eq_missing(_DEPRECATED))
         .filter(
             pl.col("target").is_not_null(), pl.col("source").is_not_null() | pl.col("forbidden")
         )
@@ -103,59 +103,63 @@ def _from_table(
         raise InputError(about(file.name, _NO_TERMS)) from error
     unknown: set[str] = set()
     tables = {pair: _terms_in(table.cast(pl.String), pair, unknown) for pair in pairs}
-    with errors_about(file.name):
-        if all(each is None for each in tables.values()):
-            raise InputError(_NO_TERMS)
+    if not any(each.width for each in tables.values()):
+        raise InputError(about(file.name, _NO_TERMS))
     if unknown:
         said = "Terms with a status that is not known here count as allowed: {values:q}."
         cause = Notice("term-status", said, values=[*map(Excerpt, sorted(unknown))])
         warnings.append(about(file.name, cause))
-    return {p: pl.DataFrame(schema=_TERMS) if t is None else t for p, t in tables.items()}
+    return {pair: each if each.width else _TERMS.to_frame() for pair, each in tables.items()}
 
 
-def _terms_in(table: pl.DataFrame, pair: Pair, unknown: set[str]) -> pl.DataFrame | None:
-    headers = {header_key(name): name for name in reversed(table.columns)}
-
-    def column(*names: str) -> str | None:
-        return next((headers[key] for key in map(header_key, names) if key in headers), None)
-
+def _terms_in(table: pl.DataFrame, pair: Pair, unknown: set[str]) -> pl.DataFrame:
+    """One row for each pair of alternatives. Empty without a column for each of the languages."""
     source, target = (
-        column(*language_names(code), *names)
+        _column(table, *language_names(code), *names)
         for code, names in zip(pair, _HEADERS.values(), strict=True)
     )
     if not (source and target) or source == target:
-        return None
-    table = table.with_columns(_source=source, _target=target, _status=None, _source_status=None)
+        return pl.DataFrame()
+    statuses: dict[str, list[pl.Series]] = {"source_status": [], "target_status": []}
     banned = []
-    for name in (name for name in table.columns if name not in (source, target)):
-        cells = table[name].cast(pl.String).str.strip_chars().str.to_lowercase()
-        if re.search(_FORBIDDEN, name.lower()):
-            if cells.drop_nulls().is_in([*YES, *NO]).all():
-                status = pl.when(cells.is_in(YES)).then(pl.lit("deprecated"))
-                table = table.with_columns(_status=pl.coalesce(status, "_status"))
-            else:
-                banned.append(name)
-        elif not name.startswith("_"):
-            statuses = {v: status_of([(name, v)], unknown) for v in cells.unique().drop_nulls()}
-            own = "_source_status" if header_key(name).startswith("source") else "_status"
-            found = cells.replace_strict(statuses, default=None, return_dtype=pl.String)
-            table = table.with_columns(pl.coalesce(own, found))
-    forbidden = (table.with_columns(_target=name, _status=pl.lit("deprecated")) for name in banned)
-    return pl.concat(_listed(part) for part in (table, *forbidden))
+    for name in _remarks(table.drop(source), target):
+        cells = table[name].str.strip_chars().str.to_lowercase()
+        if not re.search(_FORBIDDEN, name.lower()):
+            values = cells.unique().drop_nulls()
+            bans = [value for value in values if status_of([(name, value)], unknown) == _DEPRECATED]
+        elif cells.drop_nulls().is_in([*YES, *NO]).all():
+            bans = YES
+        else:
+            banned.append(name)
+            continue
+        side = "source_status" if header_key(name).startswith("source") else "target_status"
+        statuses[side].append(cells.is_in(bans))
+    terms = table.select(
+        *(
+            pl.lit(table.get_column(name, default=None), pl.String).alias(name)
+            for name in LANGUAGES
+        ),
+        *(
+            pl.when(pl.any_horizontal(False, *found)).then(pl.lit(_DEPRECATED)).alias(side)
+            for side, found in statuses.items()
+        ),
+        source=source,
+        target=target,
+    )
+    parts = (terms.with_columns(target=table[n], target_status=pl.lit(_DEPRECATED)) for n in banned)
+    listed = pl.concat([terms, *parts]).with_columns(
+        pl.col(*_HEADERS).str.extract_all(_ALTERNATIVES)
+    )
+    return listed.explode("source").explode("target").select(*_TERMS).cast(_TERMS)
 
 
-def _listed(table: pl.DataFrame) -> pl.DataFrame:
-    """One row for each pair of alternatives."""
-    languages = (
-        table[name].map_elements(language_tag, pl.String) if name in table else pl.lit(None)
-        for name in LANGUAGES
-    )
-    terms = pl.col("_source", "_target").str.extract_all(_ALTERNATIVES)
-    rows = table.select(
-        *(cells.alias(name) for cells, name in zip(languages, LANGUAGES, strict=True)),
-        terms,
-        "_source_status",
-        "_status",
-    )
-    rows.columns = list(_TERMS)
-    return rows.explode("source").explode("target").cast(_TERMS)
+def _column(table: pl.DataFrame, *names: str) -> str | None:
+    headers = {header_key(name): name for name in reversed(table.columns)}
+    return next((headers[key] for key in map(header_key, names) if key in headers), None)
+
+
+def _remarks(table: pl.DataFrame, target: str) -> list[str]:
+    """The other columns. Of those that each language has, the ones after the target."""
+    place = table.columns.index(target)
+    names = table.columns[place + 1 :] + table.columns[:place]
+    return list({re.sub(r"^other_|_\d+$", "", name): name for name in reversed(names)}.values())

@@ -19,7 +19,6 @@ _SHORT_SCALES = {
     **dict.fromkeys(("b", "bn", "mrd", "mld", "md", "млрд", "milliard", "milliards"), 10**9),
 }
 _TEENS_AND_TENS = (*range(11, 20), *range(20, 100, 10))
-_LARGEST = 10**13
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _WORD = re.compile(r"[^\s\d\0-@\[-`{-~«»\u2010-\u206f]+")
 
@@ -103,7 +102,8 @@ def _is_form_of(word: str, name: str) -> bool:
 @lru_cache(maxsize=2**14)
 def _number_names(number: int, language: str | None) -> set[str]:
     names: set[str] = set()
-    if (engine := _speller(language)) and number < _LARGEST:
+    # Nobody spells out 1,873.
+    if (engine := _speller(language)) and (number < 1000 or len(str(number).strip("0")) < 3):
         for purpose in (FormatPurpose.CARDINAL, FormatPurpose.ORDINAL):
             with suppress(ValueError, RbnfError):
                 names.update(engine.format_number(number, purpose).text_by_ruleset.values())

@@ -16,6 +16,7 @@ from xliffeval.checks.tags import words_and_tags
 _DIGITS = r"[-−–]?[\d¼-¾⅐-⅞]+(?:[.,]\d+)*"
 _MAYBE_THOUSANDS = r"\d[.,]\d{3}(\D|$)"
 _DAY_AND_MONTH = re.compile(r"(?<![\d.])([0-3]?[0-9])(?:\. ?|/)(0?[1-9]|1[0-2])(?![.,/]?\d)")
+_SPACED_DIGITS = re.compile(r"\d[\s'’]\d")
 _ROUNDING = 0.05
 """How far a converted measure may be from the exact one."""
 _MOST_NUMBERS = 200
@@ -55,7 +56,9 @@ def _faults(
         return
     # "5 100" may be two numbers, and "31.12." a day and a month.
     days = _days_only(source, target, target_lang), _days_only(target, source, source_lang)
-    if not (any(unexplained(source, target, False)) and any(unexplained(*days))):
+    if days != (source, target) and not any(unexplained(*days)):
+        return
+    if _SPACED_DIGITS.search(source + target) and not any(unexplained(source, target, False)):
         return
     for lost, added in zip_longest(*differences):
         if not (lost and added):

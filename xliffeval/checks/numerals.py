@@ -27,7 +27,6 @@ _THOUSANDS = re.compile(
 _TIME = re.compile(r"([012]?\d)\.([0-5]\d)")
 _NEXT_WORD = re.compile(r"[ -]?(° ?F|[^\W\d_]+)")
 _RANGE_END = re.compile(r" ?(?:[-–]|[^\W\d]{1,3}) ?\d[\d.,]*")
-_LAST_WORD = re.compile(r"(\w+)\W*$")
 _FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
 _SIGNS = str.maketrans("٫٬⁄", ".,/")
 _LONGEST = 30
@@ -52,11 +51,16 @@ class Numeral:
     """Its value, and what else it may stand for: 18:00 for 6 p.m., 60 for the 1960s."""
     metric: list[float] = field(default_factory=list)
     """What a measure in feet or pounds comes to."""
-    follows: str = ""
+    before: str = ""
     is_month: bool = False
 
     def __post_init__(self) -> None:
         self.readings.add(self.value)
+
+    @property
+    def follows(self) -> str:
+        """The word before it."""
+        return "".join(re.findall(r"\w+", self.before)[-1:]).casefold()
 
 
 def numerals(text: str, language: str | None, spaces_group: bool = True) -> Iterator[Numeral]:
@@ -70,8 +74,7 @@ def numerals(text: str, language: str | None, spaces_group: bool = True) -> Iter
             yield _time(found)
         else:
             numeral = _amount(found, text, language)
-            before = _LAST_WORD.search(text, max(found.start() - 20, 0), found.start())
-            numeral.follows = before[1].casefold() if before else ""
+            numeral.before = text[max(found.start() - 20, 0) : found.start()]
             yield numeral
 
 
@@ -104,7 +107,7 @@ def _amount(found: re.Match[str], text: str, language: str | None) -> Numeral:
             values = [whole] if decimal else [whole, *values]
     sign = "-" if found["minus"] else ""
     values = [sign + re.sub(r"^0+(?=\d)|(?<=\d)\.0+$", "", value) for value in values]
-    numeral = Numeral(found[0], values[0], set(values))
+    numeral = Numeral(found[0][:_LONGEST], values[0], set(values))
     if time := _TIME.fullmatch(digits):
         numeral.readings.add(f"{int(time[1])}:{time[2]}")
     # In "2 to 3 million", the word goes with both.

@@ -111,12 +111,12 @@ def _occurrences(texts: pl.Series, terms: pl.Series, language: str | None) -> pl
     known = {word: _FIRST_SYMBOL + n for n, word in enumerate(term_words.vocabulary)}
     spelled = spell(term_words.numbers + _FIRST_SYMBOL, term_words.sizes)
     table = pl.DataFrame({"term": spelled, "written": terms}).with_row_index("entry")
-    patterns = sorted(set(spelled) - {""}, key=len, reverse=True)
+    patterns = pl.Series(sorted(set(spelled) - {""}, key=len, reverse=True), dtype=pl.String)
     symbols_of, parts, every = _symbols(known, language), [], _spaced(texts)
     for rows in batches([every]):
         words = tokens.words(every[rows])
         parts += spell(symbols_of(words.vocabulary)[words.numbers], words.sizes)
-    hits = pl.Series("term", parts, pl.String).str.extract_many(patterns, leftmost=True)
+    hits = pl.Series("term", parts, pl.String).str.extract_many(patterns.implode(), leftmost=True)
     found = hits.to_frame().with_row_index("place").explode("term").unique().join(table, on="term")
     # The term "IT" is not the word "it".
     is_acronym = pl.col("written").str.contains(r"^[^\p{Ll}]*\p{Lu}{2}[^\p{Ll}]*$")

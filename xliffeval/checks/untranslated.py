@@ -35,10 +35,9 @@ def faults(rows: pl.DataFrame) -> pl.DataFrame:
         .explode("probe")
         .filter(target.str.contains(pl.col("probe"), literal=True))
     )
-    # Comparing all letters is slow, and a copy has the source's first word.
-    start = source.str.head(40).str.extract(r"(\p{L}+)").str.to_lowercase()
-    has_start = target.str.head(60).str.to_lowercase().str.contains(start, literal=True)
-    alike = rows.filter(has_start.fill_null(True) | ~target.str.contains(r"\p{L}"))
+    # Comparing all letters is slow, and a copy starts with the source's first long word.
+    start, own = (text.str.extract(r"(\p{L}{3,})").str.to_lowercase() for text in (source, target))
+    alike = rows.filter((start == own).fill_null(True))
     is_copy = pl.col("row").is_in(alike.filter(has_no_translation())["row"].implode())
     translated = _translated_words(rows.filter(is_copy), rows.filter(~is_copy))
     suspects = rows.filter(pl.col("row").is_in(shared["row"].implode()) | is_copy)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from operator import ne
 
@@ -87,15 +87,25 @@ def _fold_irregular(grams: Integers, units: Integers, places: Integers, ends: In
     """Okapi folds after cutting, so a gram with ß or half an emoji has to be folded on its own."""
     starts = np.unique(np.maximum(places[:, None] - np.arange(3), 0))
     stops = np.minimum(starts + 3, ends[np.searchsorted(ends, starts)])
-    numbers: dict[str, int] = {}
     data = units.tobytes()
-    for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
-        gram = _as_utf16(data[2 * start : 2 * stop].decode("utf-16-le", "surrogatepass").casefold())
-        if len(gram) > 3:
-            grams[start] = _IRREGULAR << 2 * _UNIT_BITS | numbers.setdefault(gram, len(numbers))
-        else:
-            first, second, third = map(ord, gram.ljust(3, chr(_END)))
-            grams[start] = (first << _UNIT_BITS | second) << _UNIT_BITS | third
+    cuts = zip((2 * starts).tolist(), (2 * stops).tolist(), strict=True)
+    long: dict[str, int] = {}
+    grams[starts] = [
+        gram
+        if isinstance(gram := _folded_gram(data[start:stop]), int)
+        else _IRREGULAR << 2 * _UNIT_BITS | long.setdefault(gram, len(long))
+        for start, stop in cuts
+    ]
+
+
+@lru_cache(maxsize=2**14)
+def _folded_gram(units: bytes) -> int | str:
+    """Packed, unless folding made it too long for that."""
+    gram = _as_utf16(units.decode("utf-16-le", "surrogatepass").casefold())
+    if len(gram) > 3:
+        return gram
+    first, second, third = map(ord, gram.ljust(3, chr(_END)))
+    return (first << _UNIT_BITS | second) << _UNIT_BITS | third
 
 
 @cache

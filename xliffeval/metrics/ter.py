@@ -90,7 +90,7 @@ def _best(
     best = leaders()
     checked = beam_distances(pick(texts, best), pick(wanted, best), left[best])
     if len(unsure := options.pairs[best[checked > left[best]]]):
-        rivals = np.flatnonzero(np.isin(options.pairs, unsure) & (left < remaining[options.pairs]))
-        left[rivals] = beam_distances(pick(texts, rivals), pick(wanted, rivals), left[rivals])
+        helpful = np.flatnonzero(np.isin(options.pairs, unsure) & (left < remaining[options.pairs]))
+        left[helpful] = beam_distances(pick(texts, helpful), pick(wanted, helpful), left[helpful])
         best = leaders()
     return options.pairs[best], pick(texts, best), left[best]

@@ -2,10 +2,14 @@ import json
 
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import xliffeval
 from tests.memoq_files import unit, write
-from xliffeval.checks.problems import count_problems
+from xliffeval.checks.names import OF_THE_TEXT
+from xliffeval.checks.problems import count_problems, find_problems
+from xliffeval.checks.terms import ENTRIES, Glossary
 from xliffeval.intake.batch import collect
 from xliffeval.settings import Settings
 
@@ -143,3 +147,40 @@ def test_a_check_that_did_not_run_has_no_count(check):
 def test_a_job_without_translations_is_an_error(check):
     with pytest.raises(xliffeval.InputError, match="no finished translation"):
         check(["Use 35"], "source")
+
+
+PIECES = [
+    "1,500",
+    "3.5",
+    " 12 ",
+    "31.12.",
+    "6 pm",
+    "<b>",
+    "</b>",
+    "{",
+    "}",
+    "%s",
+    "½",
+    "٣",
+    "万",
+    "月",
+]
+PIECES += ["pump", " the pump is on ", "Pumpe", "“", "-", "\n", " ", "9" * 40, "°F", "é", "\0"]
+texts = st.lists(st.sampled_from(PIECES), max_size=7).map("".join)
+languages = st.sampled_from([None, "en", "de-CH", "ja", "sr-Latn-RS", "x-klingon", "qaa"])
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(texts, texts, texts), min_size=1, max_size=8), languages, languages)
+def test_any_text_gets_an_answer_and_an_unedited_fault_was_left(rows, source_lang, target_lang):
+    table = pl.DataFrame(rows, ["source", "suggestion", "target"], orient="row").with_columns(
+        source_lang=pl.lit(source_lang, pl.String),
+        target_lang=pl.lit(target_lang, pl.String),
+        tags=pl.lit(None, pl.String),
+    )
+    terms = pl.DataFrame([("pump", "Pumpe", False), (None, "é", True)], ENTRIES, orient="row")
+    glossary = Glossary({(source_lang, target_lang): terms}, [], frozenset())
+    checks = [*OF_THE_TEXT, "glossary"]
+    assert find_problems(table, checks, glossary)["in_suggestion"].null_count() == 0
+    unedited = find_problems(table.with_columns(suggestion="target"), checks, glossary)
+    assert unedited["in_suggestion"].all()

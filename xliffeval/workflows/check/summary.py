@@ -64,11 +64,13 @@ def summarize(
     vendors = _rates("vendors", "By vendor", counts, who, checks)
     tables = [vendors, _by_check(problems, checks, float(rows["words"].sum()))]
     if keys:
-        title = Notice(
-            "title", "By vendor and {keys}", keys=[c.title.lower() for c in columns_for(*keys)]
-        )
+        title = f"By vendor and {' and '.join(keys).replace('_', ' ')}"
         tables.insert(1, _rates("groups", title, counts, [*who, *keys], checks))
-    listing = tabulate("problems", "Problems", _PROBLEMS, gravest_first, link=("file", "id"))
+    listed = gravest_first.select(column.key for column in _PROBLEMS).to_dicts()
+    # Where a table has no ids, only the source says which row is meant.
+    no_ids = problems["id"].has_nulls()
+    columns = [replace(c, detail=False) if c.key == "source" and no_ids else c for c in _PROBLEMS]
+    listing = Table("problems", "Problems", columns, listed, link=("file", "id"))
     by_segment = problems.group_by("_row").agg(
         checks=pl.col("check").str.join(", "), problem_details=pl.col("detail").str.join("; ")
     )
