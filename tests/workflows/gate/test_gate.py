@@ -229,7 +229,7 @@ def test_the_command_writes_every_output_without_the_text(cli, samples, tmp_path
     run = cli("gate", samples / "study", "--by", "translator", "--json", *outputs)
     assert len(json.loads(run.stdout)["oracle"]) == 21
     page = (tmp_path / "gate.html").read_text(encoding="utf-8")
-    assert "Cost, time and quality with oracle scores" in page
+    assert "Cost, time and quality with perfect scores" in page
     assert "translator-a" not in page + run.stdout
 
 
@@ -275,3 +275,17 @@ def test_mlqe_pe_gate(shared, gate, pair, figures):
     (row,) = (row for row in result["thresholds"] if row["threshold"] == 0.7)
     found = row["cost"], row["edits"], row["quality"], result["workflows"][1]["quality"]
     assert found == pytest.approx(figures, abs=0.05)
+
+
+def test_the_lead_and_the_charts_give_the_recommended_thresholds(samples, tmp_path):
+    deliveries = samples / "gate/deliveries.csv"
+    xliffeval.qe_train(deliveries, output=tmp_path / "model.qe")
+    result = xliffeval.gate(deliveries, model=tmp_path / "model.qe")
+    first, second = result["recommendations"]
+    assert result.findings[0].startswith(
+        f"For “assimilation”, let MT that scores {first['threshold']:.2f} or more skip "
+        f"post-editing. That saves about {100 - first['time']:.0f}% of the time"
+    )
+    marked = [[m.value for m in chart.marks if m.axis == "x"] for chart in result.charts]
+    thresholds = [first["threshold"], second["threshold"]]
+    assert marked == [thresholds[:1], thresholds[1:], [], [], [], []]

@@ -31,8 +31,6 @@ def findings(
         said = "Under {n} segments are too few to tell how much of this is chance."
         yield Notice("too few", said, n=MIN_SEGMENTS)
     own = [test for test in tests if test["metric"] == metric and test["engine"] not in level]
-    if behind := [Label(test["engine"]) for test in own if test["verdict"] == "worse"]:
-        yield Notice("lead", "Its lead over {engines:q} is unlikely to be chance.", engines=behind)
     if close := [Label(test["engine"]) for test in own if test["verdict"] != "worse"]:
         said = "Its lead over {engines:q} may be chance. Test more segments, or rate them."
         yield Notice("lead", said, engines=close)
@@ -44,6 +42,9 @@ def findings(
     for other, titles in titles_led.items():
         said = "The scores disagree: {engine:q} leads on {titles}."
         yield Notice("scores disagree", said, engine=other, titles=" and ".join(titles))
+    if behind := [Label(test["engine"]) for test in own if test["verdict"] == "worse"]:
+        said = "The lead of {best:q} over {engines:q} is unlikely to be chance."
+        yield Notice("lead", said, best=name, engines=behind)
     if any(row["engine"] == name for row in glossary):
         said = "Some words of {engine:q} keep being corrected: a glossary may help."
         yield Notice("glossary", said, engine=name)

@@ -1,6 +1,7 @@
 """The result of `compare`: its tables and charts."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 
 import numpy as np
 import polars as pl
@@ -9,8 +10,9 @@ from xliffeval.columns import COLUMNS, columns_for
 from xliffeval.errors import UsageError
 from xliffeval.intake.lineup import Lineup
 from xliffeval.metrics.symbols import Floats
-from xliffeval.notices import Notice
+from xliffeval.notices import File, Label, Notice
 from xliffeval.result import Chart, Result, Row, tabulate
+from xliffeval.spoken import coverage
 from xliffeval.stats.figures import with_keys
 from xliffeval.workflows.compare import bootstrap, columns
 from xliffeval.workflows.compare.findings import explanation, findings, from_post_edits
@@ -83,11 +85,22 @@ def summarize(lineup: Lineup, method: CompareOptions) -> Result:
         signature={"references": len(lineup.references), "tags": lineup.batch.settings.tags}
         | cited,
         columns=[*columns.SCORES, *columns.OPERATIONS],
+        facts=_facts(lineup),
         working=rows,
     )
     if keys:
         _add_groups(result, scored, ranking, table.select(keys))
     return result
+
+
+def _facts(lineup: Lineup) -> dict[str, str]:
+    """The segments count once, however many engines there are."""
+    engines = Notice("covers", "{names}", names=[Label(each.name) for each in lineup.engines])
+    references = [File(PurePath(each.path).name) for each in lineup.references]
+    facts = {"Engines": engines, "Reference": Notice("covers", "{names}", names=references)}
+    size = {"Segments": f"{lineup.batch.table.height:,}"}
+    described = coverage(lineup.batch.table.select("source_lang", "target_lang", "words"))
+    return {**facts, **described, **({} if "Words" in described else size)}
 
 
 def _tests(
@@ -125,11 +138,11 @@ def _add_groups(result: Result, scored: Scored, ranking: list[int], labels: pl.D
         for place, group in enumerate(groups.iter_rows(named=True))
         for number in ranking
     ]
-    title = f"By {' and '.join(keys).replace('_', ' ')}"
+    names = " and ".join(keys).replace("_", " ")
     shown = [*columns_for(*keys, "engine", "segments"), *columns.SCORES]
-    result.tables.insert(1, tabulate("groups", title, shown, rows))
+    result.tables.insert(1, tabulate("groups", f"By {names}", shown, rows))
     if len(keys) == 1:
-        name = f"{COLUMNS[metric].title} {title[0].lower()}{title[1:]}"
+        name = f"{COLUMNS[metric].title} by {names}"
         result.charts.append(Chart(name, "bars", "groups", keys[0], [metric], series="engine"))
 
 

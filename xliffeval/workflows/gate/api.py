@@ -41,7 +41,7 @@ def gate(options: GateOptions) -> Result:
         result.tables.append(tabulate("copies", "Copies for the CAT tool", _COPIES, copies))
         result.inputs = frozenset(Path(row["copy"]).resolve() for row in copies)
     elif threshold is not None:
-        said = "No file was changed. --lock FOLDER writes a copy with these locked."
+        said = "No file was changed. For a copy with these segments locked, give --lock."
         result.findings.append(Notice("not locked", said))
     result = batch.complete(result)
     if not options.text and result.working is not None:

@@ -1,5 +1,6 @@
 """Applies a threshold to a new job: which segments pass, and why each other one does not."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import polars as pl
@@ -9,7 +10,7 @@ from xliffeval.columns import Column, columns_for
 from xliffeval.errors import InputError
 from xliffeval.notices import Notice
 from xliffeval.result import Result, tabulate
-from xliffeval.workflows.gate.faults import faults
+from xliffeval.workflows.gate.faults import REASONS, faults
 from xliffeval.workflows.gate.tradeoff import is_below
 from xliffeval.workflows.qe.rows import IS_MT, MT_TEXT, TRAINED_ON, origin_warnings
 
@@ -67,7 +68,7 @@ def decide(table: pl.DataFrame, threshold: float) -> Result:
     part, whole = ((rows.height, rows["words"].sum()) for rows in (passed, table))
     return Result(
         "Quality gate",
-        findings=[Notice("passed", said, at=threshold, passed=part, all=whole)],
+        findings=[Notice("passed", said, at=threshold, passed=part, all=whole), *_stopped(table)],
         tables=[
             tabulate("decisions", "Decisions", _DECISIONS, decisions),
             tabulate("passed", "Passed segments", _PASSED, listed, link=("file", "id")),
@@ -80,3 +81,12 @@ def decide(table: pl.DataFrame, threshold: float) -> Result:
         ],
         working=table,
     )
+
+
+def _stopped(table: pl.DataFrame) -> Iterator[Notice]:
+    if faulty := table["gate"].is_in(list(REASONS.values())).sum():
+        said = (
+            "{n:#segment} scored well enough, but must be post-edited for broken numbers or tags, "
+            "or for want of a translation."
+        )
+        yield Notice("faulty", said, n=faulty)

@@ -7,7 +7,7 @@ from xliffeval.checks.problems import first_problem
 from xliffeval.checks.untranslated import has_no_translation
 from xliffeval.workflows.qe.rows import MT_TEXT
 
-_REASONS = {UNTRANSLATED: "not translated", TAGS: "broken tags", NUMBERS: "broken numbers"}
+REASONS = {UNTRANSLATED: "not translated", TAGS: "broken tags", NUMBERS: "broken numbers"}
 
 
 def faults(table: pl.DataFrame) -> pl.Series:
@@ -17,4 +17,4 @@ def faults(table: pl.DataFrame) -> pl.Series:
     )
     # A person may rightly leave a name as it is. An engine that fails hands back the source too.
     fault = pl.when(has_no_translation()).then(pl.lit(UNTRANSLATED)).otherwise(first_problem(mt))
-    return mt.select(_fault=fault.replace(_REASONS)).to_series()
+    return mt.select(_fault=fault.replace(REASONS)).to_series()

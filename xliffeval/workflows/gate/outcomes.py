@@ -6,6 +6,7 @@ import polars as pl
 
 from xliffeval.columns import header_key
 from xliffeval.errors import InputError
+from xliffeval.formats.tables.terms import NO, YES
 from xliffeval.notices import Notice
 
 ACCEPTABLE_TER = 15
@@ -14,13 +15,8 @@ WORDS_PER_EDIT = 6
 """Fitted to the editing times of Scarton et al. (2019)."""
 
 _VERDICTS = {
-    **dict.fromkeys(["true", "yes", "y", "ok", "x", "✓", "acceptable", "ja", "wahr", "oui"], 1.0),
-    **dict.fromkeys(["false", "no", "n", "unacceptable", "not acceptable", "nein", "non"], 0.0),
-    "vrai": 1.0,
-    "sí": 1.0,
-    "falsch": 0.0,
-    "faux": 0.0,
-    "falso": 0.0,
+    **dict.fromkeys([*YES, "ok", "acceptable"], 1.0),
+    **dict.fromkeys([*NO, "unacceptable", "not acceptable"], 0.0),
 }
 _BLANKS = ["-", "na", "n/a", "#n/a", "nan", "null", "none"]
 
@@ -60,7 +56,7 @@ def with_outcomes(
     pe = pl.coalesce(rated, *([rated.mean().over(keys)] if keys else []), rated.mean(), 1.0)
     rows = rows.with_columns(_time=time, _mt_ok=mt, _pe_ok=pe_ok)
     rows = rows.with_columns(_pe_ok=pl.when(mt.is_not_null()).then(pe))
-    return rows, [*about_time, *_about_quality(mt, mt_ok, pe_ok, acceptable_ter)]
+    return rows, [*_about_quality(mt, mt_ok, pe_ok, acceptable_ter), *about_time]
 
 
 def _time(rows: pl.DataFrame) -> tuple[pl.Expr, list[Notice]]:

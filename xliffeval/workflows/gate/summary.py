@@ -85,31 +85,34 @@ def summarize(table: pl.DataFrame, options: GateOptions) -> Result:
     rows = rows.with_columns(faults(rows), _oracle=ORACLE)
     whole, groups = _Group({}, rows), _split(rows, keys)
     overall = list(whole.curves())
-    advised = [group for group in groups or [whole] if group.rows["qe"].count()]
-    advice = [recommend(group.rows, options.quality) for group in advised]
+    scored = (group for group in groups or [whole] if group.rows["qe"].count())
+    advice = [(group, recommend(group.rows, options.quality)) for group in scored]
     measured = accuracy.measure(rows)
     labels, in_groups = columns_for(*keys), [row for group in groups for row in group.curves()]
     extremes = [row for group in (whole, *groups) for row in group.extremes()]
     note = "The first two rows are for all groups together." if groups else ""
     tables = [
-        _curve_table("thresholds", "The gate at each threshold", overall, "predicted"),
-        _curve_table("oracle", "The gate with perfect scores", overall, "oracle"),
-        tabulate("workflows", "Without a gate", [*labels, *_WORKFLOW], extremes, note),
         tabulate(
             "recommendations",
             "Recommended thresholds, on held-out segments",
             [*labels, *_RECOMMENDATION],
-            [group.values | row for group, row in zip(advised, advice, strict=True)],
+            [group.values | row for group, row in advice],
         ),
+        _curve_table("thresholds", "The gate at each threshold", overall, "predicted"),
+        _curve_table("oracle", "The gate with perfect scores", overall, "oracle"),
+        tabulate("workflows", "Without a gate", [*labels, *_WORKFLOW], extremes, note),
         tabulate("groups", "The gate in each group", [*labels, *_CURVE], in_groups, detail=True),
         replace(measured, rows=[row for row in measured.rows if row["segments"]], detail=True),
     ]
-    findings = [_advice(*pair) for pair in zip(advised[:_MAX_DESCRIBED], advice, strict=False)]
+    answers = [_advice(*pair) for pair in advice[:_MAX_DESCRIBED]]
+    # What puts the answers in doubt must not sink below those for a dozen groups.
+    doubts = [*_about_scores(rows, tables[-1]), *bases]
+    charted = [*groups[:_MAX_DESCRIBED], whole]
     return Result(
         "Quality gate",
-        findings=[*findings, *_about_scores(rows, tables[-1]), *bases, *left_out],
+        findings=[*answers[:2], *doubts[:2], *answers[2:], *doubts[2:], *left_out],
         tables=tables,
-        charts=[chart for group in (whole, *groups[:_MAX_DESCRIBED]) for chart in _charts(group)],
+        charts=[_chart(group, scores, advice) for scores in _SCORES for group in charted],
         warnings=origin_warnings(table),
         method=_METHOD,
         columns=[TRAINED_ON],
@@ -179,22 +182,26 @@ def _advice(group: _Group, row: Row) -> Notice:
         )
     else:
         said = (
-            "For {group}, use the threshold {threshold:.2f}. On {segments:#held-out segment}, it "
-            "has {cost:.1f}% post-edited"
-            + ("" if row["time"] is None else ", in {time:.1f}% of the time")
-            + ", and {quality:.1f}% end acceptable ({quality_low:.1f} to {quality_high:.1f}) "
-            "against a target of {target:.1f}%."
+            "For {group}, let MT that scores {threshold:.2f} or more skip post-editing. That saves "
+            + (
+                "{skipped:.0f}% of the segments"
+                if row["time"] is None
+                else "about {saved:.0f}% of the time"
+            )
+            + ", and {quality:.1f}% of the segments still end up acceptable, against a target of "
+            "{target:.1f}%."
         )
+        row = row | {"skipped": 100 - row["cost"], "saved": 100 - (row["time"] or 0)}
     if row["verdict"] == "raised":
-        said += " A cheaper one was chosen first and failed on them, so check again on a new job."
+        said += " A cheaper one was chosen first and proved too low, so check again on a new job."
     return Notice("threshold", said, group=group.name, least=MIN_JUDGED, **row)
 
 
 def _about_scores(rows: pl.DataFrame, measured: Table) -> Iterator[Notice]:
     if rows["qe"].count() == 0:
         said = (
-            "There are no scores in `qe`, so only the oracle is shown: the most that a gate could "
-            "save. Train a model with `xliffeval qe train`, and pass it with --model."
+            "The MT has no quality scores, so this shows only the most that a gate could save, "
+            "with perfect ones. Train a model on past deliveries, and pass it with --model."
         )
         yield Notice("no scores", said)
     elif unscored := rows["qe"].null_count():
@@ -208,20 +215,23 @@ def _about_scores(rows: pl.DataFrame, measured: Table) -> Iterator[Notice]:
             yield accuracy.notice(said, row)
 
 
-def _charts(group: _Group) -> Iterator[Chart]:
+def _chart(group: _Group, scores: str, advice: list[tuple[_Group, Row]]) -> Chart:
     marks = [
         Mark("y", row["quality"], f"Quality, {row['workflow']}")
         for row in group.extremes()
         if row["quality"] is not None
     ]
-    for scores, table in (("predicted", "thresholds"), ("oracle", "oracle")):
-        yield Chart(
-            Notice("title", f"Cost, time and quality with {scores} scores: {{of}}", of=group.name),
-            "lines",
-            "groups" if group.values else table,
-            "threshold",
-            ["cost", "time", "quality"],
-            where=group.values and group.values | {"scores": scores},
-            marks=marks,
-            y_title="Percent",
-        )
+    for advised, row in advice:
+        if advised is group and scores == "predicted" and "threshold" in row:
+            marks.append(Mark("x", row["threshold"], f"Recommended: {row['threshold']:.2f}"))
+    kind = "predicted" if scores == "predicted" else "perfect"
+    return Chart(
+        Notice("title", f"Cost, time and quality with {kind} scores: {{of}}", of=group.name),
+        "lines",
+        "groups" if group.values else "thresholds" if scores == "predicted" else "oracle",
+        "threshold",
+        ["cost", "time", "quality"],
+        where=group.values and group.values | {"scores": scores},
+        marks=marks,
+        y_title="Percent",
+    )

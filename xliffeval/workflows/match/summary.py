@@ -9,6 +9,7 @@ from xliffeval.columns import Column, columns_for
 from xliffeval.notices import Notice
 from xliffeval.result import Chart, Result, tabulate
 from xliffeval.settings import Settings
+from xliffeval.spoken import coverage
 from xliffeval.stats.figures import figures
 from xliffeval.workflows.match.leverage import is_open
 from xliffeval.workflows.match.rates import FORMULA
@@ -23,7 +24,7 @@ _VOLUME = [
         help="Of the band's words, those whose best match is an earlier segment of the job.",
     ),
 ]
-_TM_MATCH = Column("tm_match", "Rate in the TM", help="Of the closest TM entry, by our formula.")
+_TM_MATCH = Column("tm_match", "TM match", help="Of the closest TM entry, by our formula.")
 _INTERNAL = Column(
     "internal", "Matches the job", "label", help="Its best match is an earlier segment."
 )
@@ -41,15 +42,15 @@ def volumes(table: pl.DataFrame, entries: int, settings: Settings, minimum: int)
         repeated=words.filter(band == "repetition").sum(),
         internal=words.filter("internal").sum(),
     ).row(0, named=True)
-    size = "{total:#word} in {n:#segment}, "
-    size += "against {entries:#TM entry/TM entries}." if entries else "with no TM."
+    size = "Of {total:#word} to translate, {new:,.0f} have no match of {minimum}% or more"
+    size += " in {entries:#TM entry/TM entries}." if entries else ", with no TM given."
     said = (
-        "Words with a TM match: {matched:,.0f}. Internal fuzzies: {internal:,.0f}. Repetitions: "
-        "{repeated:,.0f}. No match of {minimum}% or more (scratch): {new:,.0f}."
+        "Of the rest, {matched:,.0f} have a TM match, {internal:,.0f} resemble an earlier segment "
+        "of the job, and {repeated:,.0f} are repetitions."
     )
     findings = [
-        Notice("volume", size, total=sums["total"], n=rows.height, entries=entries),
-        Notice("leverage", said, minimum=minimum, **sums),
+        Notice("volume", size, entries=entries, minimum=minimum, **sums),
+        Notice("leverage", said, **sums),
     ]
     if closed := table.height - rows.height:
         said = "Not counted: {n:#segment} locked, excluded or empty."
@@ -64,6 +65,7 @@ def volumes(table: pl.DataFrame, entries: int, settings: Settings, minimum: int)
         [Chart("Words by match band", "bars", "bands", "band", ["words"])],
         method=[FORMULA],
         columns=[_TM_MATCH, _INTERNAL],
+        facts=coverage(rows),
         working=table,
     )
 
@@ -82,8 +84,8 @@ def rebuilding(done: Rebuilt, settings: Settings) -> Result:
     counts = done.table.group_by("band").agg(pl.col("rebuilt").sum())
     bands = figures(done.table, [], settings).join(counts, on="band", maintain_order="left")
     said = (
-        "Rebuilt {n:#suggestion} from the TM. They are what the tool most likely offered, and the "
-        "rows mark them as `rebuilt`."
+        "Rebuilt {n:#suggestion} from the TM. They are what the tool most likely offered, and "
+        "their rows are marked as rebuilt."
     )
     findings = [Notice("rebuilt", said, n=done.table["rebuilt"].sum())]
     for reason, n in done.not_rebuilt.items():

@@ -16,6 +16,7 @@ from xliffeval.notices import Excerpt, File, Label, Notice, together
 from xliffeval.options import Inputs, path_list
 from xliffeval.result import Result
 from xliffeval.segment import Schema
+from xliffeval.spoken import coverage
 from xliffeval.text import count_words
 
 SEGMENT = ("language_pair", "domain", "document", "id")
@@ -151,8 +152,16 @@ class Judgements:
             result,
             warnings=[*self.warnings, *result.warnings],
             failures=self.failures,
+            facts=self._facts(),
             inputs=frozenset(self.inputs),
         )
+
+    def _facts(self) -> dict[str, str]:
+        """A segment counts once, however often it was judged."""
+        if self.table.is_empty():
+            return {}
+        segments = self.table.unique("_segment").select("words")
+        return coverage(self.table.select("file", "rater")) | coverage(segments)
 
 
 def refuse_gaps(table: pl.DataFrame, names: Sequence[str]) -> None:

@@ -83,7 +83,8 @@ def summarize(
         findings=[
             *_ranking(table, engines.rows),
             *_verdicts(groups, typology),
-            *_overview(table, marked, kinds[0], words),
+            *_gaps(table, marked, words),
+            *_overview(table, marked, kinds[0]),
             *([] if words else agreement.describe(agreed[0], [_ANY, _WORST])),
         ],
         tables=[
@@ -169,15 +170,16 @@ def _judged(table: pl.DataFrame, typology: Typology) -> pl.DataFrame:
     )
 
 
-def _overview(
-    table: pl.DataFrame, marked: pl.DataFrame, categories: Table, words: float | None
-) -> Iterator[Notice]:
+def _overview(table: pl.DataFrame, marked: pl.DataFrame, categories: Table) -> Iterator[Notice]:
     raters, segments = table["rater"].drop_nulls().n_unique(), table["_segment"].n_unique()
     said = "{n:#error} in {segments:#segment}" + (", marked by {raters:#rater}." if raters else ".")
     yield Notice("errors", said, n=marked["count"].sum(), segments=segments, raters=raters)
     if categories.rows:
         said, top = "The most frequent kind is {kind:q} ({percent:.0f}%).", categories.rows[0]
         yield Notice("category", said, kind=Label(top["category"]), percent=top["percent"])
+
+
+def _gaps(table: pl.DataFrame, marked: pl.DataFrame, words: float | None) -> Iterator[Notice]:
     if unrated := int(marked.filter(pl.col("penalty").is_null())["count"].sum()):
         said = (
             "With {n:#error} of no severity, some scores are unknown. Fill in the severities, or "

@@ -76,6 +76,7 @@ def summarize(ratings: pl.DataFrame, options: RatingsOptions) -> Result:
             *_findings(ratings, engines, pairs),
             *agreement.describe(agreed[0], criteria),
             *correlation.describe(links),
+            _basis(ratings),
         ],
         tables=[*tables, *agreed, links],
         charts=_charts(engines),
@@ -233,11 +234,14 @@ def _findings(
         if best["z"] is not None and abs(by_z["z"][0] - best["z"]) > 1e-9:
             said = "With each rater's strictness taken out, {engine:q} is best on {on} instead."
             yield Notice("best by z", said, engine=Label(by_z["engine"][0]), on=on)
+
+
+def _basis(ratings: pl.DataFrame) -> Notice:
     raters, segments = ratings["rater"].drop_nulls().n_unique(), ratings["_segment"].n_unique()
     said = "This rests on {n:#rating} of {segments:#segment}" + (
         " by {raters:#rater}." if raters else "."
     )
-    yield Notice("basis", said, n=(~ratings["_twin"]).sum(), segments=segments, raters=raters)
+    return Notice("basis", said, n=(~ratings["_twin"]).sum(), segments=segments, raters=raters)
 
 
 def _charts(engines: pl.DataFrame) -> list[Chart]:
