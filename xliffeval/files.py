@@ -21,7 +21,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 def replacing(path: PathLike, inputs: Collection[Path] = ()) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` only once it is complete."""
     target = Path(path).resolve()
-    if target.exists() and any(file.exists() and target.samefile(file) for file in inputs):
+    alike = (file for file in inputs if _folded(file.name) == _folded(target.name))
+    if target.exists() and any(file.exists() and target.samefile(file) for file in alike):
         raise UsageError(f"{path} is one of the inputs. Choose another name for the output.")
     draft = target.with_name(f".{secrets.token_hex(6)}.xliffeval-part")
     try:
@@ -38,6 +39,11 @@ def replacing(path: PathLike, inputs: Collection[Path] = ()) -> Iterator[BinaryI
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise OutputError(f"{path} was not written: {cause_of(error)}") from error
+
+
+def _folded(name: str) -> str:
+    """A disk may ignore letter case, and how accents are composed."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def part_paths(path: Path, names: Iterable[str]) -> list[Path]:

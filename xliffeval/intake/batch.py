@@ -17,10 +17,10 @@ from xliffeval.intake.documents import Contents, Document, read_aligned
 from xliffeval.intake.history import files as roles
 from xliffeval.intake.history.changes import with_verdicts
 from xliffeval.intake.history.settle import History
-from xliffeval.intake.job import Bundle, Preparation
 from xliffeval.intake.labels import Labels
 from xliffeval.intake.pairing import SentOut
 from xliffeval.intake.paths import find
+from xliffeval.intake.preparation import Bundle, Preparation
 from xliffeval.intake.rereading import texts_at
 from xliffeval.intake.vendors import Aliases, place_vendors, with_people
 from xliffeval.intake.workers import Workers, workers

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from xliffeval.intake.documents import Contents, read_file
-from xliffeval.intake.job import Bundle, Preparation, read_with_logs
 from xliffeval.intake.logs import Logs, is_log
 from xliffeval.intake.packages import PACKAGES
 from xliffeval.intake.paths import Found
+from xliffeval.intake.preparation import Bundle, Preparation, read_with_logs
 from xliffeval.intake.workers import Workers
 from xliffeval.notices import Notice
 from xliffeval.settings import Settings
