@@ -110,6 +110,19 @@ def test_a_sent_package_is_the_input_where_the_job_is_and_can_be_moved_back(site
     assert site.drop(sent, task="match")["messages"] == []
 
 
+def test_corrections_dropped_with_their_cat_file_are_told_apart(site, samples):
+    wanted = ("kettle.docx.sdlxliff", "reviewed.docx")
+    files = {name: (samples / "merge" / name).read_bytes() for name in wanted}
+    assert names(site.drop(files, task="merge"), "corrections") == ["reviewed.docx"]
+    assert site.run("merge")["made"] == ["merged.zip"]
+
+
+def test_unnamed_vendors_folders_are_asked_about(site):
+    site.drop({"May/a/a.mqxliff": delivery(9, "user"), "May/b/b.mqxliff": delivery(5, "user", "b")})
+    ((step,),) = (message["steps"] for message in site.found()["messages"])
+    assert site.owed(**{step["name"]: step["value"]}) == {"a": 0.9, "b": 0.5}
+
+
 @pytest.mark.parametrize("kind", ["toml", "xlsx"])
 @pytest.mark.parametrize("box", ["inputs", "before", "labels", "rates"])
 def test_saved_rates_load_from_any_box(site, kind, box):

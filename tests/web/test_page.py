@@ -162,8 +162,8 @@ def test_corrections_in_the_list_and_a_folder_dropped_again(bill, tmp_path):
 def test_a_held_amount_is_paid_with_a_click_and_other_tasks_leave_the_bill_alone(bill):
     visible(bill, "[data-example]").click()
     expect(bill.locator("#messages .held")).to_be_visible()
-    press(bill, "Pay untouched drafts")
-    expect(bill.locator("#task-bill .more > summary")).to_contain_text("Pay untouched drafts")
+    press(bill, "Pay the held drafts")
+    expect(bill.locator("#task-bill .more > summary")).to_contain_text("Pay the held drafts")
     expect(bill.locator("iframe")).to_be_visible()
     expect(bill.locator("#messages .held")).to_have_count(0)
     bill.get_by_role("link", name="Convert files").click()
@@ -172,9 +172,9 @@ def test_a_held_amount_is_paid_with_a_click_and_other_tasks_leave_the_bill_alone
     assert pl.read_csv(download(bill, "Download segments.csv"))["file"].n_unique() == 2
     bill.go_back()
     expect(bill.locator("#stale")).to_be_hidden()
-    assert b"vendor-a" in download(bill, "Web page")
+    assert b"vendor-a" in download(bill, "As a web page")
     visible(bill, "#view [name=anonymize]").check()
-    assert b"vendor-a" not in download(bill, "Web page")
+    assert b"vendor-a" not in download(bill, "As a web page")
 
 
 def test_an_example_and_the_user_s_own_work_never_mix(bill, tmp_path):

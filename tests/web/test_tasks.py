@@ -11,7 +11,7 @@ from lxml import html
 
 from tests.web.client import delivery
 from xliffeval.options import declarations, options_of
-from xliffeval.web.fields import IN_THE_RATES, fields_of
+from xliffeval.web.fields import IN_THE_RATES, conversions, fields_of
 from xliffeval.web.tasks import tasks
 from xliffeval.workflows import COMMANDS, public_function
 
@@ -136,6 +136,13 @@ def test_an_empty_form_says_what_is_missing(site, key):
     (message,) = site.run(key, to="csv")["messages"]
     assert (message["level"], FLAG.findall(message["text"])) == ("error", [])
     assert message["steps"][0]["name"] in fields_of(key)
+
+
+@pytest.mark.parametrize("to", conversions())
+def test_every_format_on_offer_is_written(site, to):
+    site.drop({"a.mqxliff": delivery(2)})
+    status = site.run("convert", to=to)
+    assert status["made"], status["messages"]
 
 
 def test_what_a_command_writes_is_offered_on_request(site):

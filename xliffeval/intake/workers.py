@@ -1,5 +1,6 @@
 """Spreads jobs over the cores, or over the user's executor."""
 
+import gc
 import os
 import signal
 import sys
@@ -75,7 +76,18 @@ def _start() -> None:
     """Ctrl-C is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     supply_streams()
+    tune_process()
     import_module("xliffeval.intake.schedule")
+
+
+def tune_process() -> None:
+    """For a process that is ours alone, before it imports numpy and polars."""
+    # Our arrays are too small for BLAS threads, which only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # By default polars' allocator sits on freed memory, hundreds of MB for an archive.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:100,muzzy_decay_ms:0")
+    # Readers make millions of small objects, and next to no cycles.
+    gc.set_threshold(50_000)
 
 
 def supply_streams() -> None:

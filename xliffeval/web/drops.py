@@ -87,8 +87,10 @@ class Drop:
             return "before"
         if suffix in (*_SENT_OUT, *_RETURNED):
             return "before" if box == "before" else "inputs"
-        may_be_ours = suffix in (".toml", *_TABLES) and len(files[name].content) < _LARGEST_TABLE
-        if not may_be_ours and box in ("inputs", "before"):
+        is_small = len(files[name].content) < _LARGEST_TABLE
+        if box in ("inputs", "before") and not (
+            is_small and suffix in (".toml", ".docx", *_TABLES)
+        ):
             return box
         with self.workspace.on_disk({box: files}) as root:
             return self._by_content(box, root / box / name)
@@ -101,6 +103,8 @@ class Drop:
             with suppress(WrongKindError):
                 self.rates.append((path.name, scopes_of(read_rates(path))))
                 return "rates"
+        if self._has("edits", shown=True) and _role_of(path) == "review":
+            return fields_of(self.task)["edits"].box
         if box in ("inputs", "before"):
             return box
         # A table under Labels is meant as labels, whose reader then says what it lacks.
@@ -116,6 +120,13 @@ class Drop:
             words = f"Put it under “{titles[box]}” after all"
             steps = [step(words, "move", box=home, name=name, to=box)]
         self.messages.append(Message("note", f"{name} went to “{titles.get(home, home)}”.", steps))
+
+
+def _role_of(path: Path) -> str | None:
+    try:
+        return format_of(path).role
+    except InputError:
+        return None
 
 
 def _is_labels(path: Path) -> bool:

@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any, Literal, TypeAlias
 
 from xliffeval.formats.registry import registry
-from xliffeval.options import Declared, declarations, options_of
-from xliffeval.settings import Settings
+from xliffeval.options import Declared, Options, declarations, options_of
+from xliffeval.settings import DeliveryOptions, JobOptions, Settings
 from xliffeval.web.tasks import Task, tasks
 from xliffeval.web.titles import CHOICES, HELP, SUGGESTIONS, TITLES
 from xliffeval.workflows import public_function
@@ -17,6 +17,11 @@ Control: TypeAlias = Literal["box", "rates", "tick", "ticks", "select", "text", 
 
 IN_THE_RATES = ("preset", "per_word", "currency", "asian_words")
 """The form for rates takes their place."""
+GROUPS: list[tuple[str, type[Options]]] = [
+    ("Vendors and jobs", JobOptions),
+    ("Reading the files", DeliveryOptions),
+    ("Counting and timing", Settings),
+]
 _TWO_WAYS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
@@ -53,6 +58,13 @@ class Field:
         """It says how the files are read, so it goes with them from task to task."""
         shared = declarations(Settings).get(self.name)
         return shared is not None and shared.option == self.declared.option
+
+    @property
+    def group(self) -> str:
+        """Its heading among the folded settings. The command's own options have none."""
+        if not self.is_shared:
+            return ""
+        return next((title for title, shared in GROUPS if self.name in declarations(shared)), "")
 
     def value(self, typed: Any) -> Any:
         """The command's keyword. None if the field was left empty."""
@@ -108,10 +120,16 @@ def _control(declared: Declared, choices: Mapping[str, str]) -> Control:
     return "lines" if kind == "pairs" or not option.commas else "text"
 
 
+def conversions() -> dict[str, tuple[str, str]]:
+    """Each format that can be written, with its title and its extension."""
+    writable = sorted(registry().formats, key=lambda entry: entry.name != "xlsx")
+    found = {e.name: (e.title.split(" (")[0], e.extensions[0]) for e in writable if e.write}
+    return found | {"text": ("Plain text, a segment to a line", ".txt")}
+
+
 def _choices(declared: Declared) -> dict[str, str]:
     if declared.name == "to":
-        writable = sorted(registry().formats, key=lambda entry: entry.name != "xlsx")
-        return {entry.name: entry.title.split(" (")[0] for entry in writable if entry.write}
+        return {name: title for name, (title, _) in conversions().items()}
     choices = list(declared.option.choices)
     if choices and declared.default is None:
         choices.insert(0, "")

@@ -2,7 +2,7 @@
 
 import sys
 
-from xliffeval.intake.workers import supply_streams
+from xliffeval.intake.workers import supply_streams, tune_process
 
 IDLE_LIMIT = 3600
 """Seconds. With its page closed, nothing on the screen would show that xliffeval still runs."""
@@ -10,6 +10,7 @@ IDLE_LIMIT = 3600
 
 def main() -> None:
     supply_streams()
+    tune_process()
     try:
         from xliffeval.web.server import serve
 

@@ -12,7 +12,7 @@ import polars as pl
 from xliffeval.errors import UsageError
 from xliffeval.formats.registry import format_named
 from xliffeval.notices import Notice
-from xliffeval.web.fields import Field, declared_for, fields_of
+from xliffeval.web.fields import Field, conversions, declared_for, fields_of
 from xliffeval.web.rates import Scope, rates_of
 from xliffeval.web.tasks import tasks
 from xliffeval.web.workspace import Workspace
@@ -99,9 +99,9 @@ class Order:
         name = tasks()[self.task].output or self.task
         if "to" not in self.fields:
             return name
-        if (entry := format_named(self.values.get("to", ""))) is None:
+        if self.values.get("to") not in conversions():
             raise UsageError(Notice("usage", "Choose a format under --to."))
-        return name + entry.extensions[0]
+        return name + conversions()[self.values["to"]][1]
 
 
 def _missing(own: Field) -> UsageError:

@@ -12,7 +12,7 @@ from xliffeval.intake.history.files import PASSED_OVER
 from xliffeval.version import __version__
 from xliffeval.web import examples, rates
 from xliffeval.web.drops import Drop, received
-from xliffeval.web.fields import fields_of
+from xliffeval.web.fields import GROUPS, fields_of
 from xliffeval.web.jobs import Job
 from xliffeval.web.order import Order, labels_file
 from xliffeval.web.runs import run
@@ -69,6 +69,7 @@ def index() -> str:
         tasks=tasks(),
         first=FIRST,
         fields_of=fields_of,
+        groups=["", *(title for title, _ in GROUPS)],
         worded=worded,
         given=given,
     )

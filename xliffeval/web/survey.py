@@ -7,7 +7,7 @@ from xliffeval.intake.history import files as roles
 from xliffeval.options import declarations
 from xliffeval.result import Row
 from xliffeval.settings import Progress, Settings
-from xliffeval.web.messages import message, urgency
+from xliffeval.web.messages import Message, message, step, urgency
 from xliffeval.web.order import Order
 from xliffeval.web.outcome import Outcome
 from xliffeval.web.rates import rates_of
@@ -27,17 +27,29 @@ _BOXES = ("inputs", "before")
 def survey(order: Order, progress: Progress) -> Outcome:
     agreed = rates_of(order.rates)
     aliases = {name: own.aliases for name, own in agreed.vendors.items()} if agreed else {}
+    is_bill = "pay_held" in order.fields
     with order.keywords(only=("inputs", *declarations(Settings))) as keywords:
         inputs = keywords.pop("inputs", ())
         settings = Settings(**keywords, **of_the_page(order, progress, Settings), aliases=aliases)
-        batch = collect(inputs, settings, scored=False, text=False, billing=True)
+        batch = collect(inputs, settings, scored=False, text=False, billing=is_bill)
     messages = [message(order.task, order.workspace, "error", said) for said in batch.failures]
     for finding in batch.findings:
         if level := urgency(finding):
             messages.append(message(order.task, order.workspace, level, finding))
     names = _names(batch)
     rows = [_listed(order, row) | {"names": names.get(row["file"], [])} for row in batch.files]
+    if "vendor_from" in order.fields and not settings.vendor_from and _has_unnamed_folders(rows):
+        words = "Yes, name the vendors by their folders"
+        steps = [step(words, "set", name="vendor_from", value="folder")]
+        messages.append(Message("note", "Does each vendor have a folder of their own?", steps))
     return Outcome(messages, found=rows)
+
+
+def _has_unnamed_folders(rows: list[Row]) -> bool:
+    deliveries = [row for row in rows if row["counts"]]
+    folders = {row["name"].rpartition("/")[0] for row in deliveries}
+    is_unplaced = not any(row["vendor"] for row in deliveries)
+    return is_unplaced and len(folders) > 1 and "" not in folders
 
 
 def _names(batch: Batch) -> dict[str, list[str]]:

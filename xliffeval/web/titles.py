@@ -39,11 +39,12 @@ TITLES = {
     "no_text": "Leave out the text",
     "offer": "Discount offered for MT (%)",
     "options": "The model's settings",
+    "origin_codes": "Your table's codes for origins",
     "origin": "Only these origins",
     "outliers": "Times to leave out",
     "overlap": "Raters for each segment",
     "paid": "Bills already paid",
-    "pay_held": "Pay untouched drafts",
+    "pay_held": "Pay the held drafts",
     "payables": "Make a list for accounting",
     "pem": "Add Post-Edit Compare's score",
     "per_word": "Full rate for a word",
@@ -88,7 +89,11 @@ CHOICES = {
     "repetitions": {"file": "Within each file", "job": "Across the job", "off": "Do not look"},
     "tags": {"count": "Keep", "ignore": "Ignore"},
     "task": {"ratings": "Score each output", "ranking": "Rank them", "errors": "Mark errors"},
-    "times": {"auto": "The best there are", "recorded": "Only recorded", "stamps": "From stamps"},
+    "times": {
+        "auto": "Recorded, or else estimated",
+        "recorded": "Only recorded",
+        "stamps": "Only estimated",
+    },
     "vendor_from": {
         "": "Wherever the files say",
         "folder": "By their folder",
@@ -104,6 +109,18 @@ SUGGESTIONS = {
 }
 HELP = {
     "to": "",
+    "by": "A column of the segments. Commas part several.",
+    "check": "As “Check quality” finds them. They change no amount.",
+    "jobs": "All of them, unless you give a number.",
+    "offer": "The percent that is taken off.",
+    "currency": "Such as EUR.",
+    "per_word": "Optional. Gives the answer in money.",
+    "job_words": "Optional, if you have no file of it.",
+    "outliers": "The fewest and most seconds for a word, as in 0.5:30. Or iqr for times that are "
+    "unusual for their band, cap to count long ones as 40, or none.",
+    "payables": "One row for each vendor and job.",
+    "times": "Where a file recorded none, they can be estimated from its timestamps.",
+    "write_rates": "As a spreadsheet that “Bill deliveries” takes.",
     "before": "Optional. Shows the suggestions that a tool such as Trados does not keep.",
     "labels": "A table that says who did which file, or with which engine.",
 }

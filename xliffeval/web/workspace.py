@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from xliffeval.errors import InputError
 from xliffeval.files import cause_of
+from xliffeval.intake.documents import Contents
 from xliffeval.notices import File, Notice
 
 MAX_BYTES = 2 * 2**30
@@ -72,7 +73,8 @@ class Workspace:
         self.boxes: dict[str, Files] = {}
         self.replaced: dict[tuple[str, str], Files] = {}
         """What the last drop took the place of, by box and place."""
-        self.cache: dict[Hashable, Any] = {}
+        self.cache: dict[Hashable, Contents] = {}
+        """What intake has read."""
         self.root = _temporary_folder() / f"{_PREFIX}{secrets.token_hex(8)}"
         self._turn = Lock()
 
@@ -108,8 +110,8 @@ class Workspace:
         """Removes a file or folder, and returns it."""
         taken = self._within(box, place)
         self.boxes[box] = {k: v for k, v in self.boxes.get(box, {}).items() if k not in taken}
-        if taken:
-            self.cache = {}
+        gone = {self.root / box / name for name in taken}
+        self.cache = {k: v for k, v in self.cache.copy().items() if v.file.path not in gone}
         return taken
 
     def _within(self, box: str, place: str) -> Files:

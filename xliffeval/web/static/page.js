@@ -35,9 +35,10 @@ function orderOf(key) {
 }
 
 function open(key) {
-  task = formOf(key) ? key : "";
-  const screen = task ? formOf(task) : byId("home");
+  const screen = formOf(key) ?? byId("home");
   if (!screen.hidden) return;
+  if (task) remark();
+  task = screen.dataset.task ?? "";
   for (const each of document.querySelectorAll(".screen")) each.hidden = each !== screen;
   document.querySelector("nav").hidden = !task;
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${task}` ? "page" : null;
@@ -168,7 +169,7 @@ async function addFiles({ box, things }) {
   if (example !== null) await startAfresh();
   remark({ level: "note", text: "Taking the files…" });
   const answer = await send(task || "bill", box, dropped);
-  if (!task) answer.messages.push({ level: "note", text: "The files are in. Now choose what to do with them." });
+  if (!task) answer.messages.push({ level: "note", text: "The files are in, and go with you to whichever task you choose." });
   accept(answer);
 }
 
@@ -196,6 +197,11 @@ function changed() {
   survey();
 }
 
+function settled() {
+  changed();
+  if (outcomes.has(task)) run();
+}
+
 /** What a message's button can do. */
 const STEPS = {
   remove: (step) => change(() => changeBox(step)),
@@ -206,13 +212,11 @@ const STEPS = {
   find: ({ name }) => findFile(name),
   set({ name, value }) {
     setValue(task, name, value);
-    changed();
-    run();
+    settled();
   },
   label({ rows }) {
     decide(rows);
-    changed();
-    if (outcomes.has(task)) run();
+    settled();
   },
   rates(step) {
     setRates(step.scopes);

@@ -17,11 +17,11 @@ const unshown = new WeakMap();
 function cell(grid, name, percent) {
   const title = NAMED[name] ?? name;
   const heading = isRange(name)
-    ? element("span", {}, element("input", { value: name, ariaLabel: "Range" }), grid === "bands" ? "match" : "score")
+    ? element("span", {}, element("input", { value: name, ariaLabel: "Range" }), grid === "bands" ? "%\u00a0match" : "score")
     : element("span", {}, title);
   const placeholder = name === "revision" ? "unpaid" : "";
   const paid = element("input", { value: percent, placeholder, inputMode: "decimal", ariaLabel: `Percent paid for ${title}` });
-  const made = element("div", { className: "cell" }, heading, element("span", {}, paid, "%"));
+  const made = element("div", { className: "cell" }, heading, element("span", {}, "pays", paid, "%"));
   made.dataset.band = name;
   return made;
 }

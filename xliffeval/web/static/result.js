@@ -15,12 +15,19 @@ function query(wholeResult = false) {
   return parts.join("&");
 }
 
+/** For the name of one vendor's own bill. */
+function whose() {
+  const { value } = byId("whose");
+  if (!value) return "";
+  return query().includes("anonymize") ? `-${Number(value) + 1}` : `-${shown.vendors[value]}`;
+}
+
 /** A large workbook takes a while to make, and a plain link would show nothing meanwhile. */
-function download(words, name, isMain, wholeResult) {
+function download(words, name, isMain, wholeResult = false) {
   const made = button(words, async () => {
     Object.assign(made, { ariaDisabled: true, textContent: "Making it…" });
     await ask(`jobs/${shown.task}/${encodeURIComponent(name)}?${query(wholeResult)}`).then(
-      (response) => save(response, name),
+      (response) => save(response, wholeResult ? name : name.replace(".", () => `${whose()}.`)),
       (error) => showMessages(byId("messages"), [failure(error), ...shown.messages]),
     );
     Object.assign(made, { ariaDisabled: false, textContent: words });
@@ -31,15 +38,14 @@ function download(words, name, isMain, wholeResult) {
 function downloads() {
   const { task, made, vendors, segments, isReport } = shown;
   const isRedacted = query(true) !== "";
-  const vendor = byId("whose").value && !query(true).includes("anonymize") ? `-${vendors[byId("whose").value]}` : "";
   // What the command wrote itself holds the names and the text.
   const own = isRedacted ? [] : made.map((name) => download(`Download ${name}`, name, !isReport, true));
   return [
     ...(isReport ? [] : own),
-    download(isReport || !made.length ? "Download for Excel" : "Summary for Excel", `${task}${vendor}.xlsx`, isReport || !made.length),
-    download("Web page", `${task}${vendor}.html`),
+    download(isReport || !made.length ? "Download for Excel" : "Summary for Excel", `${task}.xlsx`, isReport || !made.length),
+    download("As a web page", `${task}.html`),
     ...(vendors.length > 1 ? [download("Each vendor’s own bill (ZIP)", "bills.zip", false, true)] : []),
-    ...(isReport && segments ? [download("Segments (CSV)", `segments${vendor}.csv`)] : []),
+    ...(isReport && segments ? [download("Segments (CSV)", "segments.csv")] : []),
     ...(isReport ? own : []),
   ];
 }
