@@ -84,7 +84,7 @@ def test_the_ticks_reach_every_download_and_every_vendor_s_bill(site):
 
     def everything(query):
         bills = ZipFile(BytesIO(site.ask(f"jobs/bill/bills.zip?{query}").data))
-        names = ("preview.html", "bill.html", "bill.json", "segments.csv")
+        names = ("preview.html", "preview-summary.html", "bill.html", "bill.json", "segments.csv")
         texts = [site.ask(f"jobs/bill/{name}?{query}").text for name in names]
         pages = [bills.read(name).decode() for name in bills.namelist() if name.endswith("html")]
         return "".join([*texts, *pages, *bills.namelist()])
@@ -103,6 +103,13 @@ def test_all_bills_come_in_one_download_and_each_holds_one_vendor(site):
         f"bill-{name}.{kind}" for name in ("Wex", "Zorbal") for kind in ("html", "xlsx")
     ]
     assert b"Zorbal" not in bills.read("bill-Wex.html")
+
+
+def test_a_large_result_s_summary_says_what_it_covers_without_the_segments(site):
+    site.drop(GOOD)
+    site.run("edits")
+    summary = site.ask("jobs/edits/preview-summary.html").text
+    assert ("a.mqxliff" in summary, "Wörter" in summary) == (True, False)
 
 
 def test_a_typed_name_cannot_stand_for_a_file_on_the_disk(site, samples):

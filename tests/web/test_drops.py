@@ -117,6 +117,12 @@ def test_corrections_dropped_with_their_cat_file_are_told_apart(site, samples):
     assert site.run("merge")["made"] == ["merged.zip"]
 
 
+def test_an_analysis_among_the_deliveries_can_be_billed_from(site, samples):
+    site.drop({"analysis.xml": (samples / "pricing/trados-analysis.xml").read_bytes()})
+    site.take(site.found()["messages"][0]["steps"][-1])
+    assert site.run("bill", TEN_CENTS)["title"]
+
+
 def test_unnamed_vendors_folders_are_asked_about(site):
     site.drop({"May/a/a.mqxliff": delivery(9, "user"), "May/b/b.mqxliff": delivery(5, "user", "b")})
     ((step,),) = (message["steps"] for message in site.found()["messages"])

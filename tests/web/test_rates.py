@@ -46,8 +46,10 @@ def test_an_empty_form_is_no_rates():
         ([{"bands": [["100", "30"], ["100", "40"]]}], "“100” twice"),
         ([{"bands": [["", "30"]]}], "without its range"),
         ([{}, {"vendor": "", "unit": "word", "rate": "1"}], "without its vendor"),
+        ([{"unit": "word", "rate": "ten"}], "^The full rate is not a number"),
+        ([{"vendor": "A.B.", "bands": [["mt", "0,7"]]}], "^For A.B., the band mt is 0,7"),
     ],
 )
-def test_no_figure_silently_takes_another_s_place(scopes, said):
+def test_a_slip_is_named_by_its_place_in_the_form(scopes, said):
     with pytest.raises(InputError, match=said):
         rates_of(scopes)

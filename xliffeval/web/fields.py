@@ -15,7 +15,7 @@ from xliffeval.workflows import public_function
 
 Control: TypeAlias = Literal["box", "rates", "tick", "ticks", "select", "text", "lines"]
 
-IN_THE_RATES = ("preset", "per_word", "currency", "asian_words")
+IN_THE_RATES = ("preset", "per_word", "currency")
 """The form for rates takes their place."""
 GROUPS: list[tuple[str, type[Options]]] = [
     ("Vendors and jobs", JobOptions),

@@ -83,7 +83,8 @@ def _without_label_lines(notice: Notice) -> Notice:
 
 
 def _option_steps(task: str, notice: Notice) -> Iterator[Step]:
-    others = list(tasks_in(notice))
+    named = list(tasks_in(notice))
+    others: list[str] = []
     for flag, word in options_in(notice):
         if (own := by_flag(task).get(flag)) is None:
             others += filter(None, [task_with(task, flag)])
@@ -97,7 +98,7 @@ def _option_steps(task: str, notice: Notice) -> Iterator[Step]:
             yield step(f"Go to “{own.title}”", "show", name=own.name)
     if "rates" in fields_of(task) and any("rates" in each.kind for each in _within(notice)):
         yield step("Go to “Rates”", "show", name="rates")
-    for other in others:
+    for other in named or others:
         if other != task:
             yield step(f"Go to “{tasks()[other].title}”", "task", name=other)
 
@@ -106,6 +107,14 @@ def _file_steps(task: str, workspace: Workspace, notice: Notice, level: Level) -
     boxes = [each.box for each in fields_of(task).values() if each.control == "box"]
     places = [workspace.place_of(name, boxes) for name in notice.concerns(File)]
     found = list(dict.fromkeys(filter(None, places)))
+    if (
+        level == "error"
+        and len(found) == 1
+        and "analysis" in notice.options
+        and "analysis" in boxes
+    ):
+        ((box, name),) = found
+        return [step("Bill from this analysis", "move", box=box, name=name, to="analysis")]
     if level == "error":
         return [
             step(f"Remove {name.rpartition('/')[2]}", "remove", box=box, name=name)

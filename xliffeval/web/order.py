@@ -62,6 +62,8 @@ class Order:
         first = next(iter(self.fields.values()), None)
         if first and not (self.boxes if first.control == "box" else self._value(first, Path())):
             raise _missing(first)
+        if "rates" in tasks()[self.task].shown and rates_of(self.rates) is None:
+            raise _missing(self.fields["rates"])
 
     def folder(self) -> Path:
         """Where the main box lies, from which files are named."""

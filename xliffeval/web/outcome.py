@@ -13,10 +13,13 @@ from xliffeval.formats.registry import writer_for
 from xliffeval.report.redact import redact
 from xliffeval.report.save import RESULT_SUFFIXES
 from xliffeval.result import Result, Row
+from xliffeval.spoken import coverage
 from xliffeval.web.messages import Message
 
 BILLS = "bills.zip"
 PREVIEW = "preview.html"
+SUMMARY = "preview-summary.html"
+"""Without the segments, which take a browser seconds to load once they are many."""
 
 
 @dataclass
@@ -52,9 +55,11 @@ class Outcome:
             if not 0 <= vendor < len(result.bills):
                 return None
             result = list(result.bills.values())[vendor]
-        if name == PREVIEW:
+        if name in (PREVIEW, SUMMARY):
             # These stand above it on the page, with their steps.
             result = replace(result, warnings=[], failures=[])
+        if name == SUMMARY and result.working is not None:
+            result = replace(result, working=None, facts=result.facts or coverage(result.working))
         return _written(result, Path(name).suffix)
 
 

@@ -1,5 +1,6 @@
 """The form for rates: a card for everybody, and one for each vendor or language pair."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -16,6 +17,17 @@ Scope: TypeAlias = dict[str, Any]
 of `bands` and `steps`, and the rates file's other keys as they are."""
 
 _OF_THE_FORM = ("vendor", "source", "target", "unit", "rate", "metric", "bands", "steps")
+_PLACES = {
+    r"^vendors\.": "for ",
+    r"^pairs\.": "for the pair ",
+    r"\.pairs\.": " and the pair ",
+    r"(?<=.)\.(?=per_|minimum|bands\.|mt_by_|currency$|aliases$)": ", ",
+    r"minimum_per_job$": "the minimum for each job",
+    r"per_(word|character|hour)$": "the full rate",
+    r"bands\.": "the band ",
+    r"mt_by_\w+\.": "the score ",
+    r"(minimum|currency)$": r"the \1",
+}
 
 
 def scopes_of(rates: Rates) -> list[Scope]:
@@ -70,7 +82,19 @@ def rates_of(scopes: Sequence[Scope]) -> Rates | None:
         if pair:
             section = section.setdefault("pairs", {}).setdefault(pair, {})
         section.update(terms)
-    return parse_rates(content) if content else None
+    try:
+        return parse_rates(content) if content else None
+    except InputError as error:
+        key = error.notice.values.get("key")
+        spoken = error.notice.with_private(lambda name: _spoken(name) if name is key else name)
+        raise InputError(spoken) from error
+
+
+def _spoken(key: str) -> Label:
+    """A key of the rates file, such as vendors.a.bands.mt, as a place in the form."""
+    for pattern, words in _PLACES.items():
+        key = re.sub(pattern, words, key)
+    return Label(key[:1].upper() + key[1:])
 
 
 def _terms(scope: Scope) -> dict[str, Any]:

@@ -152,6 +152,7 @@ SECOND = {
         "Make the sheets",
         shown=("candidates", "source", "task", "raters"),
         example={"candidates": _ENGINES, "source": "compare/source.txt", "raters": "2"},
+        fixed={"key": None},
         output="sheets",
     ),
     "ratings": Task(

@@ -5,6 +5,7 @@ TITLES = {
     "adequacy": "Marked against the source",
     "analysis": "A CAT tool's analysis",
     "anonymize": "Hide the names of people and files",
+    "asian_words": "Chinese and Japanese words",
     "backend": "Kind of model",
     "bands": "Match bands start at",
     "baseline_wph": "Words an hour from scratch",
@@ -83,6 +84,11 @@ TITLES = {
     "write_rates": "Save the discounts as rates",
 }
 CHOICES = {
+    "asian_words": {
+        "": "As in the rates",
+        "characters": "One for each character",
+        "gmx": "By GMX-V",
+    },
     "job_from": {"": "By its package", "folder": "By its folder"},
     "origin": {"mt": "MT", "tm": "TM"},
     "rank_by": {"chrf": "chrF", "bleu": "BLEU", "ter": "TER"},

@@ -19,6 +19,9 @@ _OF_THE_TERMINAL = {
     "run the command again": "try again",
     " (name one to see why)": "",
     "per_word, per_character or per_hour in the rates file, or pass --per-word": "one in --rates",
+    "per_character, or asian_words = ": "a rate for each character, or ",
+    "or asian_words = ": "or ",
+    "With --per-word, pass --asian-words": "Choose under --asian-words",
     "he rates file does": "he rates do",
     "he rates file defines": "he rates define",
     "he rates file": "he rates",
@@ -61,18 +64,18 @@ def _task_of(command: str) -> str | None:
 def worded(task: str, text: str) -> str:
     for theirs, ours in _OF_THE_TERMINAL.items():
         text = text.replace(theirs, ours)
-    text = _NEXT_RUN.sub(lambda found: _command(found, "use "), text)
+    text = _NEXT_RUN.sub(lambda found: f"use {_command(found)}.", text)
     return _OPTION.sub(lambda found: _option(task, found), _COMMAND.sub(_command, text))
 
 
-def _command(found: re.Match[str], verb: str = "") -> str:
+def _command(found: re.Match[str]) -> str:
     if (task := _task_of(found["name"])) is None:
         return found[0]
     options = [
         f"{value} under {_title(task, flag)}" if value else _title(task, flag)
         for flag, value in re.findall(r"--([a-z-]+)(?: ([^-\s]\S*))?", found["rest"] or "")
     ]
-    words = f"{verb}“{tasks()[task].title}”"
+    words = f"“{tasks()[task].title}”"
     return f"{words}, with {' and '.join(options)}" if options else words
 
 

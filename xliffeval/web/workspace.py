@@ -44,13 +44,16 @@ Files: TypeAlias = dict[str, Upload]
 
 
 def checked_name(name: str) -> str:
+    if sys.platform == "win32":
+        # As Windows does. Only a file from another system can have such a name there.
+        name = "/".join(part.rstrip(". ") for part in name.split("/"))
     if {"", ".", ".."} & set(name.split("/")) or _IMPOSSIBLE.search(name):
         raise InputError(Notice("upload", "{name:q} is not a file's name.", name=File(name)))
     return name
 
 
 def _temporary_folder() -> Path:
-    """With this prefix Windows takes any name as it is: a long one, or one that ends in a dot."""
+    """With this prefix Windows takes a path of any length, and names such as Aux."""
     folder = str(Path(tempfile.gettempdir()).resolve())
     return Path(f"\\\\?\\{folder}" if sys.platform == "win32" and folder[1] == ":" else folder)
 

@@ -4,6 +4,7 @@ import { button, byId, element, given } from "./elements.js";
 import { failure, showMessages } from "./messages.js";
 import { ask, save } from "./server.js";
 
+const MANY_SEGMENTS = 20_000;
 const view = byId("view");
 let shown = null;
 
@@ -51,8 +52,12 @@ function downloads() {
 }
 
 function draw() {
+  document.querySelector("iframe")?.remove();
   byId("downloads").replaceChildren(...downloads());
-  const src = `${given.tab}/jobs/${shown.task}/preview.html?${query()}`;
+  const isLarge = shown.segments > MANY_SEGMENTS;
+  byId("every").parentElement.hidden = !isLarge;
+  const name = isLarge && !byId("every").checked ? "preview-summary" : "preview";
+  const src = `${given.tab}/jobs/${shown.task}/${name}.html?${query()}`;
   byId("result").append(element("iframe", { src, title: shown.title }));
 }
 
@@ -66,6 +71,7 @@ export function showResult(outcome) {
   byId("result").hidden = !outcome.title;
   if (!outcome.title) return;
   view.hidden = !outcome.isReport;
+  byId("every").checked = false;
   const vendors = outcome.vendors.map((name, place) => new Option(`Only ${name}`, place));
   byId("whose").replaceChildren(new Option("All vendors", ""), ...vendors);
   byId("whose").hidden = vendors.length < 2;
@@ -78,7 +84,4 @@ export function markStale(isStale) {
   byId("result").disabled = isStale;
 }
 
-view.addEventListener("change", () => {
-  document.querySelector("iframe").remove();
-  draw();
-});
+byId("result").addEventListener("change", draw);
