@@ -6,15 +6,13 @@ of the segment, and the source together with the source before it and with the o
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Iterable, Iterator
-from hashlib import blake2b
-from typing import TypeAlias
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from xliffeval.result import Table
 from xliffeval.workflows.price.columns import RECEIPT
+from xliffeval.workflows.price.hashes import Hashes, mixed, of_numbers, of_texts
 
 PREFIX = "xliffeval-paid-1:"
 MARK = np.dtype(
@@ -35,8 +33,6 @@ SPELLED = MARK.itemsize * 4 // 3
 COPY = pl.struct("file", "document", "stage", "vendor").rank("dense")
 """Numbers each vendor's part of a document."""
 
-Hashes: TypeAlias = NDArray[np.uint64]
-
 _PER_CELL = 750
 _OFFERS = {"scratch": 1, "mt": 2, "tm": 3}
 _SHARED_TEXT = 0.8
@@ -49,12 +45,12 @@ def marks_of(table: pl.DataFrame) -> pl.DataFrame:
     copies = table.select(copy=COPY)
 
     def hashed(texts: pl.Expr) -> Hashes:
-        return _hashed(table.select(texts).to_series())
+        return of_texts(table.select(texts).to_series())
 
     def numbered(hashes: Hashes) -> Hashes:
         """Tells apart the rows of one document that are otherwise alike."""
         earlier = copies.with_columns(h=hashes).select(pl.int_range(pl.len()).over("copy", "h"))
-        return _mixed(hashes, _numbers(earlier.to_series()))
+        return mixed(hashes, of_numbers(earlier.to_series()))
 
     def short(hashes: Hashes, bits: int, known: pl.Expr) -> Hashes:
         is_known = table.select(known.fill_null(False)).to_series().to_numpy()
@@ -64,15 +60,15 @@ def marks_of(table: pl.DataFrame) -> pl.DataFrame:
     name = pl.coalesce("document", "file").str.replace(r".*[/\\]", "")
     counts = pl.concat_str(name, "id", "words", separator=" ", ignore_nulls=True)
     stage = hashed(pl.col("stage"))
-    source = _mixed(stage, _numbers(table["_source_digest"]))
+    source = mixed(stage, of_numbers(table["_source_digest"]))
     source ^= hashed(pl.when(pl.col("_source").is_null()).then(counts))
-    before = _mixed(source, _numbers(table["_source_before"]))
-    after = _mixed(_mixed(source, stage), _numbers(table["_source_after"]))
-    identity = numbered(_mixed(stage, _hashed(table["_identity"])))
+    before = mixed(source, of_numbers(table["_source_before"]))
+    after = mixed(mixed(source, stage), of_numbers(table["_source_after"]))
+    identity = numbered(mixed(stage, of_texts(table["_identity"])))
     vendor = hashed(_lower("vendor"))
     language, region = (_lower("target_lang").str.splitn("-", 2).struct[part] for part in (0, 1))
     # The same delivery gives the same number in whatever format its bill is saved.
-    content = _mixed(_mixed(vendor, source), _numbers(table["_digest"])) >> np.uint64(32)
+    content = mixed(mixed(vendor, source), of_numbers(table["_digest"])) >> np.uint64(32)
     fields = {
         "document": copies.with_columns(h=content)
         .select(pl.col("h").sum().over("copy"))
@@ -82,35 +78,15 @@ def marks_of(table: pl.DataFrame) -> pl.DataFrame:
         "after": numbered(after),
         "language": short(hashed(language), 32, language != ""),
         "region": short(hashed(region), 16, region != ""),
-        "vendor": _mixed(before, vendor),
+        "vendor": mixed(before, vendor),
         "offer": table["origin"].replace_strict(_OFFERS, default=0, return_dtype=pl.UInt8),
-        "job": short(_mixed(before, hashed(_lower("job"))), 16, pl.col("_job_given")),
+        "job": short(mixed(before, hashed(_lower("job"))), 16, pl.col("_job_given")),
     }
     return pl.DataFrame({key: np.asarray(fields[key]).astype(MARK[key]) for key in fields})
 
 
 def _lower(column: str) -> pl.Expr:
     return pl.col(column).fill_null("").str.to_lowercase()
-
-
-def _numbers(values: pl.Series) -> Hashes:
-    return values.fill_null(0).cast(pl.UInt64).to_numpy()
-
-
-def _hashed(texts: pl.Series) -> Hashes:
-    """Unlike polars' hashes, these are the same on every machine."""
-    known = texts.drop_nulls().unique()
-    digests = b"".join(blake2b(str(text).encode(), digest_size=8).digest() for text in known)
-    hashes = pl.Series(np.frombuffer(digests, "<u8"))
-    return _numbers(texts.replace_strict(known, hashes, default=0, return_dtype=pl.UInt64))
-
-
-def _mixed(one: Hashes, other: Hashes) -> Hashes:
-    """SplitMix64's last step, over both."""
-    state: Hashes = one * np.uint64(0x9E3779B97F4A7C15) + other
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        state = (state ^ (state >> np.uint64(shift))) * np.uint64(factor)
-    return state ^ (state >> np.uint64(31))
 
 
 def spelled(marks: pl.DataFrame) -> pl.Series:

@@ -5,16 +5,18 @@ They leave out the names of files, jobs and people, which differ between the two
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import reduce
 from hashlib import sha256
 from typing import Any
 
 import polars as pl
 
+from xliffeval.workflows.price.hashes import mixed, of_numbers, of_texts
 from xliffeval.workflows.price.money import plain
 from xliffeval.workflows.price.rates import Terms
 from xliffeval.workflows.price.tariffs import Work
 
-_FACTS = ("id", "source_lang", "target_lang", "_digest", "band", "step", "excluded")
+_FACTS = ("id", "source_lang", "target_lang", "band", "step", "excluded")
 
 
 def signature(work: Work) -> dict[str, Any]:
@@ -41,17 +43,9 @@ def signature(work: Work) -> dict[str, Any]:
 
 def _row_hashes(rows: pl.DataFrame) -> pl.Series:
     figures = pl.col("words", "seconds", "_quantity", "_segments").cast(pl.Float64).fill_null(-1)
-    spelled = pl.concat_str(
-        *(pl.col(name).cast(pl.String).fill_null("") for name in _FACTS if name in rows),
-        (figures * 10**6).round().cast(pl.Int64),
-        separator="\x1f",
-    )
-    hashes = [
-        int.from_bytes(sha256(row.encode()).digest()[:8])
-        for batch in rows.iter_slices()
-        for row in batch.select(spelled).to_series().to_list()
-    ]
-    return pl.Series(hashes, dtype=pl.UInt64).cast(pl.Int128)
+    numbers = rows.select((figures * 10**6).round().cast(pl.Int64), pl.col("^_digest$"))
+    columns = [*(of_texts(rows[name]) for name in _FACTS), *map(of_numbers, numbers)]
+    return pl.Series(reduce(mixed, columns)).cast(pl.Int128)
 
 
 def _canonical(terms: Terms) -> str:
