@@ -46,8 +46,8 @@ class Scoring:
             unchanged = table["_scored"].eq_missing(self.receipt)
             self.kept |= unchanged & table["fms"].is_not_null() & wanted
         if settings.only_fms:
-            # No amount depends on this score, so a text too long for it stops nothing.
-            wanted &= ~_is_too_long(texts)
+            # It only tells of MT among the matches, so a text too long for it stops nothing.
+            wanted &= table["origin"].eq_missing("tm") & ~_is_too_long(texts)
         self.rows = (wanted & ~self.kept).arg_true()
         self.pairs = texts[self.rows].with_columns(pl.col("target").fill_null(""))
         _refuse_long(self.pairs, table["id"][self.rows])

@@ -157,8 +157,8 @@ def test_vendors_are_followed_by_month(month, samples, tmp_path):
     rows = {(row["vendor"], row["month"]): row for row in result["trends"]}
     assert rows["vendor-a", "2026-06"]["cost_per_word"] == D("0.084")
     assert rows["vendor-a", "2026-06"]["revision_rate"] is None
-    # The reviser changed one word in the 59 of the six MT segments.
-    assert rows["vendor-a", "2026-05"]["revision_rate"] == pytest.approx(100 / 59, abs=0.4)
+    # The reviser changed one word of the 80 in J101.
+    assert rows["vendor-a", "2026-05"]["revision_rate"] == 100 / 80
     assert rows["vendor-b", "2026-05"]["problems_per_1000"] == 1000 / 50
     assert result.bills["vendor-a"]["trends"] == [
         r for r in rows.values() if r["vendor"] == "vendor-a"

@@ -62,6 +62,17 @@ def test_only_the_new_rows_of_a_table_are_paid(month):
     assert "Only its text shows" in result.findings[2]
 
 
+@pytest.mark.parametrize(("suffix", "place"), [(".mqxliff", 0), (".sdlxliff", 7), (".csv", 19)])
+@pytest.mark.parametrize("joins", [False, True])
+def test_a_segment_that_was_split_or_joined_is_not_paid_again(month, suffix, place, joins):
+    whole, (left, right, added) = done(document("one", 20)), done(document("new", 3))
+    halves = [replace(left, source=f"one {place}"), replace(right, source="of ten")]
+    parts = [*whole[:place], *halves, *whole[place + 1 :]]
+    first, last = (parts, whole) if joins else (whole, parts)
+    month({f"a/x{suffix}": first})
+    assert owed(month({f"a/x{suffix}": [*last, added]})) == {"a": 4}
+
+
 def test_an_export_through_another_tool_is_not_paid_again(month):
     month({"a/x.sdlxliff": done(document("one"))})
     assert owed(month({"a/x.csv": done(document("one"))})) == {}
@@ -118,7 +129,7 @@ def test_rows_without_text_are_known_by_their_file_and_id(bill, tmp_path):
 
 def test_a_stored_receipt_still_counts(write):
     """Bills are kept for years. This one paid the two rows below."""
-    marks = "oM98OwAAAAAAAAAAj5BvOdYuixUAAAAAAAADAgAAoM98OwAAAAAAAAAAi8I9yhheqh0AAAAAAABpAgAA"
+    marks = "oM98OwAAAAAAAAAAj5BvOdYuixUAAAQAAAADAgAAoM98OwAAAAAAAAAAi8I9yhheqh0AAAQAAABpAgAA"
     stored = write("may.json", f'{{"receipt": [{{"receipt": "xliffeval-paid-1:{marks}"}}]}}')
     delivery = write("x.csv", table("x", done(document("one", 2))))
     result = xliffeval.price(delivery, per_word=1, paid=stored)

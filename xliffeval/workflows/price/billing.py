@@ -12,7 +12,6 @@ from xliffeval.notices import Notice
 from xliffeval.options import name_list, path_list
 from xliffeval.result import Result
 from xliffeval.settings import Settings
-from xliffeval.stats.figures import with_keys
 from xliffeval.workflows.price import exports, payable, receipts, vendors
 from xliffeval.workflows.price.earlier_bills import PAY_AGAIN, read_bills, without_paid
 from xliffeval.workflows.price.options import PriceOptions
@@ -22,7 +21,7 @@ from xliffeval.workflows.price.separation import Papers, by_vendor
 from xliffeval.workflows.price.statement import statement
 from xliffeval.workflows.price.tariffs import Pricing, refuse_unspaced
 from xliffeval.workflows.price.tool_counts import analysis_files, paired, read_counts
-from xliffeval.workflows.price.trends import with_revisers_changes
+from xliffeval.workflows.price.trends import with_groups, with_revisers_changes
 
 
 class Billing:
@@ -77,7 +76,7 @@ class Billing:
         if options.quote:
             table = table.drop("receipt", strict=False)
         if options.by:
-            table, options.by = with_keys(table, name_list(options.by))
+            table, options.by = with_groups(table, name_list(options.by))
             table = with_revisers_changes(table)
         if options.counts_problems:
             table = self._with_problems(table)

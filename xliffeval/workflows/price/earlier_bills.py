@@ -16,6 +16,7 @@ from xliffeval.workflows.price import receipts
 from xliffeval.workflows.price.archives import files_in, unpacked
 from xliffeval.workflows.price.columns import RECEIPT
 from xliffeval.workflows.price.payable import IS_HELD, PAID_BEFORE
+from xliffeval.workflows.price.recognition import recognized
 
 PAY_AGAIN = "pay_again"
 """The label that overrules an earlier bill."""
@@ -76,11 +77,10 @@ def without_paid(table: pl.DataFrame, marks: pl.DataFrame, earlier: pl.DataFrame
     due = pl.col("_paid") | IS_HELD
     if PAY_AGAIN in table:
         due &= ~pl.lit(table.select(exclude=PAY_AGAIN).select(is_excluded()).to_series())
-    facts = table.select(due=due, copy=receipts.COPY)
-    places = facts["due"].arg_true()
-    found = receipts.recognized(marks[places], facts["copy"][places], earlier)
+    marks = marks.hstack(table.select(due=due, copy=receipts.COPY))
+    found = recognized(marks, earlier).filter(pl.lit(marks["due"]).gather("row"))
     found = found.select(
-        _row=pl.lit(places).gather("row"),
+        _row="row",
         _by_text=~pl.col("by_identity"),
         _other_vendor=~pl.col("same_vendor"),
     )

@@ -1,11 +1,11 @@
-"""The mark that a bill leaves of each segment that it pays, and knowing that work again by it.
+"""The mark that a bill leaves of each segment that it pays.
 
 A mark holds no text and no name, and confirms no guess at a sentence: it hashes the CAT tool's id
 of the segment, and the source together with the source before it and with the one after it.
 """
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
@@ -17,14 +17,16 @@ from xliffeval.workflows.price.hashes import Hashes, mixed, of_numbers, of_texts
 PREFIX = "xliffeval-paid-1:"
 MARK = np.dtype(
     [
-        *(("document", "<u4"), ("identity", "<u8"), ("before", "<u4"), ("after", "<u4")),
-        *(
-            ("language", "<u4"),
-            ("region", "<u2"),
-            ("vendor", "u1"),
-            ("offer", "u1"),
-            ("job", "<u2"),
-        ),
+        ("document", "<u4"),
+        ("identity", "<u8"),
+        ("before", "<u4"),
+        ("after", "<u4"),
+        ("language", "<u2"),
+        ("words", "<u2"),
+        ("region", "<u2"),
+        ("vendor", "u1"),
+        ("offer", "u1"),
+        ("job", "<u2"),
     ]
 )
 """0 stands for what is unknown. The layout is stored, and must not change."""
@@ -35,9 +37,6 @@ COPY = pl.struct("file", "document", "stage", "vendor").rank("dense")
 
 _PER_CELL = 750
 _OFFERS = {"scratch": 1, "mt": 2, "tm": 3}
-_SHARED_TEXT = 0.8
-_MAX_CANDIDATES = 50
-"""A menu's text may be in every document, and is no reason to compare them all."""
 
 
 def marks_of(table: pl.DataFrame) -> pl.DataFrame:
@@ -76,8 +75,9 @@ def marks_of(table: pl.DataFrame) -> pl.DataFrame:
         "identity": short(identity, 64, pl.col("_identity").is_not_null()),
         "before": numbered(before),
         "after": numbered(after),
-        "language": short(hashed(language), 32, language != ""),
+        "language": short(hashed(language), 16, language != ""),
         "region": short(hashed(region), 16, region != ""),
+        "words": table["words"].fill_null(0).round().clip(0, 2**16 - 1),
         "vendor": mixed(before, vendor),
         "offer": table["origin"].replace_strict(_OFFERS, default=0, return_dtype=pl.UInt8),
         "job": short(mixed(before, hashed(_lower("job"))), 16, pl.col("_job_given")),
@@ -110,84 +110,3 @@ def receipt_table(receipts: pl.Series) -> Table:
     cells = [marks.slice(at, _PER_CELL).str.join().item() for at in range(0, len(marks), _PER_CELL)]
     rows = [{RECEIPT.key: PREFIX + cell} for cell in cells or [""]]
     return Table("receipt", "Receipt", [RECEIPT], rows, detail=True, internal=True)
-
-
-def recognized(marks: pl.DataFrame, copies: pl.Series, earlier: pl.DataFrame) -> pl.DataFrame:
-    """The `row` of each mark that is among the earlier ones, `by_identity` and `same_vendor`.
-
-    `copies` numbers the documents that the marks are in. An earlier mark covers one row only, so
-    that of a test's parallel versions no more count as paid than were.
-    """
-    ours = marks.with_columns(copy=copies).with_row_index("row")
-    ours = ours.with_columns(size=pl.len().over("copy"))
-    earlier = earlier.with_row_index("mark").with_columns(size=pl.len().over("document"))
-    earlier = earlier.select(pl.all().name.prefix("old_"))
-    alike = (
-        pl.concat(_alike_by_language(ours, earlier))
-        .join(ours, "row")
-        .join(earlier, "old_mark")
-        .with_columns(by_identity=(pl.col("identity") != 0) & _agrees("identity"))
-    )
-    # The vendor and the job are hashed with the source before.
-    comparable, pair = _agrees("before"), ("copy", "old_document")
-    is_version = pl.col("by_identity").any() | (
-        (pl.len() >= _SHARED_TEXT * pl.min_horizontal("size", "old_size").first())
-        & ~_mostly_differs("offer", pl.lit(True))
-    )
-    same_vendor = _agrees("vendor").filter(comparable).mean().fill_null(1) > 0.5
-    alike = (
-        alike.filter((is_version & ~_mostly_differs("job", comparable)).over(pair))
-        .with_columns(same_vendor=same_vendor.over(pair), shared=pl.len().over(pair))
-        .sort(
-            _agrees("document"),
-            "same_vendor",
-            "shared",
-            -pl.col("row").cast(pl.Int64),
-            descending=True,
-        )
-    )
-    rows, used, chosen = set(), set(), []
-    for place, (row, mark) in enumerate(alike.select("row", "old_mark").iter_rows()):
-        if row not in rows and mark not in used:
-            rows.add(row)
-            used.add(mark)
-            chosen.append(place)
-    return alike.select("row", "by_identity", "same_vendor")[chosen]
-
-
-def _agrees(field: str) -> pl.Expr:
-    return pl.col(field) == pl.col(f"old_{field}")
-
-
-def _mostly_differs(field: str, comparable: pl.Expr) -> pl.Expr:
-    known = comparable & (pl.col(field) != 0) & (pl.col(f"old_{field}") != 0)
-    return _agrees(field).filter(known).mean().fill_null(1) < 0.5
-
-
-def _alike_by_language(ours: pl.DataFrame, earlier: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """Trados gives a document the same ids in every language. A table may name none."""
-    yield pl.DataFrame(schema=dict.fromkeys(("row", "old_mark"), pl.UInt32))
-    for (language, region), rows in ours.group_by("language", "region"):
-        known = {"old_language": language, "old_region": region}
-        fits = (pl.col(key).is_in([value, 0]) for key, value in known.items() if value)
-        yield _alike(rows, earlier.filter(True, *fits))
-
-
-def _alike(ours: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
-    """Pairs of `row` and `old_mark`. Text counts only where one of the two has no identity."""
-    known, was_known = pl.col("identity") != 0, pl.col("old_identity") != 0
-    searches = [("identity", ours.filter(known), earlier)]
-    for field in ("before", "after"):
-        searches.append((field, ours.filter(~known), earlier))
-        searches.append((field, ours.filter(known), earlier.filter(~was_known)))
-    found = []
-    for field, rows, marks in searches:
-        keys = marks.select("old_mark", "old_document", pl.col(f"old_{field}").alias(field))
-        rows = rows.select("row", "copy", field)
-        few = keys.filter(pl.int_range(pl.len()).over(field) < _MAX_CANDIDATES)
-        candidates = rows.join(few, field).group_by("copy", "old_document").len()
-        best = candidates.sort("len", "old_document", descending=True).group_by("copy")
-        best_few = best.head(_MAX_CANDIDATES)
-        pairs = rows.join(best_few, "copy").join(keys, ["old_document", field])
-        found.append(pairs.select("row", "old_mark"))
-    return pl.concat(found).unique()

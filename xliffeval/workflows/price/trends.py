@@ -10,7 +10,7 @@ from xliffeval.columns import COLUMNS, Column, columns_for
 from xliffeval.intake.history.revisions import revised_rows
 from xliffeval.notices import Label, Notice
 from xliffeval.result import Chart, Result, Row, tabulate
-from xliffeval.stats.figures import known_sum, natural
+from xliffeval.stats.figures import known_sum, natural, with_keys
 from xliffeval.workflows.price.columns import AMOUNT, CURRENCY
 from xliffeval.workflows.price.money import rounded
 from xliffeval.workflows.price.rates import REVISION
@@ -31,6 +31,13 @@ _REVISION = Column(
 )
 _PROBLEM_RATE = Column("problems_per_1000", "Per 1,000 words", digits=1, help="Lower is better.")
 _NOTE = "Of the segments paid, before any minimum. A segment's month is that of its last change."
+
+
+def with_groups(table: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, list[str]]:
+    """The columns of `--by`. A segment without a date has the month of its file's last change."""
+    last = pl.col("modified").max().over("file")
+    dated, keys = with_keys(table.with_columns(pl.col("modified").fill_null(last)), by)
+    return dated.with_columns(table["modified"]), keys
 
 
 def with_revisers_changes(table: pl.DataFrame) -> pl.DataFrame:
