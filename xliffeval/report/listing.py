@@ -48,7 +48,7 @@ def _plain(column: pl.Series) -> pl.Series:
 
 
 def _described(values: pl.Series, known: Column | None) -> Column:
-    column = known or columns_for(values.name)[0]
+    column = known or Column(values.name, values.name, "own")
     if not values.dtype.is_numeric():
         return replace(column, kind="label") if is_numeric(column) else column
     if isinstance(values.dtype, pl.Decimal):
