@@ -9,6 +9,7 @@ from xliffeval.columns import columns_for
 from xliffeval.notices import File, Label, Notice
 from xliffeval.report.redact import redact
 from xliffeval.result import Result, tabulate
+from xliffeval.spoken import coverage
 
 
 @pytest.fixture
@@ -137,3 +138,9 @@ def test_the_alphabet_gives_nobody_away_and_a_ranking_stays():
         return [row["translator"][-1] for row in redact(result, anonymize=True)["t"]]
 
     assert (shown("a", "b", "c"), shown("c", "a", "b")) == (["1", "2", "3"], ["2", "3", "1"])
+
+
+def test_what_is_covered_keeps_its_languages():
+    rows = pl.DataFrame({"file": ["in/a.xlf"], "source_lang": "en", "target_lang": "de-AT"})
+    shown = redact(Result("Title", working=rows, facts=coverage(rows)), anonymize=True)
+    assert shown.facts == {"File": "file-1", "Language pair": "en > de-AT"}

@@ -28,6 +28,8 @@ ALL = (PLAIN, *_FIXED.values(), *_MATCHES.values(), _LOW_MATCH, *NAMES)
 
 
 def fixed(name: str) -> str | None:
+    """A step, as in `mt, FMS 85-94`, has its band's."""
+    name = name.partition(", ")[0]
     lowest = name.partition("-")[0]
     if not lowest.isdecimal():
         return _FIXED.get(name)

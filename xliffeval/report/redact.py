@@ -15,7 +15,8 @@ from xliffeval.result import Result, Table
 
 WITHHELD = "…"
 _NAMES = ("person", "file", "name", "own")
-_ID, _PERSON, _NAME = COLUMNS["id"], Column("person", "", "person"), Column("name", "", "name")
+_ID, _PAIR = COLUMNS["id"], COLUMNS["language_pair"]
+_PERSON, _NAME = Column("person", "", "person"), Column("name", "", "name")
 
 
 def redact(result: Result, *, no_text: bool = False, anonymize: bool = False) -> Result:
@@ -151,7 +152,8 @@ class _Redaction:
             is_ours = column.kind == "name" and re.fullmatch(column.harmless, value)
             if is_ours or self._lists(column, value):
                 return Label(self._cell(column, value))
-        return value if value in self.harmless else Label(self._cell(_NAME, value))
+        is_harmless = value in self.harmless or re.fullmatch(_PAIR.harmless, value)
+        return value if is_harmless else Label(self._cell(_NAME, value))
 
     def _lists(self, column: Column, name: str) -> bool:
         return name in self.aliases[_pool(column)]

@@ -15,11 +15,12 @@ from xliffeval.report.cells import is_numeric, show
 from xliffeval.report.changes import TOKEN
 from xliffeval.report.listing import CHARGE, SIDE_BY_SIDE, listing
 from xliffeval.result import Result
+from xliffeval.spoken import coverage
 
 MAX_SEGMENTS = 250_000
 MAX_TEXT_BYTES = 200 * 2**20
 
-_FILTERS = ("band", "translator", "vendor", "engine", "job", "file", "excluded")
+_FILTERS = ("band", "translator", "vendor", "engine", "job", "file", "excluded", "checks")
 _MANY_CHOICES = (*_FILTERS, "document", "status")
 _MAX_CHOICES = 2_000
 _OWN_FILTER_CHOICES = 12
@@ -74,11 +75,18 @@ def _blocks(table: pl.DataFrame, columns: list[Column], result: Result) -> Itera
             "token": TOKEN,
             "columns": layout,
             "timeOnly": _TIME_ONLY,
+            "noun": "segment" if _has_a_row_a_segment(result) else "row",
             "spans": result.spans,
         }
     )
     for column in columns:
         yield _json(_cells(column, table[column.key]))
+
+
+def _has_a_row_a_segment(result: Result) -> bool:
+    """With one for each engine or rating, the rows hold more words than the result covers."""
+    covered = result.facts.get("Words")
+    return result.working is None or covered in (None, coverage(result.working).get("Words"))
 
 
 def _headline(columns: list[Column]) -> list[str]:
@@ -87,7 +95,7 @@ def _headline(columns: list[Column]) -> list[str]:
     if "amount" in keys and "rate" in keys:
         return [key for key in keys if key in _PRICED_HEADLINE]
     main = [key for key in keys if key in _HEADLINE]
-    shared = {*SCHEMA, *SCORES, *COLUMNS, *_MANY_CHOICES, "exclude"} - {"rater"}
+    shared = {*SCHEMA, *SCORES, *COLUMNS, "exclude"} - {"rater"}
     own = [key for key in keys if key not in shared]
     return [*main, *own[: max(0, _HEADLINE_LENGTH - len(main))]]
 

@@ -63,7 +63,7 @@ class Drawing:
         def covered(corner: tuple[bool, bool]) -> int:
             right, above = corner
             near = (s for s in self.shapes if (s.across > 60 if right else s.across < 40))
-            return sum(-3 < (s.end - height) * (1 if above else -1) < 15 for s in near)
+            return sum(1 < (s.end - height) * (1 if above else -1) < 15 for s in near)
 
         sides = (True,) if height < 10 else (False, True)
         return min(((right, above) for right in (True, False) for above in sides), key=covered)
@@ -81,7 +81,8 @@ class Drawing:
             notes.append(ESTIMATED)
         if chart.low and any(point.low is None for point in plot.points):
             notes.append("A figure without an interval rests on too little data to rely on.")
-        terms = [(c.title, c.help) for c in columns if c.help not in chart.note]
+        helps = dict.fromkeys(c.help for c in columns if c.help not in chart.note)
+        terms = [(", ".join(c.title for c in columns if c.help == help), help) for help in helps]
         return [("", " ".join(notes)), *terms] if notes else terms
 
 

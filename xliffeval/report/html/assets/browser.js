@@ -40,7 +40,7 @@ function startBrowser() {
     const start = (page - 1) * PAGE_SIZE;
     const shown = rows.slice(start, start + PAGE_SIZE);
     byId("rows").replaceChildren(...shown.map((row) => rowOf(segments, row)));
-    const all = counted(segments.count, "segment");
+    const all = counted(segments.count, segments.noun);
     const found = rows.length < segments.count ? `${whole(rows.length)} found in ${all}` : all;
     byId("count").textContent = rows.length
       ? `${whole(start + 1)}–${whole(start + shown.length)} of ${found}`
@@ -56,7 +56,7 @@ function startBrowser() {
     if (byId("sort").value) words.push(`By ${chosen(byId("sort"))}, ${chosen(byId("order")).toLowerCase()}`);
     byId("chosen").replaceChildren(...words.map((text) => element("bdi", {}, text)));
     byId("selection").hidden = !words.length;
-    byId("sums").textContent = rows.length ? totals(segments, rows) : "";
+    byId("sums").textContent = rows.length && segments.noun === "segment" ? totals(segments, rows) : "";
     turnTo(1);
   }
 

@@ -82,7 +82,7 @@ function rowOf(segments, row) {
     return element("bdi", { className: column.key, title: `${column.title}: ${value}` }, shown);
   });
   const scores = filled(segments.columns.filter((column) => column.headline)).map((column) =>
-    element("span", { title: column.help }, `${column.title} `, element("b", { dir: "auto" }, column.shown(row))),
+    element("span", { className: column.kind, title: column.help }, `${column.title} `, element("b", { dir: "auto" }, column.shown(row))),
   );
   const summary = element("summary", {}, ...names, ...chipsOf(segments, row));
   if (segments.value("id", row) === null) summary.prepend(element("b", {}, whole(row + 1)));

@@ -56,8 +56,8 @@ class Column {
 
 class Segments {
   constructor([layout, ...blocks]) {
-    const { count, token, columns, timeOnly, spans } = JSON.parse(layout.textContent);
-    Object.assign(this, { count, timeOnly, spans });
+    const { count, token, columns, timeOnly, noun, spans } = JSON.parse(layout.textContent);
+    Object.assign(this, { count, timeOnly, noun, spans });
     this.token = new RegExp(token, "u");
     const all = columns.map((column, at) => new Column(column, blocks[at]));
     this.byKey = new Map(all.map((column) => [column.key, column]));
