@@ -48,11 +48,11 @@ class Desk:
             row.opened, row.first, row.first_by = opened, self.clock, self.person
         row.last, row.last_by = self.clock, self.person
 
-    def batch(self, rows, person=None):
-        """Pre-translation or confirm-all, at ten rows a second."""
+    def batch(self, rows, person=None, each=0.1):
+        """Pre-translation or confirm-all."""
         self.wait(20)
         for row in rows:
-            self.wait(0.1)
+            self.wait(each)
             row.last, row.last_by = self.clock, person or self.person
             if row.first is None:
                 row.opened, row.first, row.first_by = self.clock, self.clock, row.last_by

@@ -71,6 +71,17 @@ def test_a_colleague_at_the_same_time_takes_nothing_from_the_gaps(tmp_path):
     assert estimates(tmp_path, "mxliff", own, other) == [None, 40, 50, None, 20, 20]
 
 
+@pytest.mark.parametrize("suffix", ["sdlxliff", "mxliff"])
+def test_stepping_through_the_rows_to_fetch_mt_is_no_first_pass(tmp_path, suffix):
+    chance = random.Random(5)
+    rows, desk = invented_rows(chance, 60, "mt", 800), Desk(chance)
+    desk.batch(rows, each=4)
+    for row in rows:
+        desk.visit(row)
+    (band,) = xliffeval.analyze(write(tmp_path, suffix, [rows]))["bands"]
+    assert band["wph"] == approx(true_wph([rows]), rel=0.03)
+
+
 def test_dates_from_a_tm_give_no_time(tmp_path):
     chance = random.Random(2)
     rows = invented_rows(chance, 80, "mt", 700)

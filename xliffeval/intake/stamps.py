@@ -13,6 +13,8 @@ TOO_QUICK = "the stamps are too close together for a first pass"
 
 _READING = 0.2
 """Seconds a word. Stamps that follow each other faster are a machine's."""
+_SKIMMING = 0.6
+"""Seconds a word. A file's first stamps that come faster are of fetching MT, not of editing it."""
 _QUICKEST_EDITING, _QUICKEST_TYPING = 1.5, 2.2
 """Seconds a word. If most of a person's last stamps come faster, they may be a read-through's."""
 _QUICKER = 2.5
@@ -23,7 +25,7 @@ _STAMPED = 0.9
 """The share of a document's MT, fuzzy and scratch rows that must have a sound stamp."""
 _FEW_ROWS = 30
 """A file's shorter documents are tested together."""
-_BREAK_SECONDS = 300
+_BREAK_SECONDS, _IDLE_SECONDS = 120, 300
 _BREAK_SCORE = 3.5
 """The usual limit of a robust z-score. A break is long, and also this unlike the person's pace."""
 _SESSION = 3600
@@ -34,8 +36,7 @@ _PART = (*_FILE, "part")
 
 def with_estimates(table: pl.DataFrame) -> pl.DataFrame:
     """Adds `estimated_seconds`, and `_unfit`: why a document's stamps give none. Needs `band`."""
-    stored = pl.col("estimated_seconds") if "estimated_seconds" in table else pl.lit(None)
-    stored = stored.cast(pl.Float64, strict=False)
+    stored = pl.col("estimated_seconds") if "estimated_seconds" in table else pl.lit(None, float)
     given = pl.when(stored > 0).then(stored)
     if "_stamps" not in table or not table["_stamps"].count():
         return table.with_columns(estimated_seconds=given, _unfit=pl.lit(None, pl.String))
@@ -100,7 +101,10 @@ def _own_stamps(rows: pl.DataFrame) -> pl.DataFrame:
         quick = (gap <= (words * _READING).clip(0.5, 2)).fill_null(False)
         middle = quick & quick.shift(-1, fill_value=False)
         batch = middle | middle.shift(1, fill_value=False) | middle.shift(-1, fill_value=False)
-        rows = rows.with_columns(pl.when(~batch).then(stamp))
+        if stamp == "first":
+            usual = pl.when("is_work").then(pl.col("gap") / pl.col("words")).median()
+            batch |= (usual.over(by, "file") < _SKIMMING).fill_null(False)
+        rows = rows.with_columns(gap=gap).with_columns(pl.when(~batch).then(stamp)).drop("gap")
     translator, creator, modifier = map(pl.col, ("translator", "_created_by", "_modified_by"))
     # Labels and aliases may have given the translator another name than the stamps have.
     person = (
@@ -160,7 +164,7 @@ def _with_gaps(rows: pl.DataFrame) -> pl.DataFrame:
     )
     # Coming back to a row in a later session takes no time from that session's rows.
     returns = rows.filter(pl.col("last") - end > _SESSION).select("person", end="last")
-    was_idle = (pl.col("start") - end.shift() > _BREAK_SECONDS).fill_null(False)
+    was_idle = (pl.col("start") - end.shift() > _IDLE_SECONDS).fill_null(False)
     counts = pl.col("is_clean") & (pl.col("person") == pl.col("person").shift()) & ~was_idle
     gaps = (
         pl.concat([visits, returns], how="diagonal")

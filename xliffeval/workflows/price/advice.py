@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import polars as pl
 
+from xliffeval.errors import UsageError
 from xliffeval.intake.batch import Batch, collect
 from xliffeval.intake.times import chosen_seconds, with_times
 from xliffeval.notices import Notice
@@ -31,13 +32,15 @@ def advise(
     options: PriceOptions, settings: Settings, rates: Rates, share: float, offer: Decimal | None
 ) -> Result:
     if scratch_wph := options.stopwatch("scratch"):
+        if settings.baseline_wph:
+            raise UsageError(Notice("usage", "Pass either --baseline-wph or --scratch-minutes."))
         settings = replace(settings, baseline_wph=scratch_wph)
-    if not (options.has_work or options.fair):
-        result = _offer(options, None, settings, rates, share, offer or Decimal(0))
-        result.signature = {"bands": settings.edges, "offer": float(offer or 0)}
-        return result
-    by = name_list(options.by)
-    batch = collect(options.inputs, settings, text=options.text, keep=by)
+    signature = {"bands": settings.edges} | ({} if offer is None else {"offer": float(offer)})
+    if offer is not None and not (options.has_work or options.fair):
+        if options.by:
+            raise UsageError(Notice("usage", "--by groups past jobs. Pass their folder too."))
+        return replace(_offer(options, None, settings, rates, share, offer), signature=signature)
+    batch = collect(options.inputs, settings, text=options.text, keep=name_list(options.by))
     batch = replace(batch, table=with_times(batch.table, settings))
     parts = []
     if offer is not None:
@@ -45,18 +48,18 @@ def advise(
     if options.fair:
         parts.append(fair_discounts(of_one_kind(batch.table), settings, share, rates))
         if offer is None and _is_priced(rates):
-            parts[-1].tables.append(
-                replace(_hourly(batch.table, settings, rates, share), detail=True)
-            )
+            hourly = _hourly(batch.table, settings, rates, share)
+            parts[-1].tables.append(replace(hourly, detail=True))
     result = Result(
         parts[0].title,
         list(dict.fromkeys(finding for part in parts for finding in part.findings)),
         [found for part in parts for found in part.tables],
         [chart for part in parts for chart in part.charts],
         method=[text for part in parts for text in part.method],
-        signature={"bands": settings.edges} | ({} if offer is None else {"offer": float(offer)}),
+        signature=signature,
     )
-    _add_sources(result, batch, settings)
+    if options.fair or not options.stopwatch("mt"):
+        _add_sources(result, batch, settings)
     return batch.complete(result)
 
 
@@ -83,19 +86,17 @@ def _offer(
     if wph := options.stopwatch("mt"):
         return weigh_offer(float(offer), share, of_totals(wph, settings.baseline_wph), job, [])
     if table is None:
-        return weigh_offer(
-            float(offer), share, Evidence(wph_scratch=settings.baseline_wph), job, []
-        )
+        known = Evidence(wph_scratch=settings.baseline_wph)
+        return weigh_offer(float(offer), share, known, job, [])
     hourly = _hourly(table, settings, rates.with_flat_mt(FULL - offer), share, rates)
     known = of_rows(of_one_kind(table), settings.baseline_wph)
     result = weigh_offer(float(offer), share, known, job, list(on_earnings(hourly.rows)))
     result.tables.append(replace(hourly, title="Pay per hour under the offer"))
     table, keys = with_keys(table, name_list(options.by) or _engines(table))
-    if keys := [key for key in keys if key not in ("vendor", "band")]:
-        past = _hourly(table, settings, rates, share, keys=keys)
-        result.findings += on_past_pay(past.rows, keys[0]) if len(keys) == 1 else ()
-    else:
-        past = _hourly(table, settings, rates, share)
+    keys = [key for key in keys if key not in ("vendor", "band")]
+    past = _hourly(table, settings, rates, share, keys=keys)
+    if len(keys) == 1:
+        result.findings += on_past_pay(past.rows, keys[0])
     result.tables.append(replace(past, name="past", title="Pay per hour at your rates"))
     return result
 

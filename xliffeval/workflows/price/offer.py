@@ -203,7 +203,7 @@ def _highest(row: Row, gain: Gain) -> Notice:
     elif row["safe"]:
         said += ". Up to {safe}% is safe, even at the low end of the interval."
     else:
-        said += ", but the interval allows that MT saves you nothing."
+        said += ", but the interval is too wide for any to be safe."
     return Notice("highest", said, about="an estimated " if gain.estimated else "", **row)
 
 
