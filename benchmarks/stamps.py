@@ -19,7 +19,7 @@ RUNS = 10
 def error(folder: Path, suffix: str, seed: int, habits: list[str]) -> float | None:
     """In percent of the true speed. None where no speed is given."""
     documents = simulate(seed, habits)
-    table = collect(write(folder, suffix, documents), Settings(), scored=False).table
+    table = collect(write(folder, suffix, documents), Settings()).table
     wph = with_times(table, Settings()).select(words_per_hour()).item()
     return None if wph is None else (wph / true_wph(documents) - 1) * 100
 

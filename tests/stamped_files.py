@@ -78,7 +78,7 @@ HABITS += ("pre-translated by another", "confirm-all", "find and replace")
 def simulate(seed, habits=(), rows=120):
     """Two documents of MT, worked on with these habits."""
     chance = random.Random(seed)
-    wph = chance.uniform(650, 1300)
+    wph = chance.uniform(400, 1300)
     documents = [invented_rows(chance, rows, "mt", wph) for _ in range(2)]
     every = [row for document in documents for row in document]
     desk = Desk(chance, breaks=0.03 if "breaks" in habits else 0)
@@ -95,7 +95,9 @@ def simulate(seed, habits=(), rows=120):
             desk.wait(chance.choice([30, 86400]))
             for row in every:
                 if chance.random() < share:
-                    desk.visit(row, 0.25)
+                    # Reading a row again takes as long whether or not it had needed an edit.
+                    reading = len(row.source.split()) * 3600 / wph * chance.lognormvariate(0, 0.3)
+                    desk.visit(row, 0.25 * reading / row.seconds)
     if "find and replace" in habits:
         desk.batch(chance.sample(every, len(every) // 20))
     if "confirm-all" in habits:
@@ -151,12 +153,17 @@ def phrase(rows, name="manual.docx"):
     def milliseconds(time, off=0):
         return round((time.replace(tzinfo=UTC).timestamp() + off) * 1000)
 
+    def offer(row):
+        text = row.target + " x" * row.edited
+        mt = f'<alt-trans origin="machine-trans"><target>{text}</target></alt-trans>'
+        return mt if row.origin == "mt" else ""
+
     units = "".join(
         f'<trans-unit id="{rows[0].key:x}:{number}" m:confirmed="1" m:locked="false" '
         f'm:trans-origin="{"null" if row.origin == "scratch" else row.origin}" '
         f'm:created-at="{milliseconds(row.first)}" m:created-by="{row.first_by}" '
         f'm:modified-at="{milliseconds(row.last, -200)}" m:modified-by="{row.last_by}">'
-        f"<source>{row.source}</source><target>{row.target}</target></trans-unit>\n"
+        f"<source>{row.source}</source><target>{row.target}</target>{offer(row)}</trans-unit>\n"
         for number, row in enumerate(rows)
     )
     return (

@@ -82,6 +82,15 @@ def test_stepping_through_the_rows_to_fetch_mt_is_no_first_pass(tmp_path, suffix
     assert band["wph"] == approx(true_wph([rows]), rel=0.03)
 
 
+def test_a_slow_read_through_shows_in_edits_that_cost_no_time(tmp_path):
+    chance = random.Random(6)
+    rows, desk = invented_rows(chance, 80, "mt", 400), Desk(chance)
+    for row in rows:
+        row.seconds = len(row.source.split()) * 2.2
+        desk.visit(row)
+    assert estimates(tmp_path, "mqxliff", rows) == [None] * 80
+
+
 def test_dates_from_a_tm_give_no_time(tmp_path):
     chance = random.Random(2)
     rows = invented_rows(chance, 80, "mt", 700)

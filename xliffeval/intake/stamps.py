@@ -19,6 +19,8 @@ _QUICKEST_EDITING, _QUICKEST_TYPING = 1.5, 2.2
 """Seconds a word. If most of a person's last stamps come faster, they may be a read-through's."""
 _QUICKER = 2.5
 """So may those of a document that is this many times as quick as the person's others."""
+_QUICK, _COST_OF_EDITING, _ROWS_A_SIDE = 3.0, 1.4, 10
+"""So may those under this many seconds a word, if edited MT took hardly longer than unedited."""
 _IN_ORDER = 0.8
 """The share of last stamps that must follow the row before."""
 _STAMPED = 0.9
@@ -36,7 +38,9 @@ _PART = (*_FILE, "part")
 
 def with_estimates(table: pl.DataFrame) -> pl.DataFrame:
     """Adds `estimated_seconds`, and `_unfit`: why a document's stamps give none. Needs `band`."""
-    stored = pl.col("estimated_seconds") if "estimated_seconds" in table else pl.lit(None, float)
+    stored = (
+        pl.col("estimated_seconds") if "estimated_seconds" in table else pl.lit(None, pl.Float64)
+    )
     given = pl.when(stored > 0).then(stored)
     if "_stamps" not in table or not table["_stamps"].count():
         return table.with_columns(estimated_seconds=given, _unfit=pl.lit(None, pl.String))
@@ -60,6 +64,7 @@ def _stamped_rows(table: pl.DataFrame) -> pl.DataFrame:
     # A reviser's file, like a second version that is held, bears the translator's stamps again.
     is_revisers = pl.col("_modified_by") == pl.col("translator")
     is_copy = pl.col("_withheld").is_not_null() | (is_revision & is_revisers.ne_missing(True))
+    unedited = pl.coalesce(pl.col("fms") == 100 if "fms" in table else None, "_as_offered")
     return (
         table.lazy()
         .with_row_index("row")
@@ -82,6 +87,7 @@ def _stamped_rows(table: pl.DataFrame) -> pl.DataFrame:
             is_work=(match | pl.col("band").is_in(["mt", "scratch"])).fill_null(False)
             & pl.col("_delivered"),
             is_translation=~is_revision,
+            unedited=pl.when(band="mt").then(unedited),
         )
         .collect(engine="in-memory")
     )
@@ -174,6 +180,20 @@ def _with_gaps(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.join(gaps, on="row", how="left")
 
 
+def _is_read_through(pace: pl.Expr) -> pl.Expr:
+    """Confirming every row again keeps the stamps in order, but not at the pace of editing."""
+    is_work, unedited = pl.col("is_work"), pl.col("unedited")
+    for_anybody = pl.when(is_work).then(pace / pl.col("quickest")).median().over("person") < 1
+    for_them = pl.when(is_work).then("deviation").median().over(_PART).exp() < 1 / _QUICKER
+    with_edits, without = (pl.when(side).then(pace) for side in (~unedited, unedited))
+    edits_cost_nothing = (
+        (pl.min_horizontal(with_edits.count(), without.count()) >= _ROWS_A_SIDE)
+        & (with_edits.median() < _QUICK)
+        & (with_edits.median() < without.median() * _COST_OF_EDITING)
+    )
+    return for_anybody | for_them | edits_cost_nothing.over(_FILE)
+
+
 def _with_fitness(rows: pl.DataFrame) -> pl.DataFrame:
     """Gives `row`, its `seconds`, and why its document is `unfit`."""
     gap, words, is_last, is_work = map(pl.col, ("gap", "words", "is_last", "is_work"))
@@ -186,14 +206,12 @@ def _with_fitness(rows: pl.DataFrame) -> pl.DataFrame:
         is_break=(gap > _BREAK_SECONDS) & (score.fill_nan(0) > _BREAK_SCORE),
     )
     in_order = pl.when(is_last).then("in_order").mean().over(_PART)
-    usual = pl.when(is_work).then(pace / pl.col("quickest")).median().over("person")
-    slowness = pl.when(is_work).then("deviation").median().over(_PART).exp()
     rows = rows.with_columns(
         fault=pl.when(pl.col("end").is_null())
         .then(pl.lit(BATCH))
         .when(is_last, in_order < _IN_ORDER)
         .then(pl.lit(SECOND_PASS))
-        .when(is_last, (usual < 1) | (slowness < 1 / _QUICKER))
+        .when(is_last, _is_read_through(pace))
         .then(pl.lit(TOO_QUICK))
     )
     is_sound = pl.col("fault").is_null()
