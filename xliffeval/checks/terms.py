@@ -29,6 +29,8 @@ ENTRIES = pl.Schema({"source": pl.String, "target": pl.String, "forbidden": pl.B
 """A forbidden target without a source is forbidden everywhere."""
 
 _JOINER, _PUNCTUATION = "[-‐‑'’/]", r"[\p{P}\p{S}]"
+_ACRONYM = r"^[^\p{Ll}]*\p{Lu}{2}[^\p{Ll}]*$"
+_TERM_IN_ROW = ("row", "term")
 _NO_TERM, _FIRST_SYMBOL = ord("."), 0x10000
 _LONGEST_ENDING = 3
 
@@ -78,12 +80,12 @@ def _faults(
 ) -> list[pl.DataFrame]:
     # Entries with the same source are alternatives, whichever concept they belong to.
     allowed = due.filter(~pl.col("forbidden")).drop_nulls("target")
-    folded = _folded(rows["target"])
-    unused = (
-        allowed.with_columns(used=_are_used(allowed, folded, entries))
-        .filter(~pl.col("used").any().over("row", "term"))
-        .unique(["row", "term"], keep="first", maintain_order=True)
-    )
+    # Most terms stand just as the glossary has them, which is quick to see.
+    as_given = rows["target"][allowed["place"]].str.contains(allowed["target"], literal=True)
+    unused = allowed.join(allowed.filter(as_given), _TERM_IN_ROW, "anti", maintain_order="left")
+    inflected = unused.filter(_are_used(unused, rows["target"], entries))
+    unused = unused.join(inflected, _TERM_IN_ROW, "anti", maintain_order="left")
+    unused = unused.unique(_TERM_IN_ROW, keep="first", maintain_order=True)
     missing = unused.select("row", detail=pl.format("“{}” should be “{}”", "source", "target"))
 
     banned = entries.filter("forbidden")
@@ -96,7 +98,7 @@ def _faults(
     on = ["row", "entry"]
     wrong = pl.concat(
         [used.join(due.filter("forbidden"), on, "semi"), used.join(everywhere, "entry", "semi")]
-    ).join(used.join(allowed, on, "semi"), ["row", "term"], "anti")
+    ).join(used.join(allowed, on, "semi"), _TERM_IN_ROW, "anti")
     forbidden = wrong.join(entries, "entry").sort(on)
     return [missing, forbidden.select("row", detail=pl.format("“{}” is forbidden", "target"))]
 
@@ -119,9 +121,11 @@ def _occurrences(texts: pl.Series, terms: pl.Series, language: str | None) -> pl
     hits = pl.Series("term", parts, pl.String).str.extract_many(patterns.implode(), leftmost=True)
     found = hits.to_frame().with_row_index("place").explode("term").unique().join(table, on="term")
     # The term "IT" is not the word "it".
-    is_acronym = pl.col("written").str.contains(r"^[^\p{Ll}]*\p{Lu}{2}[^\p{Ll}]*$")
-    as_written = pl.lit(texts).gather("place").str.contains(pl.col("written"), literal=True)
-    return found.filter(~is_acronym | as_written).drop("written")
+    acronyms = found.filter(pl.col("written").str.contains(_ACRONYM))
+    lookalikes = acronyms.filter(
+        ~texts[acronyms["place"]].str.contains(acronyms["written"], literal=True)
+    )
+    return found.join(lookalikes, ["place", "entry"], "anti").drop("written")
 
 
 def _spaced(texts: pl.Series) -> list[str]:
@@ -176,14 +180,9 @@ def _are_used(due: pl.DataFrame, texts: pl.Series, entries: pl.DataFrame) -> pl.
             inside=pl.when(is_exact | (size < 5)).then(word).otherwise(word.str.head(-1)),
         )
     )
-    text = pl.lit(texts).gather("place")
-    has = [text.str.contains(pl.col(name), literal=True) for name in ("start", "inside")]
-    lacking = (
-        due.select("place", "entry")
-        .with_row_index()
-        .join(words, "entry")
-        .filter(~(has[0] | has[1]))
-    )
+    has = [pl.col("text").str.contains(pl.col(name), literal=True) for name in ("start", "inside")]
+    rows = due.select("entry", text=_folded(texts[due["place"]])).with_row_index()
+    lacking = rows.join(words, "entry").filter(~(has[0] | has[1]))
     return ~pl.int_range(due.height, dtype=pl.UInt32, eager=True).is_in(lacking["index"].implode())
 
 

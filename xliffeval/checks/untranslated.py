@@ -54,11 +54,12 @@ def has_no_translation() -> pl.Expr:
 
 
 def _translated_words(copies: pl.DataFrame, others: pl.DataFrame) -> set[str]:
-    """Of the words in copies, those that the job shows to be no names.
+    """Of the words in short copies, those that the job shows to be no names.
 
     Elsewhere they stand in lower case, and no translation keeps them.
     """
-    copied = copies["source"].str.to_lowercase().str.extract_all(r"\p{L}{4,}")
+    short = copies["source"].filter(copies["source"].str.count_matches(r"\p{L}+") <= 2 * _TITLE)
+    copied = short.str.to_lowercase().str.extract_all(r"\p{L}{4,}")
     if (words := " " + copied.explode().drop_nulls().unique()).is_empty():
         return set()
     common, kept = (

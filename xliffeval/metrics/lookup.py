@@ -127,7 +127,8 @@ class _Index:
         if len(found) > _FIRST_TRY:
             # The most promising entry sets a rate that few others could reach.
             minimum = max(minimum, int(self._rates(row, self.order[found[[ceilings.argmax()]]])[0]))
-        return self.order.take(found[ceilings >= minimum])
+        entries: Integers = self.order[found[ceilings >= minimum]]
+        return entries
 
     def _rates(self, row: int, found: Integers) -> Integers:
         text = self.segments[row]

@@ -30,6 +30,7 @@ COMMON: Schema = {
 CRITERIA = ("adequacy", "fluency", "comprehensibility", "accuracy", "rank", "ranking")
 _OWN_CRITERIA = (*CRITERIA, "score", "any error", "number of errors", "worst severity")
 CRITERION = Column("criterion", "Criterion", "name", harmless="|".join(_OWN_CRITERIA))
+TRANSLATION = Column("suggestion", "Translation", "text")
 
 _OTHER_NAMES = {
     "id": ("seg_id", "segment_id", "sent_id", "sentence_id", "global_seg_id"),

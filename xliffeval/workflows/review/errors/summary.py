@@ -12,6 +12,7 @@ from xliffeval.workflows.review import agreement, intervals
 from xliffeval.workflows.review.errors import penalties
 from xliffeval.workflows.review.errors.penalties import ERRORS
 from xliffeval.workflows.review.groups import breakdown_keys, listed_rows
+from xliffeval.workflows.review.judgements import TRANSLATION
 from xliffeval.workflows.review.typology import UNRATED, Typology, preset_categories
 
 _ANY, _NUMBER, _WORST = "any error", "number of errors", "worst severity"
@@ -103,7 +104,7 @@ def summarize(
             agreement.METHOD,
         ],
         signature=signature,
-        columns=[_CATEGORY, _SEVERITY, Column("count", "Errors"), _PENALTY],
+        columns=[TRANSLATION, _CATEGORY, _SEVERITY, Column("count", "Errors"), _PENALTY],
         spans=("<v>", "</v>"),
         working=listed_rows(table, ["category", "severity", "count", "penalty"]),
     )

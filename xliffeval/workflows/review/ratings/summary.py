@@ -12,7 +12,7 @@ from xliffeval.result import Chart, Result, Table, tabulate
 from xliffeval.workflows.review import agreement, intervals
 from xliffeval.workflows.review.groups import breakdown_keys, listed_rows, refuse_too_many_pairs
 from xliffeval.workflows.review.intervals import ratios
-from xliffeval.workflows.review.judgements import CRITERION
+from xliffeval.workflows.review.judgements import CRITERION, TRANSLATION
 from xliffeval.workflows.review.options import BINS, RatingsOptions
 from xliffeval.workflows.review.ratings import correlation
 from xliffeval.workflows.review.ratings.reading import RANKS
@@ -87,7 +87,12 @@ def summarize(ratings: pl.DataFrame, options: RatingsOptions) -> Result:
             agreement.METHOD,
         ],
         signature={"bins": bins or "auto", **({"lower_is_better": lower} if lower else {})},
-        columns=[CRITERION, Column("score", "Score", digits=2), Column("z", "z", digits=2)],
+        columns=[
+            TRANSLATION,
+            CRITERION,
+            Column("score", "Score", digits=2),
+            Column("z", "z", digits=2),
+        ],
         working=listed_rows(ratings, ["criterion", "score", "z"]),
     )
 
