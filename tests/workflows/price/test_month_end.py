@@ -81,7 +81,7 @@ def test_a_folder_of_bills_covers_both_months(month, may, tmp_path):
     june = month("may", "june", paid=tmp_path)
     assert sorted(by_job(june).values()) == sorted(JUNE.values())
     xliffeval.save(june, tmp_path / "june.json")
-    again = month("may", "june", paid=tmp_path)
+    again = month("may", "june", paid=tmp_path, by="month", split_by="vendor")
     assert (by_job(again), again.findings[0]) == ({}, "Nothing is to be paid.")
     with pytest.raises(UsageError, match="one of the inputs"):
         xliffeval.save(again, tmp_path / "june.json")

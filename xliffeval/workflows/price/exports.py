@@ -23,7 +23,8 @@ from xliffeval.workflows.price.tariffs import Work
 _TABLES = (".xlsx", ".csv", ".tsv")
 _PAYABLES = {
     **dict.fromkeys(("vendor", "job", "languages", "first", "last", "date"), pl.String()),
-    "words": pl.Float64(),
+    # Headed `words`, payables that lie among deliveries would be read as a table of counts.
+    "words_paid": pl.Float64(),
 }
 _AMOUNTS = ("work", "minimum_charge", "amount")
 _ANALYSIS = ["vendor", "job", "source_lang", "target_lang"]
@@ -41,7 +42,9 @@ def write_payables(result: Result, path: PathLike) -> None:
     days = {total["vendor"]: total["date"] for total in result["totals"]}
     jobs = [job for job in result["jobs"] if job["segments"]]
     rows = [
-        job | {"date": days[job["vendor"]], "minimum_charge": job["amount"] - job["work"]}
+        job
+        | {"date": days[job["vendor"]], "words_paid": job["words"]}
+        | {"minimum_charge": job["amount"] - job["work"]}
         for job in jobs
     ]
     money = pl.Decimal(38, max((decimals_of(job["currency"]) for job in jobs), default=2))

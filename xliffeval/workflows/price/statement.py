@@ -55,7 +55,7 @@ def statement(papers: Papers, pricing: Pricing, options: PriceOptions, share: fl
         result.tables.append(files_table(papers.files))
     if options.analysis:
         add_our_count(result, work, papers.our_count)
-    if options.by or options.counts_problems:
+    if options.counts_problems:
         add_trends(result, rows, options.by, bill.decimals)
     if columns.RECEIPT.key in rows:
         result.tables.append(receipt_table(rows[columns.RECEIPT.key]))

@@ -88,8 +88,11 @@ def add_trends(result: Result, rows: pl.DataFrame, keys: Sequence[str], decimals
 
 
 def _figures(rows: pl.DataFrame, keys: Sequence[str]) -> list[Row]:
-    def known(name: str) -> pl.Expr:
-        return pl.col(name) if name in rows else pl.lit(None, pl.Int64)
+    # A vendor's own bill lacks the columns that are empty in it.
+    wanted = {"problems", "_changes", "_read", "_ter_edits", "_reference_words", *keys}
+    rows = rows.with_columns(
+        pl.lit(None, pl.Int64).alias(name) for name in wanted - {*rows.columns}
+    )
 
     def per(part: pl.Expr, whole: pl.Expr, scale: int) -> pl.Expr:
         return (part.sum() / whole.filter(part.is_not_null()).sum() * scale).fill_nan(None)
@@ -97,18 +100,14 @@ def _figures(rows: pl.DataFrame, keys: Sequence[str]) -> list[Row]:
     records = (
         rows.lazy()
         .drop_nulls("line")
-        .with_columns(
-            *(known(name).alias(name) for name in ("_changes", "_read")),
-            _edits=pl.when(pl.col("band") == "mt").then(known("_ter_edits")),
-            _edited=known("_reference_words"),
-        )
+        .with_columns(_edits=pl.when(pl.col("band") == "mt").then("_ter_edits"))
         .group_by("vendor", *(pl.col(key).alias(f"_by_{n}") for n, key in enumerate(keys)))
         .agg(
             pl.col("amount").sum(),
             pl.col("currency").first(),
             segments=pl.len(),
             words=known_sum(pl.col("words")).round(2),
-            ter=per(pl.col("_edits"), pl.col("_edited"), 100),
+            ter=per(pl.col("_edits"), pl.col("_reference_words"), 100),
             revision_rate=per(pl.col("_changes"), pl.col("_read"), 100),
             problems=known_sum(pl.col("problems")),
             problems_per_1000=per(pl.col("problems"), pl.col("words"), 1000),
