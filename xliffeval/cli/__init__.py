@@ -1,6 +1,5 @@
 """The command line: a thin face over the API, made from the declared options."""
 
-import gc
 import io
 import os
 import sys
@@ -11,6 +10,7 @@ import click
 
 from xliffeval.cli.serve import serve
 from xliffeval.errors import UsageError, XliffevalError
+from xliffeval.intake.workers import tune_process
 from xliffeval.version import __version__
 from xliffeval.workflows import COMMANDS
 
@@ -38,12 +38,7 @@ class Commands(click.Group):
             formatter.write_dl(list(SUMMARIES.items()))
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Our arrays are too small for BLAS threads, which only spin.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        # By default polars' allocator sits on freed memory, hundreds of MB for an archive.
-        os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:100,muzzy_decay_ms:0")
-        # Readers make millions of small objects, and next to no cycles.
-        gc.set_threshold(50_000)
+        tune_process()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 # Redirected on Windows, the stream would have a code page that lacks most names.

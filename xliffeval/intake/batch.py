@@ -210,7 +210,11 @@ class _Intake:
             frozenset(read | self.aside),
             tuple(dict.fromkeys(formats)),
             [*rows, *self.sent_rows, *self._unread_rows()],
-            [*self._idle_folders(), *roles.findings(accounts)],
+            [
+                *self._idle_folders(),
+                *roles.findings(accounts),
+                *roles.paid_twice(accounts if steps.billing else []),
+            ],
         )
 
     def _unread_rows(self) -> Iterator[Row]:

@@ -18,13 +18,13 @@ class Aliases:
 
     def __init__(self, vendors: Mapping[str, Sequence[str]] | None = None) -> None:
         self._names = [
-            (vendor, alias.casefold())
+            (vendor, _key(alias))
             for vendor, aliases in (vendors or {}).items()
             for alias in (vendor, *aliases)
         ]
 
     def vendor_named(self, name: str, wildcards: bool = True) -> str | None:
-        key = name.casefold()
+        key = _key(name)
         found = [vendor for vendor, alias in self._names if alias == key]
         if wildcards and not found:
             found = [v for v, alias in self._names if fnmatchcase(key, alias.replace("[", "[[]"))]
@@ -49,6 +49,11 @@ class Aliases:
         }
         spelled = {name: spellings.setdefault(v.casefold(), v) for name, v in known.items()}
         return names if all(k == v for k, v in spelled.items()) else names.replace(spelled)
+
+
+def _key(name: str) -> str:
+    """Windows drops the dots at the end of a folder's name."""
+    return name.casefold().rstrip(". ")
 
 
 def place_vendors(

@@ -208,6 +208,7 @@ def test_every_way_out_of_a_hold_settles_it(suffix):
         ({"b": 40}, 0),
         ({"a": 40, "b": 40}, 0),
         ({"a": 40, "b": 10}, 0),
+        ({"a": 40, "b": 10}, 0),
     ]
 
 
@@ -219,6 +220,81 @@ def test_a_file_in_two_folders_is_held_unless_its_login_is_known():
     other = [replace(row, guid=str(uuid.uuid4()), source=f"{row.source}!") for row in SENT[:1]]
     save("in/b/other.sdlxliff", done("pc", rows=other))
     assert bill() == ({"b": 44}, 0)
+
+
+@pytest.mark.parametrize("suffix", STAMPED)
+def test_a_row_that_was_only_handed_on_is_no_revision_of_its_later_correction(suffix):
+    save(f"in/a/1{suffix}", half := done("a", range(6)))
+    save(f"in/b/2{suffix}", done("b", range(6, 10), half))
+    save(f"in/a/3{suffix}", [replace(half[0], target="neu", changed=stamp("a")), *half[1:]])
+    assert bill() == ({"a": 24, "b": 16}, 0)
+
+
+@pytest.mark.parametrize("suffix", STAMPED)
+@pytest.mark.parametrize("approves", [True, False])
+def test_a_reviser_who_sends_rows_back_is_still_the_later_one(suffix, approves):
+    save(f"in/a/job{suffix}", rows := done("a"))
+    checked = [replace(row, reviewer="c" if approves else None) for row in revised(rows)]
+    save(f"in/c/job{suffix}", checked[:8] + SENT[8:])
+    assert bill() == ({"a": 40, "c": 8 if approves else 1}, 0)
+
+
+def test_work_that_was_delivered_again_locked_is_paid():
+    text = save("in/a/m.sdlxliff", done("a")).read_text()
+    Path("in/a/final.sdlxliff").write_text(text.replace("<sdl:seg id", '<sdl:seg locked="true" id'))
+    assert bill() == ({"a": 40}, 0)
+
+
+@pytest.mark.parametrize("known", [False, True])
+def test_a_version_in_the_wrong_folder_goes_by_its_login_or_is_held(known):
+    save("in/b/half.sdlxliff", half := done("ann", range(6)))
+    save("in/a/whole.sdlxliff", done("ann", range(6, 10), half))
+    for vendor, login in (("b", "bob"), ("a", "ann"))[: 1 + known]:
+        own = [Row(str(uuid.uuid4()), f"{vendor} has one more", "x")]
+        save(f"in/{vendor}/other.sdlxliff", done(login, rows=own))
+    assert bill() == (({"a": 44, "b": 4}, 0) if known else ({"a": 16, "b": 4}, 24))
+
+
+def test_one_vendors_second_table_is_held_however_much_it_differs():
+    save("in/a/1.csv", done("x"))
+    save("in/a/2.csv", done("y"))
+    assert bill() == ({"a": 40}, 40)
+    assert xliffeval.analyze("in")["bands"][0]["segments"] == 20
+
+
+def test_a_bill_says_that_two_vendors_did_one_document():
+    for vendor in "ab":
+        save(f"in/{vendor}/job.mqxliff", done(vendor))
+    assert "parallel" in [each.kind for each in xliffeval.price("in", per_word=1).findings]
+    assert bill("file,role\nb,revision") == ({"a": 40, "b": 10}, 0)
+
+
+def test_a_label_settles_a_handover_that_only_the_text_shows():
+    save("in/a/job.xlf", half := done("a", range(6)))
+    save("in/b/job.xlf", done("b", range(6, 10), half))
+    assert bill() == ({"a": 24, "b": 16}, 24)
+    assert bill("file,role\nb,handover") == ({"a": 24, "b": 16}, 0)
+
+
+def test_a_file_labelled_as_a_revision_is_one_without_its_translation():
+    save("in/c/job.sdlxliff", revised(done("a")))
+    assert bill("file,role\nc,revision") == ({"c": 10}, 0)
+
+
+def test_a_handed_over_file_in_both_folders_is_the_last_workers():
+    save("in/a/half.sdlxliff", half := done("a", range(6)))
+    whole = done("b", range(6, 10), half)
+    for vendor in "ab":
+        save(f"in/{vendor}/whole.sdlxliff", whole)
+    assert bill() == ({"a": 24, "b": 16}, 0)
+
+
+def test_mt_that_came_through_a_tm_shows_descent_by_its_edits_and_first_stamps():
+    rows = done("a", rows=[replace(row, is_match=True) for row in SENT])
+    save("in/a/job.mxliff", rows)
+    step = [replace(r, guid=str(uuid.uuid4()), reviewer="c", changed=stamp("c")) for r in rows]
+    save("in/c/job.mxliff", step)
+    assert bill() == ({"a": 40, "c": 10}, 0)
 
 
 def test_different_job_labels_mean_separate_work():

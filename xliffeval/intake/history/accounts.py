@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from xliffeval.bands import is_exact_match
 from xliffeval.intake.history.credit import Verdicts
 from xliffeval.intake.history.files import DELIVERED, REPLACED, REVISION, SENT_OUT, Account
-from xliffeval.intake.history.versions import is_finished
+from xliffeval.intake.history.versions import is_finished, is_worked_on
 
 
 def account_for_rows(
@@ -22,8 +21,8 @@ def account_for_rows(
         "_withheld",
         pl.col("words").fill_null(0),
         gone=gone,
-        revised=revised | (pl.col("stage") == "revision"),
-        worked=is_finished() & ~is_exact_match(),
+        revised=revised | (pl.col("stage") == REVISION) | pl.col("_role").eq_missing(REVISION),
+        worked=is_worked_on(),
         payable=is_finished() & pl.col("locked").ne_missing(True),
     )
     _give_roles(accounts, rows)

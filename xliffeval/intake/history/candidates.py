@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from xliffeval.bands import is_exact_match
-from xliffeval.intake.history.versions import Version, is_finished
+from xliffeval.intake.history.versions import Version, is_worked_on
 from xliffeval.languages import primary
 
 SAME_TEXT = 0.8
@@ -32,7 +31,7 @@ def candidate_pairs(table: pl.DataFrame, versions: Sequence[Version]) -> list[tu
     )
     rows = table.lazy().join(facts.lazy(), "_version")
     wording, language = pl.col("_wording"), pl.col("language")
-    worked = is_finished() & ~is_exact_match()
+    worked = is_worked_on()
 
     def keyed(key: pl.Expr) -> pl.DataFrame:
         keys = rows.select("_version", "words", key=key).drop_nulls("key")

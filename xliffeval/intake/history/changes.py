@@ -24,17 +24,17 @@ def with_verdicts(
     table: pl.DataFrame, verdicts: Verdicts, texts_of: TextsOf | None, settings: Settings
 ) -> pl.DataFrame:
     """Without `texts_of`, revisions get no texts and no scores."""
-    patches = []
+    moved = pl.Series(list(verdicts.moved.values()), dtype=pl.String)
+    table = _patched(table, [_at(list(verdicts.moved)).with_columns(vendor=moved)])
     if verdicts.corrected:
-        patches.append(_corrected(table, verdicts.corrected))
-    if verdicts.unlocked:
-        patches.append(_at(verdicts.unlocked).with_columns(locked=False))
-    if verdicts.held:
-        reasons = pl.Series([reason for reason, _ in verdicts.held.values()])
-        patches.append(_at(list(verdicts.held)).with_columns(_withheld=reasons))
-    table = _patched(table, patches)
+        table = _patched(table, [_corrected(table, verdicts.corrected)])
     if verdicts.revisions:
         table = _patched(table, _revised(table, verdicts.revisions, texts_of, settings))
+    unpaired = table.select((pl.col("_role") == "revision") & (pl.col("stage") != "revision"))
+    table = _patched(table, [_as_revision(table, unpaired.to_series().arg_true().to_list())])
+    reasons = pl.Series([reason for reason, _ in verdicts.held.values()], dtype=pl.String)
+    held = _at(list(verdicts.held)).with_columns(_withheld=reasons)
+    table = _patched(table, [held, _at(verdicts.unlocked).with_columns(locked=False)])
     return table.drop(*MARKS, "_version", "_part", "_owner", "_role")
 
 
@@ -54,19 +54,24 @@ def _corrected(table: pl.DataFrame, firsts: dict[int, int]) -> pl.DataFrame:
     return _at(list(firsts)).with_columns(**patch)
 
 
+def _as_revision(table: pl.DataFrame, rows: Sequence[int]) -> pl.DataFrame:
+    """Of a text that is not known yet."""
+    blank = (*OF_NO_REVISION, *REVIEWED, *SCORES, "suggestion", "_withheld", "_revision_edits")
+    return _at(rows).with_columns(
+        *(pl.lit(None, table.schema[name]).alias(name) for name in blank if name in table),
+        stage=pl.lit("revision"),
+        origin=pl.lit("unknown"),
+    )
+
+
 def _revised(
     table: pl.DataFrame, revisions: Sequence[Revision], texts_of: TextsOf | None, settings: Settings
 ) -> list[pl.DataFrame]:
     rows, _, translations, revisers = map(list, zip(*revisions, strict=True))
     first = table.select("translator", "vendor", "seconds")[translations]
     own = table.select("review_seconds", "seconds")[rows].with_columns(earlier=first["seconds"])
-    blank = [name for name in (*OF_NO_REVISION, *REVIEWED, "_withheld") if name in table]
-    blank += [name for name in ("_revision_edits", "_revision_words", *SCORES) if name in table]
     patches = [
-        _at(rows).with_columns(
-            *(pl.lit(None, table.schema[name]).alias(name) for name in blank),
-            stage=pl.lit("revision"),
-            origin=pl.lit("unknown"),
+        _as_revision(table, rows).with_columns(
             translator=pl.Series(revisers, dtype=pl.String),
             seconds=own.select(own_time(*map(pl.col, own.columns))).to_series(),
             _translated_by=first["translator"],
@@ -82,7 +87,7 @@ def _revised(
 
 
 def _patched(table: pl.DataFrame, patches: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    for patch in patches:
+    for patch in (patch for patch in patches if patch.height):
         changed = []
         for values in patch.drop("_row"):
             blank = pl.repeat(None, table.height, dtype=values.dtype, eager=True)

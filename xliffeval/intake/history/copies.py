@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from xliffeval.intake.history.logins import Logins
 from xliffeval.intake.history.versions import Version
 
 
@@ -18,30 +19,22 @@ class Copy(NamedTuple):
 
 
 def copies_among(
-    versions: Sequence[Version],
-    people: Mapping[int, Sequence[str]],
-    jobs: Mapping[int, str | None],
+    versions: Sequence[Version], logins: Logins, jobs: Mapping[int, str | None]
 ) -> Iterator[Copy]:
-    """`people` has the names in each version, most work first, with vendors for their aliases."""
     twins = defaultdict(list)
     for version in versions:
         twins[version.content, version.language].append(version)
     sizes = Counter(jobs[same[0].number] for same in twins.values() if len(same) == 1)
-    homes = defaultdict(set)
-    for version, *others in twins.values():
-        for person in people.get(version.number, ()) if version.claim and not others else ():
-            homes[person].add(_claim(version))
     for same in (same for same in twins.values() if len(same) > 1):
-        claims = {_claim(version) for version in same if version.claim}
-        names = people.get(same[0].number, ())
-        owner = _owner(claims, [{name} for name in names] + [homes[name] for name in names])
+        is_disputed = len({version.claimant for version in same} - {""}) > 1
+        owner = logins.owner(same, same) if is_disputed else None
         names_used = Counter(map(_name, same))
         same.sort(
             key=lambda v: (
                 not v.job,
                 v.role != "delivered",
                 not v.claim,
-                _claim(v) != owner,
+                v.claimant != owner,
                 -sizes[jobs[v.number]],
                 len(v.file),
             )
@@ -54,15 +47,6 @@ def _name(version: Version) -> str:
     return PurePosixPath(version.file).name
 
 
-def _claim(version: Version) -> str:
-    return (version.claim or "").casefold()
-
-
-def _owner(claims: set[str], hints: Sequence[set[str]]) -> str | None:
-    """The claimant whom the logins name, or in whose other files alone they stand."""
-    return next((min(claims & hint) for hint in hints if len(claims & hint) == 1), None)
-
-
 def _of_one_content(same: Sequence[Version], is_owned: bool) -> Iterator[Copy]:
     firsts: dict[str | None, Version] = {}
     for version in same:
@@ -70,7 +54,7 @@ def _of_one_content(same: Sequence[Version], is_owned: bool) -> Iterator[Copy]:
         # What one file lists twice, it means twice.
         if version.part == first.part:
             continue
-        is_claimed = bool(version.claim) and _claim(version) != _claim(first)
+        is_claimed = bool(version.claim) and version.claimant != first.claimant
         is_renamed = _name(version) != _name(first)
         if version.has_source or version.is_timed or not (is_renamed or is_claimed):
             yield Copy(version, first, is_contested=is_claimed and not is_owned)

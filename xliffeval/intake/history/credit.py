@@ -1,5 +1,6 @@
 """Credits each segment of a family of versions once, to whoever first finished it."""
 
+import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -52,6 +53,8 @@ class Verdicts:
     revisions: list[Revision] = field(default_factory=list)
     held: dict[int, tuple[str, Version]] = field(default_factory=dict)
     """With the reason, and the other version."""
+    moved: dict[int, str | None] = field(default_factory=dict)
+    """The rows of a misfiled version, and their vendor."""
     unlocked: list[int] = field(default_factory=list)
 
 
@@ -179,14 +182,17 @@ class Credit:
     def _follow(self, states: Sequence[State]) -> list[tuple[State, State | None]]:
         """Each vendor's last state, the translator's first, with the state that they were given."""
         first = states[0]
-        hands = owner = first.row.vendor or first.row.person
+        owner = first.row.vendor or first.row.person
+        holders = {first.version: owner}
         kept: dict[str | None, tuple[State, State | None]] = {owner: (first, None)}
-        for before, state in pairwise(states):
+        for place, state in enumerate(states[1:], 1):
+            before = _parent(state, states[:place])
             changed = len(before.rows) == len(state.rows) and any(
                 old.final != new.final for old, new in zip(before.rows, state.rows, strict=True)
             )
             approved = state.row.approved and not before.row.approved
-            hands = self._hands(before, state, hands, approved)
+            hands = self._hands(before, state, holders[before.version], approved)
+            holders[state.version] = hands
             is_new = hands not in kept
             if is_new and (changed or approved or self._confirmed_again(before, state)):
                 kept[hands] = state, before
@@ -243,6 +249,14 @@ class Credit:
 
     def _hold(self, states: Sequence[State], reason: str, other: Version) -> None:
         self.verdicts.held.update((row.number, (reason, other)) for s in states for row in s.rows)
+
+
+def _parent(state: State, earlier: Sequence[State]) -> State:
+    """Histories branch: a translator may correct a file that has already gone on to others."""
+    row = state.row
+    same = (s for s in earlier if (s.row.final, s.row.modified) == (row.final, row.modified))
+    older = (s for s in earlier if (s.row.modified or 0) <= (row.modified or math.inf))
+    return ([*same] or [*older] or earlier)[-1]
 
 
 def _has_other_hands(link: Link) -> bool:

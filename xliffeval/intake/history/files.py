@@ -1,7 +1,7 @@
 """What each file was taken for, and what a bill has to say of those that it leaves out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -12,9 +12,10 @@ from xliffeval.notices import File, Notice
 from xliffeval.result import Row, Table, tabulate
 
 DELIVERED, REVISION, REPLACED = "delivered", "revision", "replaced"
-SENT_OUT, MEMORY, PASSED_OVER = "sent out", "TM", "passed over"
+SENT_OUT, MEMORY, PASSED_OVER, HANDOVER = "sent out", "TM", "passed over", "handover"
 ROLES = {
     DELIVERED: "Work that counts, whatever other file it looks like.",
+    HANDOVER: "It goes on from another vendor's file, whose rows stay that vendor's.",
     REVISION: "A reviser's version of another file's translation.",
     REPLACED: "An earlier state or a copy of another file, which counts in its place.",
     SENT_OUT: "The job as it went out, before anybody worked on it.",
@@ -62,6 +63,8 @@ class Account:
     reason: str | None = None
     job: str | None = None
     vendor: str | None = None
+    parallel_to: str | None = None
+    """A file in which the same segments were done a second time, and count too."""
     left_out: float = 0
     elsewhere: Counter[str] = field(default_factory=Counter)
     """How many of its rows count in each other file."""
@@ -123,7 +126,8 @@ class Company:
 
 def findings(accounts: Sequence[Account]) -> list[Notice]:
     """What is held first, and then what is left out."""
-    found = [notice for account in accounts for notice in _held(account)]
+    doubted = {a.document.name for a in accounts if any(r == PROBABLE for r, _ in a.withheld)}
+    found = [notice for account in accounts for notice in _held(account, doubted)]
     left: dict[str, list[Notice]] = defaultdict(list)
     for account in sorted(accounts, key=lambda account: -account.left_out):
         if account.elsewhere or (account.role not in (DELIVERED, REVISION)):
@@ -145,6 +149,21 @@ def findings(accounts: Sequence[Account]) -> list[Notice]:
     return found
 
 
+def paid_twice(accounts: Sequence[Account]) -> Iterator[Notice]:
+    """It is right for a test, and a bill must say so."""
+    pairs = [
+        Notice("file", "{file} and {other}", file=File(a.document.name), other=File(a.parallel_to))
+        for a in accounts
+        if a.parallel_to and a.role == DELIVERED
+    ]
+    if pairs:
+        said = (
+            "One document was translated twice, each time in its own way, and both are paid: "
+            "{pairs}. If one is a revision or was replaced, give it that role with --labels."
+        )
+        yield Notice("parallel", said, pairs=pairs)
+
+
 def _listed(account: Account) -> Notice:
     other = account.row["replaced_by"]
     said = "{file} ({words:#word}, see {other})" if other else "{file} ({words:#word})"
@@ -153,19 +172,21 @@ def _listed(account: Account) -> Notice:
     return Notice("file", said, file=File(account.document.name), words=account.left_out, **others)
 
 
-def _held(account: Account) -> Iterator[Notice]:
+def _held(account: Account, doubted: Collection[str]) -> Iterator[Notice]:
     file = File(account.document.name)
     for (reason, other), words in account.withheld.items():
         if reason not in _DOUBTS:
             continue
         others = {"other": File(other)} if other else {}
+        # Of two probable versions in no known order, either may be the later one.
+        ways = _ways_out(PROBABLE if other in doubted else reason, file, File(other))
         yield Notice(
             "held",
             (_DOUBTS[reason] if other or reason == MAYBE_DONE else _SAVED) + _SETTLING,
             file=file,
             reason=reason,
             words=words,
-            choices=[_choice(*way) for way in _ways_out(reason, file, File(other)) if way[1]],
+            choices=[_choice(*way) for way in ways if way[1]],
             **others,
         )
 
@@ -175,6 +196,7 @@ def _ways_out(reason: str, file: File, other: File) -> list[tuple[str, File, str
     if reason == MAYBE_DONE:
         return [
             ("It is this vendor's translation", file, DELIVERED),
+            ("They went on from it", file, HANDOVER),
             ("They only revised it", file, REVISION),
         ]
     if reason == CONTESTED:
@@ -185,6 +207,7 @@ def _ways_out(reason: str, file: File, other: File) -> list[tuple[str, File, str
     return [
         ("It replaces the other", other, REPLACED),
         ("It is separate work", file, DELIVERED),
+        ("It goes on from the other", file, HANDOVER),
         ("It is a revision", file, REVISION),
     ]
 

@@ -120,7 +120,11 @@ def settle_earlier_work(table: pl.DataFrame, billing: bool) -> pl.DataFrame:
     sure = sent("sure") & ~is_twin.over(DOCUMENT)
     doubtful = ~sure & (sent("sure") | ((approved | sent("among_drafts")) & ~pl.col("_given")))
     doubtful &= sent("sure") | (pl.col("origin") != "mt")
-    counts = (role == "revision") | sure | (doubtful & approved & ~pl.lit(billing))
+    counts = (
+        role.is_in(["revision", "handover"]).fill_null(False)
+        | sure
+        | (doubtful & approved & ~pl.lit(billing))
+    )
     counts = (was_done & role.ne_missing("delivered") & counts).fill_null(False)
     is_revision = counts & (revised | role.eq_missing("revision"))
     is_held = ~counts & doubtful & role.is_null() & pl.lit(billing)

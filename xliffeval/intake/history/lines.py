@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from typing import Any
@@ -26,8 +26,10 @@ class Family:
     """Parallel versions are never in one line."""
 
 
-def family_of(versions: Sequence[Version], pairs: Iterable[tuple[Version, Version]]) -> Family:
-    compared: Callable[[Version, Version], Link | None] = cache(link)
+def family_of(
+    versions: Sequence[Version], pairs: Iterable[tuple[Version, Version]], billing: bool
+) -> Family:
+    compared: Callable[[Version, Version], Link | None] = cache(partial(link, billing=billing))
 
     def between(one: Version, other: Version) -> Link | None:
         is_one_file = one.part == other.part

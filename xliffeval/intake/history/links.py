@@ -15,7 +15,9 @@ Relation: TypeAlias = Literal["descent", "probable", "apart", "parallel"]
 the same rows in its own way."""
 Pair: TypeAlias = tuple[Row, Row]
 
+_LATER: dict[str | None, int] = {"handover": 1, "revision": 2}
 _WHOLE = 0.999
+_SAME_EDITS, _TELLING_WORDS = 0.25, 5
 
 
 @dataclass
@@ -28,15 +30,15 @@ class Link:
     """False where nothing in the files says which came first."""
 
 
-def link(one: Version, other: Version) -> Link | None:
-    """None if they are different documents, or different jobs."""
+def link(one: Version, other: Version, billing: bool) -> Link | None:
+    """None if they are different documents, or different jobs. A bill doubts more than a report."""
     if not same_language(one.language, other.language):
         return None
     if one.job and other.job and one.job != other.job:
         return None
     if not (matches := aligned(one, other)):
         return None
-    evidence = Evidence(one, other, matches)
+    evidence = Evidence(one, other, matches, billing)
     if (relation := evidence.relation()) is None:
         return None
     lead = evidence.lead()
@@ -46,8 +48,10 @@ def link(one: Version, other: Version) -> Link | None:
 
 
 class Evidence:
-    def __init__(self, one: Version, other: Version, matches: Sequence[Match]) -> None:
-        self.one, self.other = one, other
+    def __init__(
+        self, one: Version, other: Version, matches: Sequence[Match], billing: bool
+    ) -> None:
+        self.one, self.other, self.billing = one, other, billing
         self.pairs = [(ours[0], theirs[0]) for ours, theirs in matches]
         self.both = [
             (ours[0], theirs[0])
@@ -67,7 +71,10 @@ class Evidence:
             return self._of_one_document()
         own_identities = bool(identified) and self.one.tool == self.other.tool
         stamped = [(a, b) for a, b in self.worked if a.modified and b.modified]
-        if _most(stamped, self._same_last_stamp) and max(self.shares) >= SAME_TEXT:
+        is_stamped_alike = _most(stamped, self._same_last_stamp) or _most(
+            stamped, self._is_same_work
+        )
+        if is_stamped_alike and max(self.shares) >= SAME_TEXT:
             return self._of_one_document()
         if own_identities:
             return None
@@ -82,6 +89,8 @@ class Evidence:
     def _of_one_document(self) -> Relation:
         if not self.worked:
             return "apart"
+        if self._is_labelled_later():
+            return "descent"
         kept = sum(self._is_same_work(a, b) for a, b in self.worked)
         if sum(self._own_beginnings(a, b) for a, b in self.worked) > kept:
             return "parallel"
@@ -97,9 +106,10 @@ class Evidence:
         if not self.worked:
             is_named = self.one.document and self.one.document == self.other.document
             return "apart" if is_whole or is_named else None
-        if "revision" in roles:
+        if self._is_labelled_later():
             return "descent"
-        if not (self._same_targets() or self._is_one_person() or self._is_review()):
+        is_alike = self._same_targets() or self._is_one_person() or self._is_review()
+        if not (is_alike or (self.billing and is_whole and self._is_unlike_a_test())):
             return "parallel" if is_whole else None
         if "delivered" in roles:
             return None
@@ -119,6 +129,16 @@ class Evidence:
         began = _began(a, self.one) and _began(b, self.other)
         return began and a.created != b.created and a.creator != b.creator
 
+    def _is_labelled_later(self) -> bool:
+        return self.one.role in _LATER or self.other.role in _LATER
+
+    def _is_unlike_a_test(self) -> bool:
+        """That takes two people, who seldom edit one suggestion into the very same text."""
+        edited = [(a, b) for a, b in self.worked if a.edited and b.edited]
+        same = sum(_same_text(a, b) and a.words >= _TELLING_WORDS for a, b in edited)
+        is_one_vendor = all((a.vendor, a.person) == (b.vendor, b.person) for a, b in self.worked)
+        return is_one_vendor or same > max(1, _SAME_EDITS * len(edited))
+
     def _same_targets(self) -> bool:
         return _most(self.worked, _same_text)
 
@@ -134,19 +154,22 @@ class Evidence:
 
     def lead(self) -> int:
         """Above 0 if the other version is the later one. Stamps may be of two time zones."""
-        by_label = (self.other.role == "revision") - (self.one.role == "revision")
+        by_label = _LATER.get(self.other.role, 0) - _LATER.get(self.one.role, 0)
         ours, theirs = self.one.own_work, self.other.own_work
         finished = {(b.number in theirs) - (a.number in ours) for a, b in self.pairs}
         approved = sum(b.approved - a.approved for a, b in self.both)
         stamped = [(a.modified, b.modified) for a, b in self.both if a.modified and b.modified]
+        inherited = [(a, b) for a, b in self.worked if a.created and self._is_same_work(a, b)]
         clues = (
             by_label,
             sum(b.follows - a.follows for a, b in self.both),
-            sum(finished),
             approved if self._is_review() else 0,
+            sum(_is_taken_over(b) - _is_taken_over(a) for a, b in inherited),
+            sum(finished),
             sum((later > earlier) - (later < earlier) for earlier, later in stamped),
             approved,
             round(sum((b.seconds or 0) - (a.seconds or 0) for a, b in self.both)),
+            sum(b.locked - a.locked for a, b in self.both),
             (self.shares[0] >= _WHOLE) - (self.shares[1] >= _WHOLE),
         )
         return next(filter(None, clues), 0)
@@ -169,6 +192,10 @@ def _began(row: Row, version: Version) -> bool:
     return (
         bool(row.created) and row.created not in version.batch_stamps and row.creator == row.person
     )
+
+
+def _is_taken_over(row: Row) -> bool:
+    return bool(row.creator and row.last_person) and row.last_person != row.creator
 
 
 def _same_text(a: Row, b: Row) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from xliffeval.bands import CONTESTED, PROBABLE, is_exact_match
+from xliffeval.bands import CONTESTED, PROBABLE
 from xliffeval.intake.documents import Document
 from xliffeval.intake.history import files
 from xliffeval.intake.history.accounts import account_for_rows
@@ -18,12 +18,13 @@ from xliffeval.intake.history.files import Account, Company, side_role
 from xliffeval.intake.history.groups import Groups
 from xliffeval.intake.history.jobs import jobs_by_place, merge_jobs
 from xliffeval.intake.history.lines import Family, family_of
-from xliffeval.intake.history.versions import Version, fill_rows, is_finished, numbered, versions_of
+from xliffeval.intake.history.logins import Logins
+from xliffeval.intake.history.versions import Version, fill_rows, numbered, versions_of
 from xliffeval.intake.labels import is_excluded
 from xliffeval.intake.vendors import Aliases
 from xliffeval.settings import Settings
 
-_WORK = (files.DELIVERED, files.REVISION)
+_WORK = (files.DELIVERED, files.HANDOVER, files.REVISION)
 
 
 @dataclass
@@ -51,6 +52,7 @@ class History:
         excluded = is_excluded() if "exclude" in table else pl.lit(False)
         self.versions = versions_of(self.table, tools, excluded)
         self.jobs = jobs_by_place(self.versions, settings)
+        self.logins = Logins(self.table, self.versions, aliases)
         self.accounts = [Account(document) for document in documents]
         self.verdicts = Verdicts()
         self.gone: dict[Version, Version | None] = {}
@@ -70,14 +72,26 @@ class History:
                 if version.has_source and not (whole and self._role(version) == "memory")
             ]
             for family in self._families(comparable):
-                Credit(family, self.verdicts, self.billing).run()
-                self.lines += family.lines.split(family.versions)
+                self._credit(family)
         order = {version: n for line in self.lines for n, version in enumerate(line)}
         related = [
             sorted(same, key=lambda v: order.get(v, len(order))) for same in self.related.joined()
         ]
         merge_jobs(self.jobs, related, by_folder=bool(self.settings.job_from))
         return self._outcome()
+
+    def _credit(self, family: Family) -> None:
+        for version, other, is_sure in list(self.logins.misfiled(family)):
+            if is_sure:
+                version.rows = [row._replace(vendor=other.claimant) for row in version.rows]
+                self.verdicts.moved.update((row.number, other.claim) for row in version.rows)
+            elif self.billing:
+                self.held[version] = CONTESTED, other
+        Credit(family, self.verdicts, self.billing).run()
+        self.lines += family.lines.split(family.versions)
+        for link in (link for link in family.links if link.relation == "parallel"):
+            account = self.accounts[link.later.part]
+            account.parallel_to = account.parallel_to or self.documents[link.earlier.part].name
 
     def _role(self, version: Version) -> str:
         return self.documents[version.part].role
@@ -98,18 +112,7 @@ class History:
         return counted
 
     def _without_copies(self, versions: Sequence[Version]) -> list[Version]:
-        if len({version.content for version in versions}) == len(versions):
-            return list(versions)
-        worked = self.table.lazy().filter(is_finished(), ~is_exact_match()).drop_nulls("translator")
-        names = (
-            worked.group_by("_version", "translator")
-            .len()
-            .sort("len", "translator", descending=True)
-        )
-        people: dict[int, list[str]] = defaultdict(list)
-        for number, name, _ in names.collect().iter_rows():
-            people[number] += self.aliases.keys([name])
-        for copy in copies_among(versions, people, self.jobs):
+        for copy in copies_among(versions, self.logins, self.jobs):
             if copy.is_probable:
                 self.held[copy.version] = PROBABLE, copy.original
                 continue
@@ -132,7 +135,7 @@ class History:
         for pair in pairs:
             pairs_of[near.head(pair[0])].append(pair)
         for group in fill_rows(self.table, near.joined(), self.aliases):
-            family = family_of(group, pairs_of[near.head(group[0])])
+            family = family_of(group, pairs_of[near.head(group[0])], self.billing)
             for link in family.links:
                 if link.relation != "probable":
                     self.related.join(link.earlier, link.later)

@@ -60,7 +60,7 @@ class Row(NamedTuple):
     final: int
     edited: bool | None
     exact: bool
-    """A 100% match. Its stamps may be its TM entry's, and its text is the same everywhere."""
+    """An unedited 100% match, whose stamps may be its TM entry's."""
     finished: bool
     by_hand: bool | None
     approved: bool
@@ -110,6 +110,10 @@ class Version:
     rows: list[Row] = field(default_factory=list)
     """Filled in only where it has to be compared."""
 
+    @property
+    def claimant(self) -> str:
+        return (self.claim or "").lower()
+
     @cached_property
     def words(self) -> float:
         return sum(row.words for row in self.rows)
@@ -120,7 +124,7 @@ class Version:
         people = {row.last_person for row in self.rows if row.finished and not row.exact} - {None}
 
         def is_own(row: Row) -> bool:
-            if not row.exact or row.edited or row.seconds:
+            if not row.exact or row.seconds:
                 return True
             return row.last_person in people if row.by_hand is None else row.by_hand
 
@@ -180,6 +184,15 @@ def is_finished() -> pl.Expr:
     return pl.col("status").ne_missing("untranslated") & ~pl.col("_untouched")
 
 
+def is_edited() -> pl.Expr:
+    return pl.coalesce(pl.col("_text") != pl.col("_offer"), ~pl.col("_as_offered"))
+
+
+def is_worked_on() -> pl.Expr:
+    """Finished, and more than a 100% match as the TM gave it."""
+    return is_finished() & (~is_exact_match() | is_edited().fill_null(False))
+
+
 def fill_rows(
     table: pl.DataFrame, groups: Sequence[Sequence[Version]], aliases: Aliases
 ) -> Iterator[Sequence[Version]]:
@@ -188,7 +201,6 @@ def fill_rows(
         return
     numbers = [version.number for group in groups for version in group]
     reviewer = ["reviewer"] if "reviewer" in table else []
-    edited = pl.coalesce(pl.col("_text") != pl.col("_offer"), ~pl.col("_as_offered"))
 
     def known(*names: str) -> pl.Expr:
         name = pl.coalesce(names)
@@ -212,8 +224,8 @@ def fill_rows(
             "_offer",
             "_text",
             "_final",
-            edited=edited,
-            exact=is_exact_match(),
+            edited=is_edited(),
+            exact=~is_edited().fill_null(False) & is_exact_match(),
             finished=is_finished(),
             by_hand="_by_hand",
             approved=pl.col("status").eq_missing("reviewed") | pl.col("_rejected").fill_null(False),
