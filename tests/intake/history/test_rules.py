@@ -239,6 +239,12 @@ def test_a_reviser_who_sends_rows_back_is_still_the_later_one(suffix, approves):
     assert bill() == ({"a": 40, "c": 8 if approves else 1}, 0)
 
 
+def test_the_second_vendor_may_clear_a_row_of_the_firsts():
+    save("in/a/job.mqxliff", half := done("a", range(6)))
+    save("in/b/job.mqxliff", [SENT[0], *done("b", range(6, 10), half)[1:]])
+    assert bill() == ({"a": 24, "b": 16}, 0)
+
+
 def test_work_that_was_delivered_again_locked_is_paid():
     text = save("in/a/m.sdlxliff", done("a")).read_text()
     Path("in/a/final.sdlxliff").write_text(text.replace("<sdl:seg id", '<sdl:seg locked="true" id'))

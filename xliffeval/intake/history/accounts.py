@@ -22,6 +22,7 @@ def account_for_rows(
         pl.col("words").fill_null(0),
         gone=gone,
         revised=revised | (pl.col("stage") == REVISION) | pl.col("_role").eq_missing(REVISION),
+        finished=is_finished(),
         worked=is_worked_on(),
         payable=is_finished() & pl.col("locked").ne_missing(True),
     )
@@ -46,13 +47,14 @@ def _give_roles(accounts: Sequence[Account], rows: pl.DataFrame) -> None:
         pl.col("job").first(),
         pl.when(vendors.n_unique() == 1).then(vendors.first()),
         pl.col("words").filter("gone").sum(),
+        pl.col("words").filter("gone", "finished").sum().alias("shared"),
         pl.col("gone").all(),
         pl.col("worked").any(),
         only_revises=(pl.col("revised") & stays).any() & ~translates.any(),
     )
-    for part, job, vendor, left_out, is_gone, has_work, only_revises in by_file.iter_rows():
+    for part, job, vendor, left_out, shared, is_gone, has_work, only_revises in by_file.iter_rows():
         account = accounts[part]
-        account.vendor, account.left_out = vendor, left_out
+        account.vendor, account.left_out, account.shared = vendor, left_out, shared
         if is_gone and account.reason:
             continue
         account.job, account.reason = job, None

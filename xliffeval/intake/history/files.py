@@ -66,6 +66,8 @@ class Account:
     parallel_to: str | None = None
     """A file in which the same segments were done a second time, and count too."""
     left_out: float = 0
+    shared: float = 0
+    """The finished words among those that are left out."""
     elsewhere: Counter[str] = field(default_factory=Counter)
     """How many of its rows count in each other file."""
     withheld: dict[tuple[str, str], float] = field(default_factory=dict)
@@ -130,7 +132,7 @@ def findings(accounts: Sequence[Account]) -> list[Notice]:
     found = [notice for account in accounts for notice in _held(account, doubted)]
     left: dict[str, list[Notice]] = defaultdict(list)
     for account in sorted(accounts, key=lambda account: -account.left_out):
-        if account.elsewhere or (account.role not in (DELIVERED, REVISION)):
+        if account.shared or account.role not in (DELIVERED, REVISION):
             role = DELIVERED if account.role == REVISION else account.role
             left[role].append(_listed(account))
     found += [
@@ -166,10 +168,11 @@ def paid_twice(accounts: Sequence[Account]) -> Iterator[Notice]:
 
 def _listed(account: Account) -> Notice:
     other = account.row["replaced_by"]
+    words = account.shared if account.role in (DELIVERED, REVISION) else account.left_out
     said = "{file} ({words:#word}, see {other})" if other else "{file} ({words:#word})"
     said = said if account.document.segments else "{file} (not read)"
     others = {"other": File(other)} if other else {}
-    return Notice("file", said, file=File(account.document.name), words=account.left_out, **others)
+    return Notice("file", said, file=File(account.document.name), words=words, **others)
 
 
 def _held(account: Account, doubted: Collection[str]) -> Iterator[Notice]:

@@ -152,6 +152,13 @@ class Evidence:
             lambda a, b: bool(a.person) and (a.person, a.vendor) == (b.person, b.vendor),
         )
 
+    def _has_newcomer(self, version: Version) -> bool:
+        """Somebody has worked in it who had no part in the rows that both have."""
+        known = {None, *(row.person for pair in self.worked for row in pair)}
+        return any(
+            row.person not in known for row in version.rows if row.number in version.own_work
+        )
+
     def lead(self) -> int:
         """Above 0 if the other version is the later one. Stamps may be of two time zones."""
         by_label = _LATER.get(self.other.role, 0) - _LATER.get(self.one.role, 0)
@@ -170,6 +177,7 @@ class Evidence:
             approved,
             round(sum((b.seconds or 0) - (a.seconds or 0) for a, b in self.both)),
             sum(b.locked - a.locked for a, b in self.both),
+            self._has_newcomer(self.other) - self._has_newcomer(self.one),
             (self.shares[0] >= _WHOLE) - (self.shares[1] >= _WHOLE),
         )
         return next(filter(None, clues), 0)
