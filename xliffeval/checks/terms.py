@@ -81,7 +81,7 @@ def _faults(
     # Entries with the same source are alternatives, whichever concept they belong to.
     allowed = due.filter(~pl.col("forbidden")).drop_nulls("target")
     # Most terms stand just as the glossary has them, which is quick to see.
-    as_given = rows["target"][allowed["place"]].str.contains(allowed["target"], literal=True)
+    as_given = _holds(rows["target"], "target")
     unused = allowed.join(allowed.filter(as_given), _TERM_IN_ROW, "anti", maintain_order="left")
     inflected = unused.filter(_are_used(unused, rows["target"], entries))
     unused = unused.join(inflected, _TERM_IN_ROW, "anti", maintain_order="left")
@@ -122,10 +122,13 @@ def _occurrences(texts: pl.Series, terms: pl.Series, language: str | None) -> pl
     found = hits.to_frame().with_row_index("place").explode("term").unique().join(table, on="term")
     # The term "IT" is not the word "it".
     acronyms = found.filter(pl.col("written").str.contains(_ACRONYM))
-    lookalikes = acronyms.filter(
-        ~texts[acronyms["place"]].str.contains(acronyms["written"], literal=True)
-    )
+    lookalikes = acronyms.filter(~_holds(texts, "written"))
     return found.join(lookalikes, ["place", "entry"], "anti").drop("written")
+
+
+def _holds(texts: pl.Series, column: str) -> pl.Expr:
+    """Whether the text at a row's `place` has its cell, letter for letter."""
+    return pl.lit(texts).gather("place").str.contains(pl.col(column), literal=True)
 
 
 def _spaced(texts: pl.Series) -> list[str]:
