@@ -145,6 +145,12 @@ def test_every_format_on_offer_is_written(site, to):
     assert status["made"], status["messages"]
 
 
+def test_an_evaluation_s_source_text_is_no_delivery():
+    deliveries = {field.box for field in fields_of("bill").values()}
+    others = {fields_of(key)["source"].box for key in ("test", "compare", "sheets", "spans")}
+    assert deliveries.isdisjoint(others)
+
+
 def test_what_a_command_writes_is_offered_on_request(site):
     site.drop({"a.mqxliff": delivery(2, "Zorbal")})
     status = site.run("bill", [{"unit": "word", "rate": "1"}], payables=True, write_analysis=True)

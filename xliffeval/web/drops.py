@@ -98,7 +98,7 @@ class Drop:
     def _by_content(self, box: str, path: Path) -> str:
         suffix = path.suffix.lower()
         if suffix in _TABLES and self._has("labels") and _is_labels(path):
-            return "labels"
+            return fields_of(self.task)["labels"].box
         if suffix in (".toml", *_TABLES):
             with suppress(WrongKindError):
                 self.rates.append((path.name, scopes_of(read_rates(path))))

@@ -120,6 +120,8 @@ def _file_steps(task: str, workspace: Workspace, notice: Notice, level: Level) -
             step(f"Remove {name.rpartition('/')[2]}", "remove", box=box, name=name)
             for box, name in found[:_MOST_REMOVALS]
         ]
-    if listed := [name for box, name in found if box in ("inputs", "before")]:
+    listed = [name for box, name in found if box in ("inputs", "before")]
+    listed += [name for name in notice.concerns(File) if workspace.has_folder("inputs", name)]
+    if listed:
         return [step("Show in the list of files", "find", name="" if listed[1:] else listed[0])]
     return []

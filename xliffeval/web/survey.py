@@ -38,6 +38,8 @@ def survey(order: Order, progress: Progress) -> Outcome:
             messages.append(message(order.task, order.workspace, level, finding))
     names = _names(batch)
     rows = [_listed(order, row) | {"names": names.get(row["file"], [])} for row in batch.files]
+    # What is held or left out comes first, as it needs a look.
+    rows.sort(key=lambda row: (row["box"] != "inputs", not row["held"], row["counts"]))
     if "vendor_from" in order.fields and not settings.vendor_from and _has_unnamed_folders(rows):
         words = "Yes, name the vendors by their folders"
         steps = [step(words, "set", name="vendor_from", value="folder")]

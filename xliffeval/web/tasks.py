@@ -37,6 +37,7 @@ _BILLING = (
 )
 _OFFER = ("offer", *declarations(OfferOptions))
 _JOB = {"inputs": "The job to be translated"}
+_OF_ENGINES = {"source": "original", "labels": "domains"}
 _ENGINES = "compare/alpha.txt compare/beta.txt compare/gamma.txt"
 
 FIRST = {
@@ -125,6 +126,7 @@ SECOND = {
         shown=("inputs", "mt", "translators"),
         example={"inputs": "job/pump.xlf", "mt": "job/alpha.txt", "translators": "a, b"},
         titles=_JOB,
+        boxes={"source": "untranslated"},
         output="test",
     ),
     "discounts": Task(
@@ -144,6 +146,7 @@ SECOND = {
         "Compare",
         shown=("candidates", "reference"),
         example={"candidates": _ENGINES, "reference": "compare/reference.txt"},
+        boxes=_OF_ENGINES,
     ),
     "sheets": Task(
         "Make sheets for raters",
@@ -153,6 +156,7 @@ SECOND = {
         shown=("candidates", "source", "task", "raters"),
         example={"candidates": _ENGINES, "source": "compare/source.txt", "raters": "2"},
         fixed={"key": None},
+        boxes=_OF_ENGINES,
         output="sheets",
     ),
     "ratings": Task(
@@ -187,7 +191,7 @@ SECOND = {
             "source": "review/source.txt",
         },
         titles={"inputs": "Texts with both kinds of marks"},
-        boxes={"inputs": "marks"},
+        boxes={"inputs": "marks", "source": "marked"},
     ),
     "gate": Task(
         "Let good MT skip editing",

@@ -70,7 +70,7 @@ def worded(task: str, text: str) -> str:
 
 def _command(found: re.Match[str]) -> str:
     if (task := _task_of(found["name"])) is None:
-        return found[0]
+        return f"“{found[0].strip('`')}”"
     options = [
         f"{value} under {_title(task, flag)}" if value else _title(task, flag)
         for flag, value in re.findall(r"--([a-z-]+)(?: ([^-\s]\S*))?", found["rest"] or "")

@@ -117,6 +117,9 @@ class Workspace:
         self.cache = {k: v for k, v in self.cache.copy().items() if v.file.path not in gone}
         return taken
 
+    def has_folder(self, box: str, name: str) -> bool:
+        return any(path.startswith(f"{name}/") for path in self.boxes.get(box, ()))
+
     def _within(self, box: str, place: str) -> Files:
         return {k: v for k, v in self.boxes.get(box, {}).items() if _is_within(k, place)}
 

@@ -41,13 +41,21 @@ export function drawBoxes(boxes) {
 
 function chip(box, { name, files }) {
   const remove = () => announce("step", { action: "remove", box, name });
-  const label = element("span", {}, element("bdi", {}, name), files ? ` (${counted(files, "file")})` : "");
+  const label = element(
+    "span",
+    {},
+    element("bdi", {}, name),
+    files ? ` (${counted(files, "file")})` : "",
+  );
   return element("li", {}, label, button("×", remove, { ariaLabel: `Remove ${name}` }));
 }
 
 document.addEventListener("change", ({ target }) => {
   if (target.type !== "file") return;
-  const files = [...target.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+  const files = [...target.files].map((file) => ({
+    path: file.webkitRelativePath || file.name,
+    file,
+  }));
   const things = target.webkitdirectory ? [files] : files.map((file) => [file]);
   announce("files", { box: target.closest("[data-box]").dataset.box, things });
   target.value = "";
@@ -70,5 +78,8 @@ document.addEventListener("dragleave", () => highlight(null));
 document.addEventListener("drop", (event) => {
   event.preventDefault();
   highlight(null);
-  announce("files", { box: boxAt(event)?.dataset.box ?? "inputs", things: dropped(event.dataTransfer) });
+  announce("files", {
+    box: boxAt(event)?.dataset.box ?? "inputs",
+    things: dropped(event.dataTransfer),
+  });
 });

@@ -18,7 +18,8 @@ export function valuesOf(task) {
   return values;
 }
 
-export const boxesOf = (task) => [...formOf(task).querySelectorAll(".box")].map((box) => box.dataset.box);
+export const boxesOf = (task) =>
+  [...formOf(task).querySelectorAll(".box")].map((box) => box.dataset.box);
 
 export function setValue(task, name, value) {
   const control = formOf(task).elements[name];
@@ -36,7 +37,9 @@ export function share(control) {
 
 function isSet(control) {
   if (control.type === "checkbox") return control.checked !== control.defaultChecked;
-  return control.selectedOptions ? !control.selectedOptions[0].defaultSelected : control.value !== "";
+  return control.selectedOptions
+    ? !control.selectedOptions[0].defaultSelected
+    : control.value !== "";
 }
 
 /** Nothing that is folded away may change a result unseen. */
@@ -44,7 +47,9 @@ export function nameFoldedSettings(task, hasRates) {
   const fold = formOf(task).querySelector(".more");
   if (!fold) return;
   const inUse = [...fold.querySelectorAll(".field")].filter((field) =>
-    field.dataset.name === "rates" ? hasRates : held[field.dataset.box]?.length || controls(field).some(isSet),
+    field.dataset.name === "rates"
+      ? hasRates
+      : held[field.dataset.box]?.length || controls(field).some(isSet),
   );
   const titles = inUse.map((field) => field.dataset.title).join(" · ");
   fold.querySelector(".digest").textContent = titles && `In use: ${titles}`;
@@ -56,6 +61,7 @@ export function bringToView(field) {
     fold.open = true;
   }
   field.querySelector("[data-key=rate]")?.focus();
-  if (!field.contains(document.activeElement)) field.querySelector("input, select, textarea")?.focus();
+  if (!field.contains(document.activeElement))
+    field.querySelector("input, select, textarea")?.focus();
   field.scrollIntoView({ block: "center" });
 }

@@ -15,7 +15,9 @@ export const decisions = () => [...corrections.values()];
 
 export function decide(labels) {
   for (const label of labels) {
-    const merged = Object.entries({ ...corrections.get(label.file), ...label }).filter(([, value]) => value);
+    const merged = Object.entries({ ...corrections.get(label.file), ...label }).filter(
+      ([, value]) => value,
+    );
     if (merged.length > 1) corrections.set(label.file, Object.fromEntries(merged));
     else corrections.delete(label.file);
   }
@@ -24,7 +26,8 @@ export function decide(labels) {
 /** Of a file or folder that is gone, or of all. */
 export function forgetDecisions(name) {
   for (const file of corrections.keys()) {
-    if (!name || `${file.replace(/^\//, "")}/`.toLowerCase().startsWith(`${name}/`.toLowerCase())) corrections.delete(file);
+    if (!name || `${file.replace(/^\//, "")}/`.toLowerCase().startsWith(`${name}/`.toLowerCase()))
+      corrections.delete(file);
   }
 }
 
@@ -37,7 +40,17 @@ function totals() {
     return values.length > 3 ? counted(values.length, noun) : values.join(", ");
   };
   const jobs = distinct("job").length;
-  const parts = [counted(rows.length, "file"), jobs && counted(jobs, "job"), named("vendor", "vendor"), named("languages", "language pair"), words && counted(words, "word")];
+  const left = rows.filter(
+    (row) => row.box === "inputs" && !row.counts && row.role !== "revision",
+  ).length;
+  const files = counted(rows.length, "file") + (left ? `, ${left} of them left out` : "");
+  const parts = [
+    files,
+    jobs && counted(jobs, "job"),
+    named("vendor", "vendor"),
+    named("languages", "language pair"),
+    words && counted(words, "word"),
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -58,14 +71,27 @@ function corrector(column, some, whose) {
     announce("changed");
   });
   const corrected = some.length === 1 && corrections.get(first.key)?.[column];
-  return Object.assign(control, { value, ariaLabel: `The ${column} of ${whose}`, className: corrected ? "corrected" : "" });
+  return Object.assign(control, {
+    value,
+    ariaLabel: `The ${column} of ${whose}`,
+    className: corrected ? "corrected" : "",
+  });
 }
 
 function line(some, name, rest) {
-  const cells = [element("bdi", {}, name), ...["role", "vendor", "job"].map((column) => corrector(column, some, name)), ...rest];
-  const made = element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
+  const cells = [
+    element("bdi", {}, name),
+    ...["role", "vendor", "job"].map((column) => corrector(column, some, name)),
+    ...rest,
+  ];
+  const made = element(
+    "tr",
+    { className: some.length > 1 ? "all" : "" },
+    ...cells.map((cell) => element("td", {}, cell)),
+  );
   panel.querySelectorAll("th").forEach((heading, place) => {
-    Object.assign(made.cells[place], { className: heading.className }).dataset.title = heading.textContent;
+    Object.assign(made.cells[place], { className: heading.className }).dataset.title =
+      heading.textContent;
   });
   return made;
 }
@@ -78,7 +104,11 @@ function fileLine(row) {
     : { action: "remove", box: row.box, name: row.name };
   const remove = () => announce("step", step);
   const label = isMember ? `Leave out ${row.file}` : `Remove ${row.name} from the list`;
-  const made = line([row], row.file, [row.languages ?? "", row.words?.toLocaleString("en") ?? "", button("×", remove, { ariaLabel: label, title: label, className: "quiet" })]);
+  const made = line([row], row.file, [
+    row.languages ?? "",
+    row.words?.toLocaleString("en") ?? "",
+    button("×", remove, { ariaLabel: label, title: label, className: "quiet" }),
+  ]);
   made.classList.toggle("unread", !row.counts);
   made.classList.toggle("held", Boolean(row.held));
   return made;
@@ -86,18 +116,27 @@ function fileLine(row) {
 
 function draw() {
   const wanted = byId("filter").value.trim().toLowerCase();
-  const fitting = rows.filter((row) => [row.file, row.vendor, row.job, row.taken_for].join("\n").toLowerCase().includes(wanted));
+  const fitting = rows.filter((row) =>
+    [row.file, row.vendor, row.job, row.taken_for].join("\n").toLowerCase().includes(wanted),
+  );
   const open = fitting.filter((row) => row.key && row.box === "inputs");
   const lines = fitting.slice(0, MOST_ROWS).map(fileLine);
-  if (editable && rows.length > LONG && open.length > 1) lines.unshift(line(open, `All ${open.length} below`, ["", "", ""]));
+  if (editable && rows.length > LONG && open.length > 1)
+    lines.unshift(line(open, `Set for all ${open.length} below`, ["", "", ""]));
   // The list is drawn anew after each correction, by when the user may be typing in the next cell.
-  const active = panel.querySelector("tbody").contains(document.activeElement) && document.activeElement;
+  const active =
+    panel.querySelector("tbody").contains(document.activeElement) && document.activeElement;
   const typed = active?.dataset?.typed;
   panel.querySelector("tbody").replaceChildren(...lines);
-  const again = active && [...panel.querySelectorAll("tbody [aria-label]")].find((each) => each.ariaLabel === active.ariaLabel);
+  const again =
+    active &&
+    [...panel.querySelectorAll("tbody [aria-label]")].find(
+      (each) => each.ariaLabel === active.ariaLabel,
+    );
   if (again && typed) again.replaceWith(active);
   (typed ? active : again)?.focus?.({ preventScroll: true });
-  byId("unlisted").textContent = fitting.length > MOST_ROWS ? `The first ${MOST_ROWS} are listed. Search for the others.` : "";
+  byId("unlisted").textContent =
+    fitting.length > MOST_ROWS ? `The first ${MOST_ROWS} are listed. Search for the others.` : "";
 }
 
 export function showFound({ found, messages }, canCorrect) {
@@ -117,7 +156,8 @@ export function showReading(share) {
   panel.hidden = false;
   panel.ariaBusy = true;
   panel.querySelector(".scroll").hidden = !rows.length;
-  if (!rows.length) for (const id of ["filter", "save-labels", "undo-labels"]) byId(id).hidden = true;
+  if (!rows.length)
+    for (const id of ["filter", "save-labels", "undo-labels"]) byId(id).hidden = true;
   byId("totals").textContent = `Reading the files… ${share ? `${Math.round(share * 100)}%` : ""}`;
 }
 
@@ -135,5 +175,8 @@ byId("undo-labels").addEventListener("click", () => {
   announce("changed");
 });
 byId("save-labels").addEventListener("click", () =>
-  ask("saved/labels.csv", "POST", decisions()).then((response) => save(response, "labels.csv"), (error) => announce("failed", error)),
+  ask("saved/labels.csv", "POST", decisions()).then(
+    (response) => save(response, "labels.csv"),
+    (error) => announce("failed", error),
+  ),
 );

@@ -16,9 +16,13 @@ export function showMessages(parent, messages) {
   const urgent = messages.filter(({ level }) => level === "error" || level === "held").length;
   const all = messages.slice(0, MOST).map(drawn);
   const rest = all.splice(Math.max(IN_VIEW, urgent));
-  if (messages.length > MOST) rest.push(drawn({ level: "note", text: `And ${messages.length - MOST} more.` }));
+  if (messages.length > MOST)
+    rest.push(drawn({ level: "note", text: `And ${messages.length - MOST} more.` }));
   const summary = element("summary", {}, counted(messages.length - all.length, "more message"));
-  parent.replaceChildren(...all, ...(rest.length ? [element("details", {}, summary, ...rest)] : []));
+  parent.replaceChildren(
+    ...all,
+    ...(rest.length ? [element("details", {}, summary, ...rest)] : []),
+  );
 }
 
 export const failure = (error) => ({ level: "error", text: error.message });

@@ -2,7 +2,16 @@
 
 import { drawBoxes, held } from "./boxes.js";
 import { byId, given, listen } from "./elements.js";
-import { bringToView, boxesOf, fieldOf, formOf, nameFoldedSettings, setValue, share, valuesOf } from "./forms.js";
+import {
+  bringToView,
+  boxesOf,
+  fieldOf,
+  formOf,
+  nameFoldedSettings,
+  setValue,
+  share,
+  valuesOf,
+} from "./forms.js";
 import { decide, decisions, findFile, forgetDecisions, showFound, showReading } from "./found.js";
 import { failure, showMessages } from "./messages.js";
 import { hasRates, scopes, setRates } from "./rates.js";
@@ -41,7 +50,8 @@ function open(key) {
   task = screen.dataset.task ?? "";
   for (const each of document.querySelectorAll(".screen")) each.hidden = each !== screen;
   document.querySelector("nav").hidden = !task;
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${task}` ? "page" : null;
+  for (const link of document.querySelectorAll("nav a"))
+    link.ariaCurrent = link.hash === `#${task}` ? "page" : null;
   document.title = task ? `${screen.querySelector("h1").textContent} – xliffeval` : "xliffeval";
   placeShared(screen);
   screen.querySelector("h1").focus({ preventScroll: true });
@@ -60,12 +70,13 @@ function refresh() {
   const outcome = outcomes.get(task) ?? null;
   byId("working").hidden = running?.task !== task;
   byId("example").hidden = example === null;
+  byId("carried").hidden = example !== null || !held.inputs?.length;
   showResult(running?.task === task ? null : outcome);
   if (!task) return;
   const isStale = outcome !== null && outcome.order !== JSON.stringify(orderOf(task));
   markStale(isStale);
   // An up-to-date result says all this itself.
-  byId("doubts").hidden = outcome !== null && !isStale;
+  byId("doubts").hidden = Boolean(outcome?.title) && !isStale;
   nameFoldedSettings(task, hasRates());
 }
 
@@ -75,16 +86,22 @@ async function survey() {
   const order = orderOf(task);
   const shared = [...formOf(task).querySelectorAll("[data-shared]")].map((control) => control.name);
   order.values = Object.fromEntries(shared.map((name) => [name, order.values[name]]));
-  order.rates = order.rates.filter((scope) => scope.vendor && !scope.source).map(({ vendor, aliases }) => ({ vendor, aliases }));
+  order.rates = order.rates
+    .filter((scope) => scope.vendor && !scope.source)
+    .map(({ vendor, aliases }) => ({ vendor, aliases }));
   const mine = JSON.stringify([task, order]);
   if (mine === surveyed) return;
   surveyed = mine;
   const canCorrect = fieldOf(task, "labels") !== null;
   if (!held.inputs?.length) return showFound(NOTHING);
   showReading(0);
-  const found = await follow("found", task, order, () => surveyed === mine, ({ share }) => showReading(share)).catch(
-    (error) => ({ ...NOTHING, messages: [failure(error)] }),
-  );
+  const found = await follow(
+    "found",
+    task,
+    order,
+    () => surveyed === mine,
+    ({ share }) => showReading(share),
+  ).catch((error) => ({ ...NOTHING, messages: [failure(error)] }));
   if (found && surveyed === mine) showFound(found, canCorrect);
 }
 
@@ -111,9 +128,13 @@ async function run() {
   if (running !== mine) return;
   const order = orderOf(mine.task);
   const onProgress = (status) => showProgress(Object.assign(mine, { hasStarted: true }, status));
-  const outcome = await follow(mine.task, mine.task, order, () => running === mine, onProgress).catch(
-    (error) => ({ messages: [failure(error)] }),
-  );
+  const outcome = await follow(
+    mine.task,
+    mine.task,
+    order,
+    () => running === mine,
+    onProgress,
+  ).catch((error) => ({ messages: [failure(error)] }));
   if (running !== mine) return;
   running = null;
   const isReport = "report" in formOf(mine.task).dataset;
@@ -135,7 +156,11 @@ function accept({ boxes, messages, rates }) {
   for (const [name, loaded] of rates) {
     if (hasRates()) {
       const steps = [{ words: `Use the rates in ${name}`, action: "rates", scopes: loaded }];
-      messages.push({ level: "warning", text: `${name} was not loaded, as the form already holds rates.`, steps });
+      messages.push({
+        level: "warning",
+        text: `${name} was not loaded, as the form already holds rates.`,
+        steps,
+      });
     } else {
       setRates(loaded);
       messages.push({ level: "note", text: `The rates were loaded from ${name}.` });
@@ -165,12 +190,11 @@ async function addFiles({ box, things }) {
   const dropped = await Promise.resolve(things).catch(() => {
     throw new Error("These files could not be opened. Try the Choose buttons.");
   });
-  if (!dropped.flat().length) return remark({ level: "warning", text: "There was no file in that." });
+  if (!dropped.flat().length)
+    return remark({ level: "warning", text: "There was no file in that." });
   if (example !== null) await startAfresh();
   remark({ level: "note", text: "Taking the files…" });
-  const answer = await send(task || "bill", box, dropped);
-  if (!task) answer.messages.push({ level: "note", text: "The files are in, and go with you to whichever task you choose." });
-  accept(answer);
+  accept(await send(task || "bill", box, dropped));
 }
 
 async function loadExample(key) {
@@ -189,7 +213,9 @@ async function loadExample(key) {
 
 async function changeBox({ action, box, name, to }) {
   if (action === "remove") forgetDecisions(name);
-  accept(await (await ask(`boxes/${box}/${action}?task=${task || "bill"}`, "POST", { name, to })).json());
+  accept(
+    await (await ask(`boxes/${box}/${action}?task=${task || "bill"}`, "POST", { name, to })).json(),
+  );
 }
 
 function changed() {
@@ -267,7 +293,9 @@ for (const each of document.querySelectorAll("[data-example]")) {
     else change(() => loadExample(key));
   });
 }
-byId("example").querySelector("button").addEventListener("click", () => change(startAfresh));
+byId("example")
+  .querySelector("button")
+  .addEventListener("click", () => change(startAfresh));
 byId("stale").querySelector("button").addEventListener("click", run);
 byId("cancel").addEventListener("click", () => {
   cancel();
@@ -278,7 +306,9 @@ const dialog = document.querySelector("dialog");
 byId("quit").addEventListener("click", () => (hasOwnWork() ? dialog.showModal() : quit()));
 dialog.addEventListener("close", () => dialog.returnValue === "quit" && quit());
 addEventListener("beforeunload", askFirst);
-addEventListener("pagehide", () => fetch(given.tab, { method: "DELETE", keepalive: true }).catch(() => {}));
+addEventListener("pagehide", () =>
+  fetch(given.tab, { method: "DELETE", keepalive: true }).catch(() => {}),
+);
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 addEventListener("hashchange", () => open(location.hash.slice(1)));
 

@@ -3,7 +3,13 @@
 import { announce, byId, element, given } from "./elements.js";
 import { ask, save } from "./server.js";
 
-const NAMED = { repetition: "Repetitions", mt: "MT", scratch: "No suggestion", revision: "Revision", "non-translatable": "Non-translatable" };
+const NAMED = {
+  repetition: "Repetitions",
+  mt: "MT",
+  scratch: "No suggestion",
+  revision: "Revision",
+  "non-translatable": "Non-translatable",
+};
 const USUAL = {
   bands: ["101", "100", "95-99", "85-94", "75-84", "50-74"],
   steps: ["100", "95-99", "85-94", "75-84"],
@@ -17,11 +23,26 @@ const unshown = new WeakMap();
 function cell(grid, name, percent) {
   const title = NAMED[name] ?? name;
   const heading = isRange(name)
-    ? element("span", {}, element("input", { value: name, ariaLabel: "Range" }), grid === "bands" ? "%\u00a0match" : "score")
+    ? element(
+        "span",
+        {},
+        element("input", { value: name, ariaLabel: "Range" }),
+        grid === "bands" ? "%\u00a0match" : "score",
+      )
     : element("span", {}, title);
   const placeholder = name === "revision" ? "unpaid" : "";
-  const paid = element("input", { value: percent, placeholder, inputMode: "decimal", ariaLabel: `Percent paid for ${title}` });
-  const made = element("div", { className: "cell" }, heading, element("span", {}, "pays", paid, "%"));
+  const paid = element("input", {
+    value: percent,
+    placeholder,
+    inputMode: "decimal",
+    ariaLabel: `Percent paid for ${title}`,
+  });
+  const made = element(
+    "div",
+    { className: "cell" },
+    heading,
+    element("span", {}, "pays", paid, "%"),
+  );
   made.dataset.band = name;
   return made;
 }
@@ -32,8 +53,19 @@ function fillGrids(card, scope) {
     const percents = new Map(scope[kind]);
     const own = (scope[kind] ?? []).map(([name]) => name);
     const ranges = own.some(isRange) ? own.filter(isRange) : USUAL[kind];
-    const named = kind === "bands" ? new Set(["repetition", "mt", "non-translatable", "revision", ...own.filter((name) => !isRange(name))]) : [];
-    grid.replaceChildren(...[...ranges, ...named].map((name) => cell(kind, name, percents.get(name) ?? "")));
+    const named =
+      kind === "bands"
+        ? new Set([
+            "repetition",
+            "mt",
+            "non-translatable",
+            "revision",
+            ...own.filter((name) => !isRange(name)),
+          ])
+        : [];
+    grid.replaceChildren(
+      ...[...ranges, ...named].map((name) => cell(kind, name, percents.get(name) ?? "")),
+    );
   }
   card.querySelector("[data-key=metric]").value = scope.metric ?? "";
 }
@@ -51,7 +83,9 @@ function addCard(kind, scope = {}) {
   }
   unshown.set(card, rest);
   if (kind !== "all") card.querySelector("[data-key=rate]").placeholder = "As above";
-  card.querySelector("[data-preset]").append(...Object.keys(given.presets).map((name) => new Option(name)));
+  card
+    .querySelector("[data-preset]")
+    .append(...Object.keys(given.presets).map((name) => new Option(name)));
   fillGrids(card, scope);
   cards.append(card);
   return card;
@@ -59,7 +93,8 @@ function addCard(kind, scope = {}) {
 
 function scopeOf(card) {
   const scope = { ...unshown.get(card) };
-  for (const control of card.querySelectorAll("[data-key]")) scope[control.dataset.key] = control.value;
+  for (const control of card.querySelectorAll("[data-key]"))
+    scope[control.dataset.key] = control.value;
   for (const grid of card.querySelectorAll("[data-grid]")) {
     const rows = [...grid.children].map((each) => {
       const inputs = [...each.querySelectorAll("input")].map((input) => input.value);
@@ -71,7 +106,8 @@ function scopeOf(card) {
 }
 
 export const scopes = () => [...cards.children].map(scopeOf);
-export const hasRates = () => scopes().some((scope) => scope.rate || scope.bands.length || scope.vendor);
+export const hasRates = () =>
+  scopes().some((scope) => scope.rate || scope.bands.length || scope.vendor);
 
 export function setRates(all = [{}]) {
   cards.replaceChildren();
@@ -83,7 +119,9 @@ export function setRates(all = [{}]) {
 function refresh() {
   for (const card of cards.children) {
     const scope = scopeOf(card);
-    const parts = scope.bands.map(([name, percent]) => `${NAMED[name] ?? `${name} match`} ${percent.replace("%", "")}%`);
+    const parts = scope.bands.map(
+      ([name, percent]) => `${NAMED[name] ?? `${name} match`} ${percent.replace("%", "")}%`,
+    );
     if (scope.metric) parts.push("MT by its score");
     if (scope.minimum) parts.push(`minimum ${scope.minimum}`);
     if (scope.minimum_per_job) parts.push(`${scope.minimum_per_job} a job`);
@@ -93,7 +131,8 @@ function refresh() {
 }
 
 byId("rates").addEventListener("input", ({ target }) => {
-  if ("preset" in target.dataset && target.value) fillGrids(target.closest(".card"), given.presets[target.value]);
+  if ("preset" in target.dataset && target.value)
+    fillGrids(target.closest(".card"), given.presets[target.value]);
   refresh();
 });
 
@@ -101,7 +140,12 @@ byId("rates").addEventListener("click", async ({ target }) => {
   const { add, more, remove, save: suffix } = target.dataset;
   const card = target.closest(".card");
   if (add) addCard(add).querySelector("input").focus();
-  if (more) card.querySelector(`[data-grid=${more}]`).appendChild(cell(more, "", "")).querySelector("input").focus();
+  if (more)
+    card
+      .querySelector(`[data-grid=${more}]`)
+      .appendChild(cell(more, "", ""))
+      .querySelector("input")
+      .focus();
   if (remove !== undefined) {
     card.remove();
     byId("rates").querySelector("[data-add]").focus();
@@ -109,7 +153,10 @@ byId("rates").addEventListener("click", async ({ target }) => {
   }
   if (suffix) {
     const name = `rates.${suffix}`;
-    ask(`saved/${name}`, "POST", scopes()).then((response) => save(response, name), (error) => announce("failed", error));
+    ask(`saved/${name}`, "POST", scopes()).then(
+      (response) => save(response, name),
+      (error) => announce("failed", error),
+    );
   }
 });
 

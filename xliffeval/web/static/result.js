@@ -40,12 +40,20 @@ function downloads() {
   const { task, made, vendors, segments, isReport } = shown;
   const isRedacted = query(true) !== "";
   // What the command wrote itself holds the names and the text.
-  const own = isRedacted ? [] : made.map((name) => download(`Download ${name}`, name, !isReport, true));
+  const own = isRedacted
+    ? []
+    : made.map((name) => download(`Download ${name}`, name, !isReport, true));
   return [
     ...(isReport ? [] : own),
-    download(isReport || !made.length ? "Download for Excel" : "Summary for Excel", `${task}.xlsx`, isReport || !made.length),
+    download(
+      isReport || !made.length ? "Download for Excel" : "Summary for Excel",
+      `${task}.xlsx`,
+      isReport || !made.length,
+    ),
     download("As a web page", `${task}.html`),
-    ...(vendors.length > 1 ? [download("Each vendor’s own bill (ZIP)", "bills.zip", false, true)] : []),
+    ...(vendors.length > 1
+      ? [download("Each vendor’s own bill (ZIP)", "bills.zip", false, true)]
+      : []),
     ...(isReport && segments ? [download("Segments (CSV)", "segments.csv")] : []),
     ...(isReport ? own : []),
   ];
