@@ -98,8 +98,9 @@ def test_each_task_by_keyboard_alone(server, tab, axe, key):
     assert started.value.path().stat().st_size > 100
     tab.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
     assert audit(tab, axe) == []
-    if key in FIRST:
+    if key in ("bill", "check"):
         assert audit(tab.frames[1], axe) == []
+    if key in FIRST:
         tab.set_viewport_size({"width": 360, "height": 740})
         assert tab.evaluate("document.documentElement.scrollWidth") <= 360
 
