@@ -84,6 +84,8 @@ class _Waiting(NamedTuple):
     contents: Contents
     document: Document
     segments: list[Segment]
+    so_far: int
+    """The segments of all that wait, up to this one."""
 
 
 def read_file(file: Found, settings: Settings) -> Contents:
@@ -100,7 +102,7 @@ def read_files(files: Sequence[Found], settings: Settings) -> list[Contents]:
         except InputError as error:
             contents.documents.clear()
             contents.failures.append(error.notice)
-        if sum(len(each.segments) for each in waiting) >= _BATCH:
+        if waiting and waiting[-1].so_far >= _BATCH:
             _tabulate_together(waiting, settings)
     _tabulate_together(waiting, settings)
     for contents in found:
@@ -162,7 +164,8 @@ def _read_member(
     document.is_reference = file.is_reference or member.reference
     document.assignee = member.assignee
     if isinstance(rows, list):
-        waiting.append(_Waiting(contents, document, rows))
+        so_far = len(rows) + (waiting[-1].so_far if waiting else 0)
+        waiting.append(_Waiting(contents, document, rows, so_far))
     else:
         document.table = normalize(rows, name, role, settings)
     contents.documents.append(document)
@@ -189,7 +192,7 @@ def _tabulate_together(waiting: list[_Waiting], settings: Settings) -> None:
                     tables = _by_file(
                         normalize(table.with_columns(names), "", "delivery", settings)
                     )
-        for contents, document, segments in alike:
+        for contents, document, segments, _ in alike:
             with contents.noting_faults(), errors_about(document.name):
                 document.table = (
                     tables[document.name]
