@@ -30,7 +30,7 @@ def offers(mt, tm, quality):
         ("null", 0, ("M", "T", 0.6), ("mt", "M", None, 0.9)),
         ("null", 0, ("M", "T", 0.8), ("tm", "T", 80, None)),
         ("null", 0, ("", "", 0), (None, None, None, None)),
-        ("nt", 1.0, ("M", "", 0), ("unknown", None, None, None)),
+        ("nt", 1.0, ("M", "", 0), ("non-translatable", None, None, None)),
     ],
 )
 def test_origin_chooses_the_suggestion(read, xliff, origin, score, stored, expected):

@@ -35,6 +35,7 @@ _ORIGINS: dict[str, Origin | None] = {
     "null": None,
     "mt": "mt",
     "tm": "tm",
+    "nt": "non-translatable",
 }
 PROVIDERS: dict[str | None, Origin] = {"machine-trans": "mt", "memsource-tm": "tm"}
 _EPOCH, _MILLISECOND = datetime(1970, 1, 1), timedelta(milliseconds=1)
