@@ -394,3 +394,29 @@ def test_one_folder_can_hold_the_job_the_tables_and_the_copies(word):
     for _ in range(2):
         result = xliffeval.merge(word.folder, word.folder / "out", edits=word.folder / "*.docx")
         assert [row["changed"] for row in result["files"]] == [1]
+
+
+def test_a_target_column_that_slipped_changes_nothing(trip):
+    write_job(trip.job, [(f"Step {n}.", f"Schritt {n}.") for n in range(6)])
+    table = trip.table()
+    for row in range(4):
+        table.set(row, f"Schritt {row + 1}.")
+    table.set(4, "Schritt 0.")
+    table.set(5, "Letzter Schritt.")
+    assert trip.merge(table) == [
+        *((id, "another row's target") for id in "12345"),
+        ("6", "changed"),
+    ]
+
+    table = trip.table()
+    table.set(0, "Schritt 1.")
+    table.set(1, "Schritt 0.")
+    assert trip.merge(table) == [("1", "changed"), ("2", "changed")]
+
+
+def test_words_with_a_double_strike_are_not_taken(word):
+    table, struck = word.table(), run(" Weg")
+    struck.insert(0, look := etree.Element(W + "rPr"))
+    etree.SubElement(look, W + "dstrike")
+    table.cell(0, 2).find(W + "p").append(struck)
+    assert word.merge(table) == [("1", "struck through")]

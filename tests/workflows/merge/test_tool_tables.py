@@ -116,13 +116,29 @@ def test_a_tag_that_is_deleted_in_the_trados_table(trados, merge):
     assert merge(trados[0], table) == [("6", "tags broken")]
 
 
-def test_an_untracked_table_does_not_undo_work_that_is_stamped_later(trados, merge, tmp_path):
-    table = Word(trados[1])
-    table.append(0, " Nieuw", TARGET)
-    assert merge(trados[0], table) == [("1", "changed")]
-    assert "has no tracked changes" in merge.result.warnings[0]
-    job = altered(trados[0], tmp_path, "12/12/2025", "12/15/2025")
-    assert merge(job, table) == [("1", "changed since export")]
+def test_an_untracked_table_does_not_replace_a_translation(samples, merge, tmp_path):
+    job, sent = samples / "merge/kettle.docx.sdlxliff", tmp_path / "sent.docx"
+    table = Word(samples / "merge/trados-table.docx")
+    for inserted in list(table.root.iter(W + "ins")):
+        inserted.getparent().remove(inserted)
+    for deleted in table.root.iter(W + "del"):
+        deleted.tag = W + "smartTag"
+    table.save(sent)
+    table.append(1, " Neu", TARGET)
+    assert merge(job, table) == [("4", "not tracked")]
+    assert merge.copy.read_bytes() == job.read_bytes()
+    later = altered(job, tmp_path, "Wasser\\.", "Leitungswasser.")
+    for before in (job, sent):
+        assert merge(later, table, before=before) == [("4", "changed")]
+        assert "Leitungswasser" in merge.copy.read_text("utf-8")
+    table.append(0, " Neu", TARGET)
+    for before in (job, sent):
+        assert merge(later, table, before=before)[0] == ("2", "changed since export")
+    assert merge(later, table, before=[job, later])[0] == ("2", "not tracked")
+    with pytest.raises(xliffeval.InputError, match="in --edits too"):
+        merge(job, table, before=tmp_path / "back.docx")
+    with pytest.raises(xliffeval.InputError, match="Nothing in --before"):
+        merge(job, table, before=samples / "job/pump.xlf")
 
 
 def test_a_table_does_not_go_into_another_language(trados, merge, tmp_path):

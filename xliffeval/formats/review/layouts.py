@@ -95,7 +95,7 @@ class _Rows:
             [code for code, rows in counts.items() if rows > len(self._rows) / 2]
             for counts in self._languages
         )
-        return ReviewTable(self._rows, (source, target), self._document.created)
+        return ReviewTable(self._rows, (source, target))
 
 
 def read_own(stream: BinaryIO, reading: Reading) -> ReviewTable:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from xliffeval.formats.changes import Comment
 from xliffeval.formats.review.keys import KEY, Key
@@ -34,7 +33,6 @@ class ReviewTable:
     rows: list[ReturnedRow]
     languages: tuple[Collection[str], Collection[str]] = ((), ())
     """Those that the sources are marked with, and the targets."""
-    created: datetime | None = None
 
     def segments(self) -> Iterator[Segment]:
         source_lang, target_lang = (min(c) if len(c) == 1 else None for c in self.languages)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import lru_cache
 from typing import BinaryIO, NamedTuple
 
@@ -12,7 +11,6 @@ from lxml import etree
 from xliffeval.formats.changes import Comment
 from xliffeval.formats.review.office import elements_of, open_archive
 from xliffeval.formats.xml import Element
-from xliffeval.formats.xml.attributes import moment
 
 NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{NAMESPACE}}}"
@@ -27,7 +25,8 @@ _CHARACTERS = {
     W + "noBreakHyphen": "\u2011",
     W + "softHyphen": "\u00ad",
 }
-_FORMATS = {W + "b": "bold", W + "i": "italic", W + "u": "underlined", W + "strike": "struck"}
+_FORMATS = {W + "b": "bold", W + "i": "italic", W + "u": "underlined"}
+_FORMATS |= {W + "strike": "struck", W + "dstrike": "struck"}
 _POSITIONS = {"superscript": "x-sup", "subscript": "x-sub"}
 _OFF = ("0", "false", "off", "none")
 _NO_TEXT = (W + "drawing", W + "pict", W + "object", W + "rt", "{*}AlternateContent")
@@ -75,11 +74,6 @@ class Document:
         for note in elements_of(archive, "word/comments.xml", W + "comment"):
             text = self._cell(note).text
             self.comments[note.get(W + "id")] = Comment(note.get(W + "author") or None, text)
-
-    @property
-    def created(self) -> datetime | None:
-        dates = elements_of(self._archive, "docProps/core.xml", "{*}created")
-        return next((moment(date.text) for date in dates), None)
 
     def rows(self) -> Iterator[list[Cell]]:
         """Of all its tables. A table that was pasted into a cell is that cell's text."""

@@ -10,8 +10,9 @@ from xliffeval.options import command
 from xliffeval.result import Result
 from xliffeval.workflows.merge.copies import Copy, write_copies
 from xliffeval.workflows.merge.decisions import decide
-from xliffeval.workflows.merge.inputs import read_inputs
+from xliffeval.workflows.merge.inputs import read_before, read_inputs
 from xliffeval.workflows.merge.options import MergeOptions
+from xliffeval.workflows.merge.sent import sent_targets
 from xliffeval.workflows.merge.summary import summarize
 
 
@@ -26,11 +27,12 @@ def merge(options: MergeOptions) -> Result:
         said = "Name the CAT files that were reviewed, and give the reviewers' tables with --edits."
         raise UsageError(Notice("usage", said))
     folder, inputs = Path(options.output), read_inputs(options)
-    originals = [row for rows in inputs.files.values() for row in rows]
-    decisions = decide(originals, inputs.tables, bool(options.target_lang), inputs.warnings)
+    before, any_language = read_before(options, inputs), bool(options.target_lang)
+    sent = sent_targets(inputs.originals, before, any_language)
+    decisions = decide(inputs.originals, inputs.tables, sent, any_language, inputs.warnings)
 
     by_original = {each.original: each for each in decisions}
-    read = frozenset(file.path for file in (*inputs.files, *(each.file for each in inputs.tables)))
+    read = frozenset(inputs.paths | before.paths)
     places, copies = short_paths(file.path for file in inputs.files), []
     for (file, rows), place in zip(inputs.files.items(), places, strict=True):
         own = [by_original[row] for row in rows if row in by_original]

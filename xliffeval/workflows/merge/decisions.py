@@ -1,7 +1,7 @@
 """Brings together what all reviewers ask for a segment."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from xliffeval.errors import InputError
@@ -52,6 +52,7 @@ class Decision:
 def decide(
     originals: Sequence[Original],
     tables: Sequence[Edits],
+    sent: Mapping[Original, Marked],
     any_language: bool,
     warnings: list[Notice],
 ) -> list[Decision]:
@@ -73,7 +74,9 @@ def decide(
                 Notice("not-found", _PARTLY, file=file, missing=missing, rows=len(rows))
             )
         for row, found in zip(rows, candidates, strict=True):
-            asked = list(filter(None, (propose(edits, row, each) for each in found)))
+            asked = list(
+                filter(None, (propose(edits, row, each, sent.get(each)) for each in found))
+            )
             if len(found) == 1:
                 proposals[found[0]] += asked
             elif asked or is_touched(row):

@@ -20,6 +20,7 @@ _NO_CAT_FILE = Notice(
     "unpatchable",
     "corrections go back only into XLIFF, SDLXLIFF, MQXLIFF or MXLIFF files, or their packages.",
 )
+_BOTH = Notice("usage", "it is in --edits too. --before takes the table as it was sent out.")
 _PASSED_OVER = Notice("passed-over", "passed over, as no review table.")
 _NO_TABLE = Notice(
     "wrong-kind",
@@ -34,6 +35,14 @@ class MergeInputs:
     tables: list[Edits] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     failures: list[Notice] = field(default_factory=list)
+
+    @property
+    def originals(self) -> list[Original]:
+        return [row for rows in self.files.values() for row in rows]
+
+    @property
+    def paths(self) -> set[Path]:
+        return {file.path for file in (*self.files, *(each.file for each in self.tables))}
 
     def add_cat_file(self, contents: Contents) -> None:
         file = contents.file
@@ -90,6 +99,21 @@ def read_inputs(options: MergeOptions) -> MergeInputs:
     if not inputs.failures and not (inputs.tables and inputs.files):
         missing = "review table in --edits" if inputs.files else "CAT file in what was given"
         inputs.failures.append(Notice("no-files", f"There is no {missing}."))
+    return _whole(inputs)
+
+
+def read_before(options: MergeOptions, returned: MergeInputs) -> MergeInputs:
+    before = MergeInputs()
+    found = find(options.before, before.failures, options.base)
+    edits = {each.file.path for each in returned.tables}
+    before.failures += (about(f.name, _BOTH) for f in found if f.explicit and f.path in edits)
+    sent = [file for file in found if file.path not in edits]
+    for contents in read_files(sent, Settings(target_lang=options.target_lang)):
+        before.add_cat_file(contents)
+    return _whole(before)
+
+
+def _whole(inputs: MergeInputs) -> MergeInputs:
     if inputs.failures:
         raise InputError(Notice("unread", "{all:lines}\nNothing was written.", all=inputs.failures))
     return inputs

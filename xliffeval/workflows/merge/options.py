@@ -39,6 +39,14 @@ class MergeOptions(Options):
             "FILE",
         ),
     ] = ()
+    before: Annotated[
+        Inputs,
+        Option(
+            "For Trados's or memoQ's table without tracked changes: that table, or the CAT files, "
+            "as they were when it was sent out. Repeatable.",
+            "FILE",
+        ),
+    ] = ()
     target_lang: Annotated[
         str | None, Option("The language that was reviewed, where the files have several.", "CODE")
     ] = None

@@ -14,7 +14,7 @@ from xliffeval.languages import primary
 from xliffeval.segment import TEXTS, Segment
 from xliffeval.text import decode
 
-_USED = ("document", "id", "target_lang", "origin", "locked", "modified", "comments", "_identity")
+_USED = ("document", "id", "target_lang", "origin", "locked", "status", "comments", "_identity")
 
 
 @dataclass(eq=False, slots=True)
@@ -69,6 +69,13 @@ class Index:
                 yield self._by_key(row, row.key, exported)
             else:
                 yield self._by_identity(row, languages)
+
+    def versions_of(self, earlier: Original) -> list[Original]:
+        """The segments that the CAT tool knows as the same, in the same target language."""
+        row = earlier.segment
+        found = self._with_identity.get((row.identity or "").lower(), ())
+        same = [each for each in found if each.segment.target_lang == row.target_lang]
+        return _narrowed(same, lambda each: each.segment.id == row.id)
 
     def _by_identity(self, row: ReturnedRow, languages: set[str]) -> list[Original]:
         def has_language(each: Original) -> bool:

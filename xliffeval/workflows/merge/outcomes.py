@@ -9,6 +9,7 @@ LOCKED = "locked"
 EMPTIED = "target emptied"
 STRUCK = "struck through"
 UNTRACKED = "not tracked"
+MISPLACED = "another row's target"
 NOT_FOUND = "not found"
 AMBIGUOUS = "fits several files"
 UNWRITABLE = "cannot be written"
@@ -21,7 +22,8 @@ REFUSALS = {
     LOCKED: "It is locked in the CAT file.",
     EMPTIED: "The table has no target for it, which may be a slip.",
     STRUCK: "Words are struck through, not deleted. Delete them.",
-    UNTRACKED: "The table has tracked changes, but not this one: the CAT file's may be newer.",
+    UNTRACKED: "No tracked change shows which text is the newer. Add the table as it was sent out.",
+    MISPLACED: "Targets have slipped between rows, as when one column is sorted. Put them back.",
     NOT_FOUND: "No CAT file has this segment, or the row has lost its hidden id.",
     AMBIGUOUS: "Several CAT files have this segment. Merge them one at a time.",
     UNWRITABLE: "The CAT file cannot hold this text as it is. Make the change in the CAT tool.",

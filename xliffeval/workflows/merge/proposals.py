@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import cached_property
 
 from xliffeval.formats.changes import Comment
@@ -15,8 +14,8 @@ from xliffeval.text import plain
 from xliffeval.workflows.merge import outcomes, tags
 from xliffeval.workflows.merge.originals import Original
 
-_TIME_ZONES = timedelta(hours=14)
-"""Trados stamps segments in local time."""
+_SLIPPED_ROWS = 3
+"""Fewer may be a reviewer's choice, such as two sentences that trade places."""
 
 
 @dataclass
@@ -29,8 +28,13 @@ class Edits:
     """The table itself, or its archive."""
 
     @cached_property
-    def is_tracked(self) -> bool:
-        return any(row.earlier is not None for row in self.table.rows)
+    def misplaced(self) -> set[Key]:
+        """The rows with a target that went out in another row, and is no longer there."""
+        rows = {row.key: text_digest(shown(row.target)) for row in self.table.rows if row.key}
+        kept = {now for key, now in rows.items() if now == key.target}
+        gone = {key.target for key in rows} - kept - {text_digest("")}
+        moved = {key: now for key, now in rows.items() if now in gone}
+        return set(moved) if len(set(moved.values())) >= _SLIPPED_ROWS else set()
 
 
 @dataclass
@@ -42,22 +46,23 @@ class Proposal:
     target: Marked | None = None
     """None if the text stays."""
     refusal: str | None = None
-    is_blind: bool = False
-    """Nothing shows what the target was when the table was made."""
 
 
-def propose(edits: Edits, row: ReturnedRow, original: Original) -> Proposal | None:
-    """None if the row asks for nothing."""
+def propose(
+    edits: Edits, row: ReturnedRow, original: Original, sent: Marked | None
+) -> Proposal | None:
+    """None if the row asks for nothing. `sent` is the target as it went out, if --before has it."""
     proposal = Proposal(edits, row, _new_comments(row, original))
     target = _without_spare_lines(row.target, original.target)
     if row.key:
         _from_own_table(proposal, target, row.key, original)
     else:
-        _from_tool_table(proposal, target, original)
+        _from_tool_table(proposal, target, original, sent)
     if row.is_struck:
         proposal.refusal = outcomes.STRUCK
-    if proposal.target is not None and not proposal.refusal:
-        proposal.refusal = _fault(proposal.target, original, free_formatting=not row.key)
+    if proposal.target is not None and proposal.refusal in (None, outcomes.UNTRACKED):
+        fault = _fault(proposal.target, original, free_formatting=not row.key)
+        proposal.refusal = fault or proposal.refusal
     is_idle = proposal.target is None and not proposal.refusal and not proposal.comments
     return None if is_idle else proposal
 
@@ -78,38 +83,47 @@ def _from_own_table(proposal: Proposal, target: Runs, key: Key, original: Origin
         return
     elif text_digest(current) != key.target:
         proposal.refusal = outcomes.OUTDATED
+    elif key in proposal.edits.misplaced:
+        proposal.refusal = outcomes.MISPLACED
     else:
         legend = tags.own_legend(original.source, original.target)
         proposal.target = tags.resolved(target, legend, source + current)
         proposal.refusal = outcomes.TAGS_BROKEN if proposal.target is None else None
 
 
-def _from_tool_table(proposal: Proposal, target: Runs, original: Original) -> None:
+def _from_tool_table(
+    proposal: Proposal, target: Runs, original: Original, sent: Marked | None
+) -> None:
     row, current = proposal.row, tags.appearance(original.target)
     earlier = target if row.earlier is None else _without_spare_lines(row.earlier, original.target)
     legend = tags.tool_legend(row.source, earlier, (original.source, original.target))
     if legend is None:
         proposal.refusal = outcomes.SOURCE_CHANGED
         return
-    new, old = tags.resolved(target, legend), tags.resolved(earlier, legend)
+    new = tags.resolved(target, legend)
+    if sent is None and row.earlier is not None:
+        sent = tags.resolved(earlier, legend)
     if new is None:
         proposal.refusal = outcomes.TAGS_BROKEN
-    elif tags.appearance(new) == current or (row.earlier is not None and new == old):
+    elif tags.appearance(new) == current:
         return
-    elif row.earlier is not None and (old is None or tags.appearance(old) != current):
-        proposal.refusal = outcomes.OUTDATED
-    elif row.earlier is None and proposal.edits.is_tracked:
-        proposal.refusal = outcomes.UNTRACKED
-    elif row.earlier is None and _is_newer(original, proposal.edits.table):
+    elif sent is None and row.earlier is None:
+        # Only where no translation is replaced does it not matter which is the newer.
+        is_blank = not current or original.segment.status == "untranslated"
+        proposal.target = new
+        proposal.refusal = None if is_blank else outcomes.UNTRACKED
+    elif sent is not None and tags.appearance(new) == tags.appearance(sent):
+        return
+    elif sent is None or tags.appearance(sent) != current:
         proposal.refusal = outcomes.OUTDATED
     else:
-        proposal.target, proposal.is_blind = new, row.earlier is None and bool(current)
+        proposal.target = new
 
 
-def _is_newer(original: Original, table: ReviewTable) -> bool:
-    if not ((modified := original.segment.modified) and table.created):
-        return False
-    return modified - table.created.replace(tzinfo=None) > _TIME_ZONES
+def target_in(row: ReturnedRow, original: Original) -> Marked | None:
+    """That of a row of Trados's or memoQ's table, if its source and tags are the segment's."""
+    legend = tags.tool_legend(row.source, row.target, (original.source, original.target))
+    return None if legend is None else tags.resolved(row.target, legend)
 
 
 def _fault(target: Marked, original: Original, free_formatting: bool) -> str | None:

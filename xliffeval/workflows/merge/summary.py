@@ -11,7 +11,7 @@ from xliffeval.notices import File, Notice
 from xliffeval.result import Result, Row, tabulate
 from xliffeval.workflows.merge.copies import Copy
 from xliffeval.workflows.merge.decisions import Decision
-from xliffeval.workflows.merge.outcomes import CHANGED, COMMENTED, REFUSALS
+from xliffeval.workflows.merge.outcomes import CHANGED, COMMENTED, REFUSALS, UNTRACKED
 
 _OUTCOME = Column("outcome", "Outcome", "label")
 _CHANGES = [
@@ -31,9 +31,10 @@ _MEANINGS = {
     CHANGED: "It has the reviewer's text, as a draft.",
     COMMENTED: "It has the reviewer's comment, and its text and status as before.",
 }
-_BLIND = (
-    "{file} has no tracked changes, so it does not show what the targets were when it was made. "
-    "Its text replaced {rows:#target}: see that none was a later change in the CAT tool."
+_UNTRACKED = (
+    "Where a change is not tracked, the CAT file's text may be the newer one. Merge again with "
+    "--before and the table as it was sent out, or the CAT files as they were then. If nobody has "
+    "worked in them since, those are the same files."
 )
 
 
@@ -60,7 +61,6 @@ def summarize(decisions: Sequence[Decision], copies: Sequence[Copy], folder: Pat
             ),
             tabulate("files", "Written", _FILES, files, detail=True),
         ],
-        warnings=list(_blind_changes(decisions)),
     )
 
 
@@ -96,13 +96,8 @@ def _findings(
         said = "Left as they were, for you to settle: {rows:#segment} ({reasons})."
         reasons = ", ".join(f"{outcome}: {count:,}" for outcome, count in refused.items())
         yield Notice("refused", said, rows=sum(refused.values()), reasons=reasons)
+    if counts[UNTRACKED]:
+        yield Notice("untracked", _UNTRACKED)
     if counts[CHANGED]:
         said = "The changed segments are drafts now. Confirm them in the CAT tool."
         yield Notice("next-step", said)
-
-
-def _blind_changes(decisions: Sequence[Decision]) -> Iterator[Notice]:
-    changed = (each for each in decisions if each.outcome == CHANGED)
-    tables = Counter(p.edits.name for each in changed for p in each.proposals if p.is_blind)
-    for name, rows in tables.items():
-        yield Notice("untracked", _BLIND, file=File(name), rows=rows)
