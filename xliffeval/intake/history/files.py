@@ -23,6 +23,7 @@ ROLES = {
     PASSED_OVER: "No work of this job, such as a glossary or a reference file.",
 }
 """What a label's `role` may say."""
+EXPORT = "an export of other files here"
 
 _COLUMNS = [
     *columns_for("file", "job", "vendor"),
@@ -108,7 +109,7 @@ def side_role(document: Document, others: "Company") -> tuple[str, str] | None:
     if document.role == "memory":
         return (MEMORY, "beside deliveries") if others.has_cat_file or others.has_table else None
     if not others.names.isdisjoint(document.exported):
-        return PASSED_OVER, "an export of other files here"
+        return PASSED_OVER, EXPORT
     if document.role == "review" and others.has_cat_file:
         return PASSED_OVER, "a review table beside CAT files"
     if others.has_cat_file and not document.shows_work:
