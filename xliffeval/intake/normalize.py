@@ -95,10 +95,13 @@ def _honest_status(role: str) -> dict[str, pl.Expr]:
     """No translation is no work, whatever its status. Nor is a copy that nobody confirmed."""
     status, target, words = pl.col("status"), pl.col("target"), pl.col("words")
     done = status.is_in(DONE).fill_null(False)
-    only_tags = pl.col("tags").is_not_null() & target.str.contains(r"^(\s|\{[0-9]+\})*$")
+    # A zero-width space is how translators get an empty row past their tool's checks.
+    unseen = pl.col("tags").is_not_null() & target.str.contains(r"^([\s\p{Cf}]|\{[0-9]+\})*$")
+    unseen |= target.str.contains(r"^[\s\p{Cf}]*$")
     wordless = (pl.col("source").is_null() if role != "table" else False) | (words == 0)
-    empty = (target.is_null() & ~(done & wordless).fill_null(False)) | (only_tags & (words > 0))
-    copied = (target == pl.col("source")) & pl.col("suggestion").is_null()
+    empty = (target.is_null() & ~(done & wordless).fill_null(False)) | (unseen & (words > 0))
+    copied = target.str.strip_chars() == pl.col("source").str.strip_chars()
+    copied &= pl.col("suggestion").is_null()
     # With no status, a copy may be a choice or a gap. A whole sentence is held, and so are names
     # in a document that is mostly copies.
     source_lang, target_lang = (pl.col(f"{s}_lang").str.head(2) for s in ("source", "target"))

@@ -63,6 +63,11 @@ FUZZY = '<alt-trans match-quality="80"><target>Tür zu</target></alt-trans>'
         (unit(" ", attributes='mq:status="ManuallyConfirmed"'), "untranslated"),
         (unit("{1}", attributes='m:confirmed="1"'), "untranslated"),
         (unit("", 'state="final"'), "untranslated"),
+        (unit("&#x200b;", 'state="final"'), "untranslated"),
+        (unit(SENTENCE + " ", 'state="needs-review-translation"'), "untranslated"),
+        (unit("Tor zu", attributes='mq:status="NotStarted"'), "untouched draft"),
+        (trados("Tor zu", ">"), "untouched draft"),
+        (trados("Tor zu", 'origin="interactive">'), "untimed"),
         (unit("Tor zu", 'state="new"'), "untouched draft"),
         (unit("Tor zu", 'state="Needs-Translation"', rest=FUZZY), "untouched draft"),
         (
@@ -270,3 +275,7 @@ def test_xliff_2_can_hold_the_suggestions_of_1(read):
     for root in ("", 'xmlns:xtm="urn:xliff-xtm-extensions"'):
         (row,) = read(version2("Tor zu", "translated", offer, root))
         assert (row.origin, row.suggestion) == ("mt", "Tür zu")
+
+
+def test_a_rejection_in_xliff_2s_substate(rows):
+    assert rows(version2("Tor zu", 'reviewed" subState="x:rejected'))["_rejected"][0]

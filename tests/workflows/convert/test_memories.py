@@ -174,3 +174,40 @@ def test_a_trados_tm_becomes_the_tmx_that_trados_exports(tmp_path):
 def test_deprecated_terms_stay_out_of_a_tmx(samples, tmp_path):
     xliffeval.convert(samples / "formats/terms3.tbx", tmp_path / "a.tmx")
     assert [target for _, target in pairs(tmp_path / "a.tmx")] == ["Deckel", "Abdeckung", "Tülle"]
+
+
+def write_memory(path, units, datatype="plaintext"):
+    header = f'<header srclang="en" datatype="{datatype}"/>'
+    path.write_text(f'<tmx version="1.4">{header}<body>{"".join(units)}</body></tmx>', "utf-8")
+    return path
+
+
+def entry(props="", **texts):
+    parts = (f'<tuv xml:lang="{code}"><seg>{text}</seg></tuv>' for code, text in texts.items())
+    return f"<tu>{props}{''.join(parts)}</tu>"
+
+
+def test_a_unit_without_the_source_language(tmp_path):
+    units = [entry(de="Tor", fr="Portail"), entry(en="Hen", fr="Poule"), entry(en="Egg", fr="Œuf")]
+    memory = write_memory(tmp_path / "in.tmx", units)
+    xliffeval.convert(memory, [tmp_path / "out.tmx", tmp_path / "corpus.txt"])
+    written = etree.parse(tmp_path / "out.tmx")
+    assert (written.find("header").get("srclang"), len(written.find("body"))) == ("en", 3)
+    assert (tmp_path / "corpus.source.txt").read_text("utf-8").split() == ["Hen", "Egg"]
+
+
+def test_raw_mt_in_a_trados_tm_is_unfinished(tmp_path):
+    props = '<prop type="x-Origin">Nmt</prop><prop type="x-ConfirmationLevel">{}</prop>'.format
+    units = [
+        entry(props("Draft"), en="Hen", de="Hen"),
+        entry(props("Translated"), en="Egg", de="Ei"),
+    ]
+    result = xliffeval.convert(write_memory(tmp_path / "in.tmx", units), tmp_path / "out.tmx")
+    assert [(row["reason"], row["segments"]) for row in result["left_out"]] == [
+        ("untouched draft", 1)
+    ]
+
+
+def test_html_in_a_tm_that_says_so_is_tags(tmp_path):
+    units = [entry(en='&lt;a href="x" title="a b">Hen&lt;/a>', de="Henne")]
+    assert xliffeval.read(write_memory(tmp_path / "in.tmx", units, "html"))["words"][0] == 1

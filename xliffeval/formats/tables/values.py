@@ -87,11 +87,13 @@ def _in_seconds(table: pl.DataFrame, unit: str, reading: Reading) -> pl.DataFram
     low, high = outlier_limits(PAPER_OUTLIERS)
     if len(paces) > 1 and (~paces.is_between(low, high)).sum() >= _NEARLY_ALL * len(paces):
         said = (
-            "Nearly all times are implausible as {unit}: the median is {pace:,.3g} seconds a word. "
+            "Nearly all times are implausible as {unit}: the median is {pace:,g} seconds a word. "
             "If they are in another unit, name it, as in --column minutes=HEADER (or hours, "
             "milliseconds)."
         )
-        reading.warnings.append(Notice("implausible-times", said, unit=unit, pace=paces.median()))
+        pace = paces.quantile(0.5, "linear") or 0
+        notice = Notice("implausible-times", said, unit=unit, pace=float(f"{pace:.3g}"))
+        reading.warnings.append(notice)
     return table
 
 

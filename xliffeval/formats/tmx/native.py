@@ -76,7 +76,10 @@ def header(table: pl.DataFrame, ours: Mapping[str, str], source_lang: str) -> st
     is_alike = len({other.get("o-tmf") for other in headers}) == 1 and None not in kept
     merged = etree.Element("header", ours)
     merged.attrib.update(headers[0].items() if is_alike else ())
-    if merged.get("srclang", "").lower() != source_lang.lower():
+    has_own = "srclang" in merged.attrib
+    # Units that name another source, or lack this one, do not change what the others' is.
+    stands = source_lang == "*all*" and len({other.get("srclang") for other in headers}) == 1
+    if merged.get("srclang", "").lower() != source_lang.lower() and not (stands and has_own):
         merged.set("srclang", source_lang)
     parts = dict.fromkeys(serialized(part) for other in headers for part in other.iterchildren("*"))
     merged.text = "\n" if parts else None

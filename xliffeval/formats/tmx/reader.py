@@ -90,6 +90,7 @@ class _Reader:
         self._reading = reading
         self._source_lang: str | None = None
         self._from_omegat = False
+        self._datatype = ""
         self._header: str | None = None
         # memoQ's TMX has its XLIFF's way of spelling line breaks as tags.
         self._markup = MemoqMarkup()
@@ -101,6 +102,7 @@ class _Reader:
     def take_header(self, header: Element) -> None:
         self._source_lang = header.get("srclang")
         self._from_omegat = header.get("o-tmf") == "OmegaT TMX"
+        self._datatype = header.get("datatype", "")
         self._header = native.serialized(header)
 
     def rows(self, unit: Element) -> list[Segment]:
@@ -116,6 +118,7 @@ class _Reader:
             elif name == "note":
                 notes.append(content(part))
         stated = dict(unit.items())
+        self._markup.html = stated.get("datatype", self._datatype).lower() == "html"
         key = (stated.get("srclang") or self._source_lang, *languages)
         if (rows := self._layouts.get(key)) is None:
             rows = self._layouts[key] = self._layout(key[0], languages)
@@ -201,6 +204,9 @@ class _Reader:
         origin, _, engine = (get("x-Origin") or get("origin", "")).partition(":")
         if origin.lower() in _MT_ORIGINS:
             segment.origin, segment.engine = "mt", engine.strip("[]") or None
+            if get("x-ConfirmationLevel") == "Draft":
+                # Trados changes the origin with the first edit.
+                segment.suggestion = segment.target
         if own:
             # The last change of a converted row may have been anybody's.
             if not segment.created:

@@ -113,6 +113,8 @@ class Memoq(Dialect):
             segment.comments = "\n".join(filter(None, live)) or None
         if state not in _STATUSES:
             self.note_unknown_state(segment, state or "")
+        elif state == "NotStarted" and segment.status == "draft":
+            self.hold(segment)
         segment.rejected = state == "Rejected" or None
         return [segment]
 

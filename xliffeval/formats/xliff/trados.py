@@ -178,7 +178,9 @@ class Trados(Dialect):
                 self._unedited.append(segment)
         elif state in _REVIEWED:
             _credit_creator(segment, records)
-        if state not in _STATUSES and state not in _UNSTARTED:
+        if state in _UNSTARTED and segment.status == "draft":
+            self.hold(segment)
+        elif state not in _STATUSES and state not in _UNSTARTED:
             self.note_unknown_state(segment, state or "")
         return segment
 

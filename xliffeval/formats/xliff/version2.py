@@ -66,6 +66,7 @@ class Version2(Standard):
             segment.source = self.markup.text(texts.get("source"), (), sources)
             segment.target = self.markup.text(target, (), targets)
             segment.status = STATES.get(state, "draft")
+            segment.rejected = "reject" in row.get("subState", "").lower() or None
             segment.locked, segment.comments = locked, comments
             segment.identity = unique(segment.id)
             # Converters from XLIFF 1.2 keep its qualifiers and its `alt-trans`.

@@ -53,8 +53,11 @@ class Dialect:
         self.warnings.append(Notice(kind, template, **values))
 
     def note_unknown_state(self, segment: Segment, state: str) -> None:
-        """Without a sign of an edit, the row is held as an untouched draft."""
         self._unknown_states[state] += 1
+        self.hold(segment)
+
+    def hold(self, segment: Segment) -> None:
+        """Without a sign of an edit, the row is held as an untouched draft."""
         if segment.target and not segment.suggestion and not segment.by_hand:
             segment.suggestion, segment.origin = segment.target, segment.origin or "unknown"
 

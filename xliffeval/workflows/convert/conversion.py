@@ -31,6 +31,7 @@ from xliffeval.workflows.convert.selection import (
     UNFINISHED,
     column_names,
     duplicates,
+    from_another_source,
     leave_out,
     revised,
     unclean,
@@ -161,6 +162,9 @@ class Conversion:
         shows_stage = role == "table" and (not self.select or "stage" in self.select)
         if role != REVIEW and not shows_stage:
             table = leave_out(table, revised(table))
+        lacks_column = role == "table" and self.select and "source_lang" not in self.select
+        if lacks_column or account.to.format is None:
+            table = leave_out(table, from_another_source(table, self.split_by))
         wants_unfinished = options.include_unfinished or "untranslated" in options.status
         if (role == "memory" or options.clean) and not wants_unfinished:
             table = leave_out(table, unfit_for_a_memory())

@@ -81,6 +81,16 @@ def unfit_for_a_memory() -> pl.Expr:
     return pl.coalesce(pl.when(empty).then(pl.lit(UNTRANSLATED)), unfinished(), rejected)
 
 
+def from_another_source(table: pl.DataFrame, within: Sequence[str]) -> pl.Expr:
+    """In a multilingual TM, a unit that lacks the source language pairs two of the others."""
+    if table["source_lang"].n_unique() < 2:
+        return pl.lit(None, pl.String)
+    language = pl.col("source_lang").str.extract("^([^-]+)")
+    group = dict.fromkeys(["file", "document", LEFT_OUT, *within])
+    usual = language.mode().min().over(*group)
+    return pl.when(language != usual).then(pl.lit("from another source language"))
+
+
 def unclean(table: pl.DataFrame) -> pl.DataFrame:
     """Marks what would teach a TM or an engine nothing, or something wrong."""
     from xliffeval.checks.problems import first_problem
