@@ -8,6 +8,7 @@ import time
 import webbrowser
 from collections.abc import Callable
 from threading import Thread
+from typing import Any
 
 from waitress.server import create_server
 
@@ -40,7 +41,11 @@ def serve(
     mimetypes.add_type("text/css", ".css")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     state = State(port=listener.getsockname()[1])
-    server = create_server(create_app(state), sockets=[listener], max_request_body_size=MAX_BYTES)
+    # Past these sizes, waitress would keep uploads and results on the disk.
+    sizes: dict[str, Any] = {"inbuf_overflow": MAX_BYTES, "outbuf_overflow": MAX_BYTES}
+    server = create_server(
+        create_app(state), sockets=[listener], max_request_body_size=MAX_BYTES, **sizes
+    )
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: state.stopping.set())

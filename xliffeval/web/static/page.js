@@ -30,8 +30,10 @@ let example = null;
 let changes = Promise.resolve();
 
 const remark = (...messages) => showMessages(byId("remarks"), messages);
-const hasOwnWork = () =>
-  example === null && (Object.values(held).flat().length > 0 || outcomes.size > 0 || hasRates());
+function hasOwnWork() {
+  if (example !== null) return example !== JSON.stringify(scopes());
+  return Object.values(held).flat().length > 0 || outcomes.size > 0 || hasRates();
+}
 
 /** All that a result depends on. */
 function orderOf(key) {
@@ -87,8 +89,8 @@ async function survey() {
   const shared = [...formOf(task).querySelectorAll("[data-shared]")].map((control) => control.name);
   order.values = Object.fromEntries(shared.map((name) => [name, order.values[name]]));
   order.rates = order.rates
-    .filter((scope) => scope.vendor && !scope.source)
-    .map(({ vendor, aliases }) => ({ vendor, aliases }));
+    .filter(({ vendor }) => vendor)
+    .map(({ vendor, source, target, aliases }) => ({ vendor, source, target, aliases }));
   const mine = JSON.stringify([task, order]);
   if (mine === surveyed) return;
   surveyed = mine;
@@ -303,7 +305,7 @@ byId("cancel").addEventListener("click", () => {
 });
 
 const dialog = document.querySelector("dialog");
-byId("quit").addEventListener("click", () => (hasOwnWork() ? dialog.showModal() : quit()));
+byId("quit").addEventListener("click", () => dialog.showModal());
 dialog.addEventListener("close", () => dialog.returnValue === "quit" && quit());
 addEventListener("beforeunload", askFirst);
 addEventListener("pagehide", () =>
