@@ -38,20 +38,22 @@ class Job:
     def _run(self) -> None:
         try:
             self.outcome = self.work(self.order, self._progress)
-        except _Cancelled:
-            self.outcome.messages.append(Message("note", "Stopped."))
-        except XliffevalError as error:
-            self._fail(error.notice)
-        except MemoryError:
-            self._fail("Out of memory. Try fewer files at a time.")
         except BaseException as error:
             # A panic in polars is no Exception, and the page must not wait for ever.
-            logging.getLogger(__name__).exception("A job failed")
-            cause = f"{type(error).__name__}: {error}"
-            self._fail(f"This is a fault in xliffeval, not in your files. {cause}")
+            self.outcome.messages += self._explained(error)
         finally:
             self.order.boxes = {}
             self.finished.set()
 
-    def _fail(self, said: str) -> None:
-        self.outcome.messages += errors(self.order.task, self.order.workspace, said)
+    def _explained(self, error: BaseException) -> list[Message]:
+        # Closing a tab takes the files away from under its job.
+        if self.cancelled.is_set():
+            return [Message("note", "Stopped.")]
+        if isinstance(error, XliffevalError):
+            said: str = error.notice
+        elif isinstance(error, MemoryError):
+            said = "Out of memory. Try fewer files at a time."
+        else:
+            logging.getLogger(__name__).error("A job failed", exc_info=error)
+            said = f"This is a fault in xliffeval, not in your files. {error!r}"
+        return errors(self.order.task, self.order.workspace, said)
