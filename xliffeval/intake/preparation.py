@@ -6,6 +6,7 @@ from hashlib import blake2b
 from itertools import groupby
 from pathlib import PurePosixPath
 
+import numpy as np
 import polars as pl
 
 from xliffeval.bands import DONE_BEFORE, DOUBTS, UNTOUCHED, is_untouched
@@ -115,9 +116,10 @@ class Preparation:
         table = table.with_columns(
             **text_marks(table), _part=pl.col("_part") + len(bundle.documents)
         )
-        table = _summarize_text(table, documents[0].role)
+        sources = pl.Series(composed(table["source"])).str.strip_chars()
+        table = _summarize_text(table, sources, documents[0].role)
         table = settle_earlier_work(table, self.billing)
-        return _with_digests(table) if self.billing else table
+        return _with_digests(table, sources) if self.billing else table
 
     def _is_kept(self, column: str) -> bool:
         if header_key(column) in self.keep or column == "exclude":
@@ -198,14 +200,13 @@ def _with_history_labels(table: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _with_digests(table: pl.DataFrame) -> pl.DataFrame:
+def _with_digests(table: pl.DataFrame, sources: pl.Series) -> pl.DataFrame:
     """Unlike polars' hashes, these are the same on every machine."""
 
     def digests(texts: pl.Series) -> pl.Series:
-        found = (blake2b(text.encode(), digest_size=8).digest() for text in texts.to_list())
-        return pl.Series([int.from_bytes(digest) for digest in found], dtype=pl.UInt64)
+        found = [blake2b(text, digest_size=8).digest() for text in texts.cast(pl.Binary).to_list()]
+        return pl.Series(np.frombuffer(b"".join(found), ">u8").astype(np.uint64))
 
-    sources = pl.Series(composed(table["source"])).str.strip_chars()
     own = pl.col("_source_digest")
     stored = "_source_digest" if "_source_digest" in table else None
     return table.with_columns(
@@ -217,9 +218,9 @@ def _with_digests(table: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _summarize_text(table: pl.DataFrame, role: str) -> pl.DataFrame:
+def _summarize_text(table: pl.DataFrame, sources: pl.Series, role: str) -> pl.DataFrame:
     """What the later steps need to know of the text, so that it need not be kept."""
-    key = pl.Series(composed(table["source"])).str.strip_chars().hash()
+    key = sources.hash()
     if role == "table":
         # A table may list the same sentences once for each translator.
         key ^= table["translator"].hash(1)
