@@ -65,7 +65,8 @@ def place_vendors(
     found: list[pl.Expr] = [pl.col("vendor")]
     base = Path(settings.base or "")
     if settings.vendor_from == "folder" or (settings.vendor_from is None and settings.aliases):
-        roots = [Path(root).absolute() for root in path_list(inputs) if Path(root).is_dir()]
+        given = [Path(root).absolute() for root in path_list(inputs) if Path(root).is_dir()]
+        roots = {root: len(given) == 1 or _holds_vendors(root, aliases) for root in given}
 
         @cache
         def vendor_of(place: str) -> str | None:
@@ -100,13 +101,19 @@ def _listed_folder(folders: Sequence[str], aliases: Aliases) -> str | None:
     return next(filter(None, map(aliases.vendor_named, filter(None, reversed(folders)))), None)
 
 
-def _top_folder(folder: Path, roots: Sequence[Path]) -> str | None:
-    """Given one folder, its subfolder that holds the file. Given several, the one that does."""
+def _holds_vendors(folder: Path, aliases: Aliases) -> bool:
+    """As a month's folder does, beside which a latecomer's may be given."""
+    inside = (each.name for each in folder.iterdir() if each.is_dir())
+    return not aliases.vendor_named(folder.name) and any(map(aliases.vendor_named, inside))
+
+
+def _top_folder(folder: Path, roots: Mapping[Path, bool]) -> str | None:
+    """The given folder around it or, where that holds the vendors' folders, one of those."""
     path = folder.absolute()
-    for root in roots:
+    for root, holds_vendors in roots.items():
         if path.is_relative_to(root):
             inside = path.relative_to(root).parts
-            return root.resolve().name if len(roots) > 1 else next(iter(inside), None)
+            return next(iter(inside), None) if holds_vendors else root.resolve().name
     return path.name or None
 
 

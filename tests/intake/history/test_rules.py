@@ -350,6 +350,16 @@ def test_a_saved_table_keeps_what_history_held_and_revised():
     assert bill() == expected
 
 
+def test_a_latecomers_folder_can_be_given_beside_the_months():
+    for folder in ("may/Acme S.L", "may/brio", "late"):
+        own = [replace(row, guid=str(uuid.uuid4())) for row in SENT]
+        save(f"{folder}/job.mqxliff", done("user", rows=own))
+    Path("rates.toml").write_text("per_word = 1\nvendors.'Acme S.L.'.per_word = 2")
+    result = xliffeval.price(["may", "late"], rates="rates.toml", vendor_from="folder")
+    paid = {row["vendor"]: row["amount"] for row in result["totals"]}
+    assert paid == {"Acme S.L.": 80, "brio": 40, "late": 40}
+
+
 def test_one_person_is_not_two_and_two_are_not_one():
     for name, login in (("a/1", "user"), ("b/2", "user"), ("c/3", "pc"), ("c/4", "laptop")):
         own = [replace(row, guid=str(uuid.uuid4())) for row in SENT]
