@@ -73,6 +73,33 @@ def test_a_segment_that_was_split_or_joined_is_not_paid_again(month, suffix, pla
     assert owed(month({f"a/x{suffix}": [*last, added]})) == {"a": 4}
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".sdlxliff"])
+@pytest.mark.parametrize(("dropped", "added"), [(0, 0), (2, 0), (0, 25), (2, 5)])
+def test_a_table_that_was_sorted_is_not_paid_again(month, suffix, dropped, added):
+    rows = done(document("one", 40))
+    month({f"a/x{suffix}": rows})
+    rows = rows[dropped:] + done(document("new", added))
+    random.Random(added).shuffle(rows)
+    assert owed(month({"a/y.csv": rows})).get("a", 0) == 4 * added
+
+
+def test_a_sorted_table_with_repetitions_or_another_job_label(month, write):
+    rows = done(document("one", 12)) * 3
+    labels = [write(f"{job}.csv", f"file,job\nx.csv,{job}\n") for job in ("J1", "J2")]
+    month({"a/x.csv": rows}, labels=labels[0])
+    random.Random(1).shuffle(rows)
+    assert owed(month({"a/x.csv": rows}, labels=labels[0])) == {}
+    assert owed(month({"a/x.csv": rows[::-1]}, labels=labels[1])) == {"a": 144}
+
+
+@pytest.mark.parametrize("name", ["a corrected", "z corrected"])
+def test_a_correction_beside_its_paid_table_is_not_paid(month, name):
+    rows = done(document("one"))
+    month({"a/x.csv": rows})
+    corrected = [*done(rows[:2], "again"), *rows[2:]]
+    assert owed(month({"a/x.csv": rows, f"a/{name}.csv": corrected})) == {}
+
+
 def test_an_export_through_another_tool_is_not_paid_again(month):
     month({"a/x.sdlxliff": done(document("one"))})
     assert owed(month({"a/x.csv": done(document("one"))})) == {}
@@ -129,8 +156,9 @@ def test_rows_without_text_are_known_by_their_file_and_id(bill, tmp_path):
 
 def test_a_stored_receipt_still_counts(write):
     """Bills are kept for years. This one paid the two rows below."""
-    marks = "oM98OwAAAAAAAAAAj5BvOdYuixUAAAQAAAADAgAAoM98OwAAAAAAAAAAi8I9yhheqh0AAAQAAABpAgAA"
-    stored = write("may.json", f'{{"receipt": [{{"receipt": "xliffeval-paid-1:{marks}"}}]}}')
+    marks = "oM98OwAAAAAAAAAAj5BvOdYuixXK5hD02E8n0AAABAAAABjSAgAA"
+    marks += "oM98OwAAAAAAAAAAi8I9yhheqh3VdWr7DT_tpQAABAAAAK5wAgAA"
+    stored = write("may.json", f'{{"receipt": [{{"receipt": "xliffeval-paid-2:{marks}"}}]}}')
     delivery = write("x.csv", table("x", done(document("one", 2))))
     result = xliffeval.price(delivery, per_word=1, paid=stored)
     assert [(row["reason"], row["words"]) for row in result["unpaid"]] == [("already paid", 8)]

@@ -70,7 +70,7 @@ class Billing:
         batch = self._collect()
         table = self._payable(batch.table)
         if earlier or not options.quote:
-            marks = receipts.marks_of(table)
+            marks = receipts.marks_of(table, to_search=bool(earlier))
             table = without_paid(table, marks, earlier.marks) if earlier else table
             table = table.with_columns(receipt=pl.when("_paid").then(receipts.spelled(marks)))
         if options.quote:

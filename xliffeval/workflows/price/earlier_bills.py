@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from xliffeval.bands import DOUBTS
 from xliffeval.errors import InputError
 from xliffeval.formats.lines import to_text
 from xliffeval.intake.labels import is_excluded
@@ -77,7 +78,8 @@ def without_paid(table: pl.DataFrame, marks: pl.DataFrame, earlier: pl.DataFrame
     due = pl.col("_paid") | IS_HELD
     if PAY_AGAIN in table:
         due &= ~pl.lit(table.select(exclude=PAY_AGAIN).select(is_excluded()).to_series())
-    marks = marks.hstack(table.select(due=due, copy=receipts.COPY))
+    in_doubt = pl.col("excluded").is_in(DOUBTS).fill_null(False)
+    marks = marks.hstack(table.select(due=due, counts=~in_doubt, copy=receipts.COPY))
     found = recognized(marks, earlier).filter(pl.lit(marks["due"]).gather("row"))
     found = found.select(
         _row="row",

@@ -1,11 +1,12 @@
 """The mark that a bill leaves of each segment that it pays.
 
 A mark holds no text and no name, and confirms no guess at a sentence: it hashes the CAT tool's id
-of the segment, and the source together with the source before it and with the one after it.
+of the segment, and the source together with each of four others. Two are its neighbours in the
+file. Two are its neighbours in the order of their hashes, which sorting a table does not change.
 """
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import polars as pl
@@ -14,17 +15,19 @@ from xliffeval.result import Table
 from xliffeval.workflows.price.columns import RECEIPT
 from xliffeval.workflows.price.hashes import Hashes, mixed, of_numbers, of_texts
 
-PREFIX = "xliffeval-paid-1:"
+PREFIX = "xliffeval-paid-2:"
 MARK = np.dtype(
     [
         ("document", "<u4"),
         ("identity", "<u8"),
         ("before", "<u4"),
         ("after", "<u4"),
+        ("lower", "<u4"),
+        ("higher", "<u4"),
         ("language", "<u2"),
         ("words", "<u2"),
         ("region", "<u2"),
-        ("vendor", "u1"),
+        ("vendor", "<u2"),
         ("offer", "u1"),
         ("job", "<u2"),
     ]
@@ -35,12 +38,17 @@ SPELLED = MARK.itemsize * 4 // 3
 COPY = pl.struct("file", "document", "stage", "vendor").rank("dense")
 """Numbers each vendor's part of a document."""
 
-_PER_CELL = 750
+_PER_CELL = 600
+_REACH = 6
+"""New rows come between neighbours. A row is lost only if this many do so on both sides."""
 _OFFERS = {"scratch": 1, "mt": 2, "tm": 3}
 
 
-def marks_of(table: pl.DataFrame) -> pl.DataFrame:
-    """One for each row, with the fields of `MARK`."""
+def marks_of(table: pl.DataFrame, to_search: bool = False) -> pl.DataFrame:
+    """One for each row, with the fields of `MARK`.
+
+    `to_search` adds `lower_2`, `higher_2` and so on: what they were before rows were added.
+    """
     copies = table.select(copy=COPY)
 
     def hashed(texts: pl.Expr) -> Hashes:
@@ -64,6 +72,8 @@ def marks_of(table: pl.DataFrame) -> pl.DataFrame:
     before = mixed(source, of_numbers(table["_source_before"]))
     after = mixed(mixed(source, stage), of_numbers(table["_source_after"]))
     identity = numbered(mixed(stage, of_texts(table["_identity"])))
+    neighbour, own = _neighbours_by_hash(table, source), numbered(source)
+    salt = mixed(neighbour(-1), source)
     vendor = hashed(_lower("vendor"))
     language, region = (_lower("target_lang").str.splitn("-", 2).struct[part] for part in (0, 1))
     # The same delivery gives the same number in whatever format its bill is saved.
@@ -78,11 +88,28 @@ def marks_of(table: pl.DataFrame) -> pl.DataFrame:
         "language": short(hashed(language), 16, language != ""),
         "region": short(hashed(region), 16, region != ""),
         "words": table["words"].fill_null(0).round().clip(0, 2**16 - 1),
-        "vendor": mixed(before, vendor),
+        "vendor": mixed(salt, vendor),
         "offer": table["origin"].replace_strict(_OFFERS, default=0, return_dtype=pl.UInt8),
-        "job": short(mixed(before, hashed(_lower("job"))), 16, pl.col("_job_given")),
+        "job": short(mixed(salt, hashed(_lower("job"))), 16, pl.col("_job_given")),
     }
-    return pl.DataFrame({key: np.asarray(fields[key]).astype(MARK[key]) for key in fields})
+    marks = {key: np.asarray(fields[key]).astype(MARK[key]) for key in fields}
+    for key, side, keyed in (("lower", -1, own), ("higher", 1, mixed(own, stage))):
+        for step in range(1, _REACH + 1) if to_search else [1]:
+            hashes = mixed(keyed, neighbour(side * step))
+            marks[key if step == 1 else f"{key}_{step}"] = hashes.astype(MARK[key])
+    return pl.DataFrame(marks)
+
+
+def _neighbours_by_hash(table: pl.DataFrame, sources: Hashes) -> Callable[[int], Hashes]:
+    """Each row's source so many steps on, in a ring of its document's different sources."""
+    parts = table.select(pl.struct("file", "document", "stage").rank("dense")).to_series()
+    rows = pl.DataFrame({"part": parts, "source": sources})
+    places = rows.select(pl.struct("part", "source").rank("dense").cast(pl.Int64) - 1)
+    place, part = places.to_series().to_numpy(), parts.to_numpy()
+    _, one_each = np.unique(place, return_index=True)
+    ring, sizes = sources[one_each], np.bincount(part[one_each])
+    start, size = (sizes.cumsum() - sizes)[part], sizes[part]
+    return lambda steps: ring[start + (place - start + steps) % size]
 
 
 def _lower(column: str) -> pl.Expr:
@@ -91,8 +118,8 @@ def _lower(column: str) -> pl.Expr:
 
 def spelled(marks: pl.DataFrame) -> pl.Series:
     packed = np.empty(marks.height, MARK)
-    for column in marks:
-        packed[column.name] = column.to_numpy()
+    for name in MARK.names or ():
+        packed[name] = marks[name].to_numpy()
     texts = np.frombuffer(urlsafe_b64encode(packed.tobytes()), f"S{SPELLED}")
     return PREFIX + pl.Series(RECEIPT.key, texts, pl.Binary).cast(pl.String)
 

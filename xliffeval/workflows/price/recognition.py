@@ -12,12 +12,14 @@ _MAX_CANDIDATES = 50
 def recognized(marks: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
     """The `row` of each mark that is among the earlier ones, `by_identity` and `same_vendor`.
 
-    `marks` also have `copy`, which numbers their documents, and whether they are `due`.
+    `marks` also have `copy`, which numbers their documents, whether they are `due`, and whether
+    their version `counts`: one that is held must not use up the marks of one that would be paid.
     """
     ours = marks.with_row_index("row").with_columns(size=pl.len().over("copy"))
     earlier = earlier.with_row_index("mark").with_columns(size=pl.len().over("document"))
     earlier = earlier.select(pl.all().name.prefix("old_"))
-    alike = pl.concat(_alike_by_language(ours, earlier)).join(ours, "row").join(earlier, "old_mark")
+    pairs = pl.concat(_alike_by_language(ours, earlier)).group_by("row", "old_mark").len("keys")
+    alike = pairs.join(ours, "row").join(earlier, "old_mark")
     same = _one_to_one(_of_one_document(alike))
     found = [same, _resegmented(ours, earlier, same)]
     return pl.concat(rows.select("row", "by_identity", "same_vendor") for rows in found)
@@ -25,8 +27,8 @@ def recognized(marks: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
 
 def _of_one_document(alike: pl.DataFrame) -> pl.DataFrame:
     """Leaves out the rows that two different documents merely share."""
-    # The vendor and the job are hashed with the source before.
-    comparable, pair = _agrees("before"), ("copy", "old_document")
+    # The vendor and the job are hashed with the next lower source.
+    comparable, pair = _agrees("lower"), ("copy", "old_document")
     by_identity = ((pl.col("identity") != 0) & _agrees("identity")).any()
     by_text = pl.len() >= _SHARED_TEXT * pl.min_horizontal("size", "old_size").first()
     is_version = by_identity | (by_text & ~_mostly_differs("offer", pl.lit(True)))
@@ -40,7 +42,7 @@ def _of_one_document(alike: pl.DataFrame) -> pl.DataFrame:
 
 def _one_to_one(alike: pl.DataFrame) -> pl.DataFrame:
     """So that of a test's parallel versions, no more count as paid than were."""
-    best = ["due", _agrees("document"), "same_vendor", "shared"]
+    best = ["due", "counts", _agrees("document"), "same_vendor", "shared", "keys"]
     alike = alike.sort("row", "old_mark").sort(best, descending=True, maintain_order=True)
     rows, used, chosen = set(), set(), []
     for place, (row, mark) in enumerate(alike.select("row", "old_mark").iter_rows()):
@@ -94,24 +96,28 @@ def _alike_by_language(ours: pl.DataFrame, earlier: pl.DataFrame) -> Iterator[pl
     for (language, region), rows in ours.group_by("language", "region"):
         known = {"old_language": language, "old_region": region}
         fits = (pl.col(key).is_in([value, 0]) for key, value in known.items() if value)
-        yield _alike(rows, earlier.filter(True, *fits))
+        yield from _alike(rows, earlier.filter(True, *fits))
 
 
-def _alike(ours: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
-    """Pairs of `row` and `old_mark`. Text counts only where one of the two has no identity."""
+def _alike(ours: pl.DataFrame, earlier: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Pairs of `row` and `old_mark`, once for each key that agrees.
+
+    Text counts only where one of the two has no identity.
+    """
     known, was_known = pl.col("identity") != 0, pl.col("old_identity") != 0
     searches = [("identity", ours.filter(known), earlier)]
-    for field in ("before", "after"):
+    for field in ("before", "after", "lower", "higher"):
         searches.append((field, ours.filter(~known), earlier))
         searches.append((field, ours.filter(known), earlier.filter(~was_known)))
-    found = []
     for field, rows, marks in searches:
+        if rows.is_empty() or marks.is_empty():
+            continue
         keys = marks.select("old_mark", "old_document", pl.col(f"old_{field}").alias(field))
-        rows = rows.select("row", "copy", field)
+        tried = [name for name in rows.columns if name.startswith(field)]
+        rows = rows.unpivot(tried, index=["row", "copy"]).rename({"value": field})
         few = keys.filter(pl.int_range(pl.len()).over(field) < _MAX_CANDIDATES)
         candidates = rows.join(few, field).group_by("copy", "old_document").len()
         best = candidates.sort("len", "old_document", descending=True).group_by("copy")
         best_few = best.head(_MAX_CANDIDATES)
         pairs = rows.join(best_few, "copy").join(keys, ["old_document", field])
-        found.append(pairs.select("row", "old_mark"))
-    return pl.concat(found).unique()
+        yield pairs.select("row", "old_mark").unique()
