@@ -107,6 +107,21 @@ def test_an_untracked_trados_review_keeps_its_translator(read, xliff):
     assert (row.translator, row.extra, row.overwritten) == ("a", {"reviewer": "b"}, True)
 
 
+def test_matches_that_a_trados_reviewer_only_approved_are_the_translators(read, xliff):
+    def row(mid, origin, creator):
+        said = stamps((creator, at(1)), ("b", at(2)))
+        return paragraph(f'conf="ApprovedTranslation" origin="{origin}">{said}', mid=mid)
+
+    rows = [("nmt", "a"), ("interactive", "a"), ("nmt", "manager"), ("interactive", "b")]
+    rows = read(xliff("".join(row(mid, *each) for mid, each in enumerate(rows, 1))))
+    assert [(r.translator, r.overwritten) for r in rows] == [
+        ("a", False),
+        ("a", True),
+        ("a", False),
+        ("b", None),
+    ]
+
+
 def test_a_tracked_trados_review_names_the_reviewer_of_unchanged_rows_too(read, xliff):
     record = f'conf="ApprovedTranslation" origin="interactive">{stamps(("a", at(1)), ("b", at(2)))}'
     added = 'Los<mrk mtype="x-sdl-added" sdl:revid="r">!</mrk>'

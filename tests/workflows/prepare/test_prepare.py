@@ -155,20 +155,22 @@ def test_a_pretranslated_job_brings_its_own_mt_and_matches(tmp_path):
 
 
 def test_typed_drafts_stay_and_are_named(tmp_path):
-    a, b, c, d = sentences(4)
+    a, b, c, d, e = sentences(5)
     units = [
         memoq_files.unit(1, a, "Maschine", suggestion="Maschine", status="MachineTranslated"),
         memoq_files.unit(2, b, "Maschine", suggestion="Maschine", status="MachineTranslated"),
         memoq_files.unit(3, c, "Von Hand", status="PartiallyEdited"),
         memoq_files.unit(4, d, "Verbessert", suggestion="Maschine", status="PartiallyEdited"),
+        memoq_files.unit(5, e, "Woher?", status="NotStarted"),
     ]
     job = memoq_files.write(tmp_path / "job.mqxliff", units)
     result = xliffeval.prepare(job, tmp_path / "out", translators=1)
     assert sent(tmp_path / "out")[2:].select("target", "exclude").rows() == [
         ("Von Hand", "typed draft"),
         ("Verbessert", "typed draft"),
+        ("Woher?", "typed draft"),
     ]
-    assert any("2 drafts that somebody may have typed" in said for said in result.warnings)
+    assert any("3 drafts that somebody may have typed" in said for said in result.warnings)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

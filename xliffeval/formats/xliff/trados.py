@@ -66,16 +66,18 @@ class Trados(Dialect):
             self.markup.define(element)
 
     def finish(self, segments: Iterator[Segment]) -> Iterable[Segment]:
-        found, held = False, []
+        found, held = False, list[Segment]()
         for segment in _with_scratch_work(segments):
             found = True
-            # The header lists the tracked changes, so a file without any still streams.
-            if self.markup.tracked:
+            # The header lists the tracked changes, so a file that nobody reviewed still streams.
+            if held or self.markup.tracked or _is_reviewed(segment):
                 held.append(segment)
             else:
                 yield segment
         self._score_unedited(held)
         _name_lone_reviewer(held)
+        for _, rows in groupby(held, attrgetter("document", "target_lang")):
+            _credit_unedited(list(filter(_is_reviewed, rows)))
         yield from held
         if not found and self.target_lang is None:
             raise WrongKindError(_NOT_READY)
@@ -227,6 +229,26 @@ def _credit_creator(segment: Segment, records: list[Record]) -> None:
     if created[0] not in created[1:] and login(segment.created_by) != login(segment.translator):
         mark_reviewed(segment, segment.translator, overwritten=True)
         segment.translator = segment.created_by
+
+
+def _is_reviewed(segment: Segment) -> bool:
+    return segment.status == "reviewed" or bool(segment.rejected)
+
+
+def _credit_unedited(reviewed: list[Segment]) -> None:
+    """The typed rows tell who reviewed whom, and so who had the matches that were only approved."""
+    known = [s for s in reviewed if s.overwritten is not None and s.extra and s.translator]
+    translators = {login(s.translator): s.translator for s in known}
+    reviewers = {login(s.extra["reviewer"]) for s in known if s.extra} - translators.keys()
+    lone = known[0].translator if len(translators) == 1 else None
+    for segment in reviewed:
+        if segment.overwritten is not None or login(segment.translator) not in reviewers:
+            continue
+        is_their_own = not segment.as_offered and login(segment.created_by) in reviewers
+        translator = translators.get(login(segment.created_by), lone)
+        if translator and not is_their_own:
+            mark_reviewed(segment, segment.translator, overwritten=not segment.as_offered)
+            segment.translator = translator
 
 
 def _name_lone_reviewer(segments: list[Segment]) -> None:

@@ -60,6 +60,7 @@ class Dialect:
         """Without a sign of an edit, the row is held as an untouched draft."""
         if segment.target and not segment.suggestion and not segment.by_hand:
             segment.suggestion, segment.origin = segment.target, segment.origin or "unknown"
+            segment.by_hand = None
 
     def define(self, element: Element) -> None:
         """Take note of one of the `definitions`."""

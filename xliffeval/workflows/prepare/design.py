@@ -122,9 +122,11 @@ def _is_typed_draft(job: pl.DataFrame) -> pl.Expr:
     """Only what a machine or a TM filled in can be had again, and so may be replaced."""
     target, suggestion = pl.col("target"), pl.col("suggestion")
     filled_in = pl.col("origin").is_in(["mt", "tm", "repetition"])
-    if "_by_hand" in job:
-        filled_in &= ~pl.col("_by_hand").fill_null(False)
-    is_typed = (target != suggestion).fill_null(~filled_in)
+    by_hand = pl.col("_by_hand") if "_by_hand" in job else pl.lit(None, pl.Boolean)
+    filled_in &= ~by_hand.fill_null(False)
+    # A text that nothing in the file explains is held as its own suggestion, but may be typed.
+    is_unexplained = (pl.col("origin") == "unknown") & by_hand.is_null()
+    is_typed = (target != suggestion).fill_null(~filled_in) | is_unexplained
     return (pl.col("status") == "draft") & (target != pl.col("source")) & is_typed
 
 
