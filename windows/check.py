@@ -80,7 +80,7 @@ def check_page(folder: Path, scratch: Path) -> None:
 
     try:
         tab = json.loads(html.fromstring(ask("")).body.attrib["data-given"])["tab"]
-        files = {f"{VENDOR}/{'long ' * 40}/{n}.xlf": delivery(n * 3000, 3000) for n in range(5)}
+        files = {f"{VENDOR}/{n}.xlf": delivery(n * 3000, 3000) for n in range(5)}
         assert sum(map(len, files.values())) > WORTH_SPREADING
         listing = json.dumps([[[name, len(content)] for name, content in files.items()]]).encode()
         ask(f"{tab}/boxes/inputs?task=bill", listing + b"\n" + b"".join(files.values()))

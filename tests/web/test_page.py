@@ -160,6 +160,17 @@ def test_corrections_in_the_list_and_a_folder_dropped_again(bill, tmp_path):
     expect_total(bill, "30.00")
 
 
+def test_a_drop_that_renames_vendors_says_so(bill, tmp_path):
+    for name in ("May/north", "May/south", "June/west"):
+        written(tmp_path / name / "a.mqxliff", delivery(5, "user", name, name[-3:]))
+    drop(bill, "inputs", tmp_path / "May")
+    press(bill, "Name the vendors by their folders")
+    expect(bill.locator("#totals")).to_contain_text("north, south")
+    drop(bill, "inputs", tmp_path / "June")
+    press(bill, "Keep the earlier vendors")
+    expect(bill.locator("#totals")).to_contain_text("north, south")
+
+
 def test_a_held_amount_is_paid_with_a_click_and_other_tasks_leave_the_bill_alone(bill):
     visible(bill, "[data-example]").click()
     expect(bill.locator("#messages .held")).to_be_visible()

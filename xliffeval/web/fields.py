@@ -30,16 +30,13 @@ class Field:
     declared: Declared
     control: Control
     title: str
+    help: str
     box: str
     choices: Mapping[str, str]
 
     @property
     def name(self) -> str:
         return self.declared.name
-
-    @property
-    def help(self) -> str:
-        return HELP.get(self.name, self.declared.option.help)
 
     @property
     def default(self) -> str:
@@ -104,7 +101,11 @@ def fields_of(key: str) -> dict[str, Field]:
 def _field(task: Task, declared: Declared) -> Field:
     name, choices = declared.name, _choices(declared)
     title = task.titles.get(name) or TITLES.get(name) or name.replace("_", " ").capitalize()
-    return Field(declared, _control(declared, choices), title, task.boxes.get(name, name), choices)
+    is_usual = name not in task.titles and name not in task.boxes
+    help = HELP[name] if is_usual and name in HELP else declared.option.help
+    return Field(
+        declared, _control(declared, choices), title, help, task.boxes.get(name, name), choices
+    )
 
 
 def _control(declared: Declared, choices: Mapping[str, str]) -> Control:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from xliffeval.bands import CONTESTED
 from xliffeval.notices import File, Notice, as_notice
-from xliffeval.web.fields import fields_of
+from xliffeval.web.fields import Field, fields_of
 from xliffeval.web.tasks import tasks
 from xliffeval.web.wording import by_flag, options_in, task_with, tasks_in, worded
 from xliffeval.web.workspace import Workspace
@@ -15,7 +16,7 @@ Level: TypeAlias = Literal["error", "held", "warning", "note"]
 Step: TypeAlias = dict[str, Any]
 """The `words` on a button, its `action`, which static/page.js carries out, and what that needs."""
 
-_MOST_REMOVALS = 3
+_MOST_FILES = 3
 
 
 @dataclass
@@ -27,6 +28,9 @@ class Message:
 
 def step(words: str, action: str, **details: Any) -> Step:
     return {"words": words, "action": action, **details}
+
+
+BY_FOLDER = step("Name the vendors by their folders", "set", name="vendor_from", value="folder")
 
 
 def urgency(finding: Notice) -> Level | None:
@@ -44,7 +48,7 @@ def errors(task: str, workspace: Workspace, said: str) -> list[Message]:
 
 
 def message(task: str, workspace: Workspace, level: Level, said: str) -> Message:
-    notice = _without_label_lines(as_notice(said))
+    notice = without_label_lines(as_notice(said))
     steps = [*_settlements(notice)] or [
         *_option_steps(task, notice),
         *_file_steps(task, workspace, notice, level),
@@ -64,19 +68,24 @@ def _within(notice: Notice) -> Iterator[Notice]:
 
 
 def _settlements(notice: Notice) -> Iterator[Step]:
-    for choice in _within(notice):
-        if choice.kind == "choice":
-            label = {"file": f"/{choice.values['file']}", "role": choice.values["role"]}
-            yield step(choice.values["case"], "label", rows=[label])
+    for held in (each.values for each in _within(notice) if "choices" in each.values):
+        for choice in (each.values for each in held["choices"]):
+            words = choice["case"]
+            if held["reason"] == CONTESTED:
+                winner = held["other"] if choice["file"] == held["file"] else held["file"]
+                words = f"Count {winner}"
+            yield step(
+                words, "label", rows=[{"file": f"/{choice['file']}", "role": choice["role"]}]
+            )
 
 
-def _without_label_lines(notice: Notice) -> Notice:
+def without_label_lines(notice: Notice) -> Notice:
     """Where buttons offer the choices, the sentences on how to type them would only confuse."""
     sentences = re.split(r"(?<=\.) ", notice.template)
     if "choices" in notice.values:
         sentences = [each for each in sentences if not re.search(r"--labels|\{choices", each)]
     values = {
-        name: _without_label_lines(value) if isinstance(value, Notice) else value
+        name: without_label_lines(value) if isinstance(value, Notice) else value
         for name, value in notice.values.items()
     }
     return Notice(notice.kind, " ".join(sentences), **values)
@@ -96,32 +105,37 @@ def _option_steps(task: str, notice: Notice) -> Iterator[Step]:
             yield step(own.title, "set", name=own.name, value=True)
         else:
             yield step(f"Go to “{own.title}”", "show", name=own.name)
-    if "rates" in fields_of(task) and any("rates" in each.kind for each in _within(notice)):
+    kinds = {each.kind for each in _within(notice)}
+    if "vendor unlisted" in kinds and "vendor_from" in fields_of(task):
+        yield BY_FOLDER
+    if "rates" in fields_of(task) and kinds & {"rates", "vendor unlisted"}:
         yield step("Go to “Rates”", "show", name="rates")
     for other in named or others:
         if other != task:
             yield step(f"Go to “{tasks()[other].title}”", "task", name=other)
 
 
-def _file_steps(task: str, workspace: Workspace, notice: Notice, level: Level) -> list[Step]:
+def _file_steps(task: str, workspace: Workspace, notice: Notice, level: Level) -> Iterator[Step]:
     boxes = [each.box for each in fields_of(task).values() if each.control == "box"]
     places = [workspace.place_of(name, boxes) for name in notice.concerns(File)]
     found = list(dict.fromkeys(filter(None, places)))
-    if (
-        level == "error"
-        and len(found) == 1
-        and "analysis" in notice.options
-        and "analysis" in boxes
-    ):
-        ((box, name),) = found
-        return [step("Bill from this analysis", "move", box=box, name=name, to="analysis")]
-    if level == "error":
-        return [
-            step(f"Remove {name.rpartition('/')[2]}", "remove", box=box, name=name)
-            for box, name in found[:_MOST_REMOVALS]
-        ]
-    listed = [name for box, name in found if box in ("inputs", "before")]
-    listed += [name for name in notice.concerns(File) if workspace.has_folder("inputs", name)]
-    if listed:
-        return [step("Show in the list of files", "find", name="" if listed[1:] else listed[0])]
-    return []
+    if notice.kind == "missing" and notice.options == ["inputs"] and "before" in boxes:
+        for thing in workspace.listing().get("before", [])[:_MOST_FILES]:
+            name = thing["name"]
+            yield step(f"Move {name} there", "move", box="before", name=name, to="inputs")
+    if level != "error":
+        listed = [name for box, name in found if box in ("inputs", "before")]
+        listed += [name for name in notice.concerns(File) if workspace.has_folder("inputs", name)]
+        if listed:
+            yield step("Show in the list of files", "find", name="" if listed[1:] else listed[0])
+        return
+    for box, name in found[:_MOST_FILES]:
+        for other in _other_uses(task, notice) if len(found) == 1 and box == "inputs" else ():
+            yield step(f"Use it under “{other.title}”", "move", box=box, name=name, to=other.box)
+        yield step(f"Remove {name.rpartition('/')[2]}", "remove", box=box, name=name)
+
+
+def _other_uses(task: str, notice: Notice) -> list[Field]:
+    """Of a file that is no delivery: the side files that the task or the notice asks for."""
+    asked = {*tasks()[task].shown, *notice.options} & {"analysis", "glossary", "edits", "tm"}
+    return [each for name, each in fields_of(task).items() if name in asked]

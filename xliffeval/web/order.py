@@ -20,6 +20,8 @@ from xliffeval.workflows.price.rates_store import save_rates
 
 MADE = "made"
 """The folder for all that a command writes."""
+_WORK = ("inputs", "analysis", "source", "suggestion", "target", "adequacy")
+"""Any of these can stand in place of a task's main files."""
 _NAMES = {"key": "key.csv", "write_rates": "rates.xlsx", "lock": "locked"}
 
 
@@ -60,7 +62,10 @@ class Order:
 
     def refuse_if_empty(self) -> None:
         first = next(iter(self.fields.values()), None)
-        if first and not (self.boxes if first.control == "box" else self._value(first, Path())):
+        others = [each.box for name, each in self.fields.items() if name in _WORK]
+        if first and first.control == "box" and self.boxes.keys().isdisjoint([first.box, *others]):
+            raise _missing(first)
+        if first and first.control != "box" and first.value(self.values.get(first.name)) is None:
             raise _missing(first)
         if "rates" in tasks()[self.task].shown and rates_of(self.rates) is None:
             raise _missing(self.fields["rates"])

@@ -10,7 +10,7 @@ from xliffeval.notices import Notice, Private, as_notice
 from xliffeval.options import options_of
 from xliffeval.result import Result
 from xliffeval.settings import Progress
-from xliffeval.web.messages import Level, Message, message, urgency
+from xliffeval.web.messages import Level, Message, message, urgency, without_label_lines
 from xliffeval.web.order import MADE, Order
 from xliffeval.web.outcome import Outcome, zipped
 from xliffeval.web.tasks import tasks
@@ -69,6 +69,7 @@ def _for_the_page(order: Order, result: Result) -> Result:
         if isinstance(value, list):
             return list(map(changed, value))
         if isinstance(value, Notice):
+            value = without_label_lines(value)
             values = {name: changed(part) for name, part in value.values.items()}
             return Notice(value.kind, worded(order.task, value.template), **values)
         if isinstance(value, Private):

@@ -7,7 +7,7 @@ from xliffeval.intake.history import files as roles
 from xliffeval.options import declarations
 from xliffeval.result import Row
 from xliffeval.settings import Progress, Settings
-from xliffeval.web.messages import Message, message, step, urgency
+from xliffeval.web.messages import BY_FOLDER, Message, message, urgency
 from xliffeval.web.order import Order
 from xliffeval.web.outcome import Outcome
 from xliffeval.web.rates import rates_of
@@ -41,16 +41,16 @@ def survey(order: Order, progress: Progress) -> Outcome:
     # What is held or left out comes first, as it needs a look.
     rows.sort(key=lambda row: (row["box"] != "inputs", not row["held"], row["counts"]))
     if "vendor_from" in order.fields and not settings.vendor_from and _has_unnamed_folders(rows):
-        words = "Yes, name the vendors by their folders"
-        steps = [step(words, "set", name="vendor_from", value="folder")]
-        messages.append(Message("note", "Does each vendor have a folder of their own?", steps))
+        messages.append(
+            Message("note", "Does each vendor have a folder of their own?", [BY_FOLDER])
+        )
     return Outcome(messages, found=rows)
 
 
 def _has_unnamed_folders(rows: list[Row]) -> bool:
-    deliveries = [row for row in rows if row["counts"]]
+    deliveries = [row for row in rows if row["key"]]
     folders = {row["name"].rpartition("/")[0] for row in deliveries}
-    is_unplaced = not any(row["vendor"] for row in deliveries)
+    is_unplaced = not all(row["vendor"] for row in deliveries)
     return is_unplaced and len(folders) > 1 and "" not in folders
 
 

@@ -103,8 +103,12 @@ FIRST = {
         "Merge",
         shown=("inputs", "edits"),
         example={"inputs": "merge/kettle.docx.sdlxliff", "edits": "merge/reviewed.docx"},
-        titles={"inputs": "The CAT files to correct", "edits": "The corrections"},
-        boxes={"edits": "corrections"},
+        titles={
+            "inputs": "The CAT files to correct",
+            "edits": "The corrections",
+            "before": "The table as it was sent out",
+        },
+        boxes={"edits": "corrections", "before": "sent_table"},
         output="merged",
     ),
 }

@@ -115,7 +115,7 @@ SUGGESTIONS = {
 }
 HELP = {
     "to": "",
-    "by": "A column of the segments. Commas part several.",
+    "by": "Such as vendor, job, month, document or language_pair, or a column of your own.",
     "check": "As “Check quality” finds them. They change no amount.",
     "jobs": "All of them, unless you give a number.",
     "offer": "The percent that is taken off.",

@@ -14,6 +14,7 @@ _OPTION = re.compile(
 )
 _COMMAND = re.compile(r"`(?:xliffeval )?(?P<name>[a-z]+(?: [a-z]+)?)(?P<rest> [^`]*)?`")
 _NEXT_RUN = re.compile(r"run: xliffeval (?P<name>[a-z]+(?: [a-z]+)?)(?P<rest> .*)")
+_SENT_OUT = re.compile(r"[Pp]ass the files? as [a-z ]*sent out,? with --before")
 _PLACEHOLDERS = ("FILE", "FOLDER", "PATH", "RATE", "PERCENT", "NAME", "N")
 _OF_THE_TERMINAL = {
     "run the command again": "try again",
@@ -26,6 +27,7 @@ _OF_THE_TERMINAL = {
     "he rates file defines": "he rates define",
     "he rates file": "he rates",
     "INPUT then gives": "The delivered files then give",
+    "agree on --pay-held": "agree to pay them as they are",
     " Repeatable.": "",
     "Repeatable; the": "The",
 }
@@ -64,6 +66,9 @@ def _task_of(command: str) -> str | None:
 def worded(task: str, text: str) -> str:
     for theirs, ours in _OF_THE_TERMINAL.items():
         text = text.replace(theirs, ours)
+    text = _SENT_OUT.sub(
+        lambda found: "Add --before" if found[0][0] == "P" else "add --before", text
+    )
     text = _NEXT_RUN.sub(lambda found: f"use {_command(found)}.", text)
     return _OPTION.sub(lambda found: _option(task, found), _COMMAND.sub(_command, text))
 

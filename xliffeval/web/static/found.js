@@ -139,7 +139,27 @@ function draw() {
     fitting.length > MOST_ROWS ? `The first ${MOST_ROWS} are listed. Search for the others.` : "";
 }
 
-export function showFound({ found, messages }, canCorrect) {
+/** Which folders are the vendors' depends on all that was dropped, so one more can rename them. */
+function renamedVendors(found) {
+  const vendors = new Map(found.map((row) => [row.key, row.vendor]));
+  const renamed = rows.filter(
+    (row) => row.key && row.vendor && vendors.has(row.key) && vendors.get(row.key) !== row.vendor,
+  );
+  if (found.length === rows.length || !renamed.length) return [];
+  const [{ vendor, key }] = renamed;
+  const text = `With this change, ${counted(renamed.length, "file")} got another vendor: “${vendor}” became “${vendors.get(key) ?? "nobody"}”.`;
+  const labels = renamed.map((row) => ({ file: row.key, vendor: row.vendor }));
+  return [
+    {
+      level: "note",
+      text,
+      steps: [{ words: "Keep the earlier vendors", action: "label", rows: labels }],
+    },
+  ];
+}
+
+export function showFound({ found, messages: said }, canCorrect) {
+  const messages = [...(canCorrect ? renamedVendors(found) : []), ...said];
   [rows, editable] = [found, canCorrect];
   panel.hidden = !rows.length && !messages.length;
   panel.removeAttribute("aria-busy");

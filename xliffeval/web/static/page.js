@@ -69,16 +69,18 @@ function placeShared(screen) {
 }
 
 function refresh() {
+  const isStale = outcomes.has(task) && outcomes.get(task).order !== JSON.stringify(orderOf(task));
+  // An error is about what has since been changed.
+  if (isStale && !outcomes.get(task).title) outcomes.delete(task);
   const outcome = outcomes.get(task) ?? null;
   byId("working").hidden = running?.task !== task;
   byId("example").hidden = example === null;
   byId("carried").hidden = example !== null || !held.inputs?.length;
   showResult(running?.task === task ? null : outcome);
   if (!task) return;
-  const isStale = outcome !== null && outcome.order !== JSON.stringify(orderOf(task));
   markStale(isStale);
-  // An up-to-date result says all this itself.
-  byId("doubts").hidden = Boolean(outcome?.title) && !isStale;
+  // An up-to-date result gives the warnings itself.
+  byId("doubts").classList.toggle("said", outcome?.title != null && !isStale);
   nameFoldedSettings(task, hasRates());
 }
 
@@ -226,8 +228,9 @@ function changed() {
 }
 
 function settled() {
+  const hasRun = outcomes.has(task);
   changed();
-  if (outcomes.has(task)) run();
+  if (hasRun) run();
 }
 
 /** What a message's button can do. */
