@@ -17,6 +17,7 @@ from tests.report.results import AWKWARD, FORMULA, charted, with_everywhere, wri
 from xliffeval.columns import Column
 from xliffeval.report import xlsx
 from xliffeval.report.changes import runs
+from xliffeval.report.xlsx import segments
 from xliffeval.result import Result, tabulate
 
 
@@ -26,6 +27,19 @@ def book(result, **options):
 
 def column(sheet, title):
     return next(cells[1:] for cells in sheet.columns if cells[0].value == title)
+
+
+def recalculate(soffice, folder, *names):
+    """Into the folder `out`."""
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = [soffice, profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
+    subprocess.run([*command, *names], check=True, timeout=300, cwd=folder)
+
+
+@pytest.fixture(scope="module")
+def bill(samples):
+    month = samples / "month"
+    return xliffeval.price(month / "may", rates=month / "rates.csv", job_from="folder")
 
 
 @pytest.fixture(scope="module")
@@ -148,9 +162,7 @@ def test_libreoffice_recalculates_the_bill(cli, samples, program, tmp_path):
     for cell in column(sheets["Rates"], "Rate"):
         cell.value = 0.135
     sheets.save("raised.xlsx")
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = [soffice, profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
-    subprocess.run([*command, "same.xlsx", "raised.xlsx"], check=True, timeout=300)
+    recalculate(soffice, tmp_path, "same.xlsx", "raised.xlsx")
     for name, amounts in expected.items():
         sheet = openpyxl.load_workbook(f"out/{name}.xlsx", data_only=True)["Totals"]
         found = zip(column(sheet, "Vendor"), column(sheet, "Amount"), strict=True)
@@ -174,3 +186,61 @@ def test_a_revision_is_marked_against_the_post_edit():
     assert marks(sheet["B2"]) == [("a", False, True), ("x ", True, False), ("y", True, True)]
     assert marks(sheet["C2"]) == [("d", True, False)]
     assert (sheet["A3"].value, sheet["A3"].font.strike) == ("gone", True)
+
+
+def test_marking_stops_aloud_at_its_limit_and_keeps_the_texts(monkeypatch):
+    monkeypatch.setattr(segments, "MAX_MARKED_ROWS", 2)
+    rows = pl.DataFrame({"suggestion": ["a b"] * 4, "target": ["a c", "a b", "a d", "a e"]})
+    sheets = book(Result("Title", working=rows), rich_text=True)
+    cells = column(sheets["Segments"], "target")
+    assert [str(cell.value) for cell in cells] == rows["target"].to_list()
+    assert [isinstance(cell.value, str) for cell in cells] == [False, True, False, True]
+    assert "from row 5 on" in sheets["Segments"]["A5"].comment.text
+    assert "from row 5 on" in str(list(sheets["Summary"].values))
+
+
+@pytest.mark.parametrize(("name", "key"), [("lines", "line"), ("jobs", "job")])
+def test_a_bills_rows_lead_to_their_first_segments(bill, name, key):
+    sheets = book(bill)
+    listed = bill.segments.select("vendor", key).rows()
+    cells = column(sheets[name.capitalize()], key.capitalize())
+    for cell, row in zip(cells, bill[name], strict=True):
+        assert cell.value == row[key]
+        if not row["segments"]:
+            assert cell.hyperlink is None
+            continue
+        sheet, _, address = cell.hyperlink.location.partition("!")
+        reached = sheets[sheet][address]
+        assert reached.value == row[key]
+        assert reached.row == listed.index((row["vendor"], row[key])) + 3
+
+
+def test_a_bill_reads_back_without_its_totals(bill, tmp_path):
+    xliffeval.save(bill, tmp_path / "bill.xlsx")
+    again = xliffeval.read(tmp_path / "bill.xlsx")
+    names = ["id", "source", "suggestion", "target"]
+    assert again.select(names).equals(bill.segments.select(names))
+
+
+def test_the_top_row_adds_up_what_is_shown_but_never_two_currencies(bill, program, tmp_path):
+    def top(sheet):
+        return {title.value: cell.value for cell, title in zip(sheet[1], sheet[2], strict=True)}
+
+    soffice = program("soffice", "libreoffice")
+    assert top(book(bill, data_only=True)["Segments"])["amount"] == "mixed"
+    lines = bill["lines"]
+    other = next(line for line in lines if line["currency"] != lines[0]["currency"])
+    shown = {"first.xlsx": lines[:2], "other.xlsx": [other], "both.xlsx": [lines[0], other]}
+    for name, wanted in shown.items():
+        sheets = book(bill)
+        for row, line in enumerate(bill.segments["line"], 3):
+            sheets["Segments"].row_dimensions[row].hidden = line not in [w["line"] for w in wanted]
+        sheets.save(tmp_path / name)
+    recalculate(soffice, tmp_path, *shown)
+    for name, wanted in shown.items():
+        found = top(openpyxl.load_workbook(tmp_path / "out" / name, data_only=True)["Segments"])
+        assert found["file"] == f"Segments shown: {sum(line['segments'] for line in wanted)}"
+        assert found["words"] == sum(line["words"] for line in wanted)
+        owed = pytest.approx(float(sum(line["amount"] for line in wanted))), wanted[0]["currency"]
+        expected = ("mixed", "mixed") if name == "both.xlsx" else owed
+        assert (found["amount"], found["currency"]) == expected

@@ -17,14 +17,16 @@ from xliffeval.result import Result
 def write(result: Result, stream: BinaryIO) -> None:
     content = BytesIO()
     # In memory, or XlsxWriter would pass the client's text through temporary files.
-    with Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
+    options = {"in_memory": True, "nan_inf_to_errors": True}
+    with Workbook(content, options | {"default_format_properties": {"valign": "top"}}) as workbook:
         workbook.set_properties({"title": result.title, "comments": "Made with xliffeval"})
         book = Book(workbook)
         summary = book.add_sheet("Summary")
         found = plots(result)
         charts = book.add_sheet("Charts") if found else None
-        sheets = add_tables(book, result.tables)
-        segments = SegmentSheet(book, result)
+        segments = SegmentSheet(result)
+        sheets = add_tables(book, result.tables, segments.links)
+        segments.add_to(book)
         if found:
             fill_charts(book, charts, found)
         fill_summary(book, summary, result, sheets, segments)

@@ -9,6 +9,8 @@ from xliffeval.columns import Column
 from xliffeval.report.cells import is_numeric
 
 INK, SOFT, ACCENT, WASH = "#1C2630", "#566370", "#00629B", "#E9F3F9"
+MARKUP = "<r>"
+"""Only a text that starts so needs more than XlsxWriter's `write_string`."""
 _MAX_NAME = 27
 
 
@@ -31,7 +33,7 @@ class Book:
     def style(self, **properties: Any) -> Any:
         key = tuple(sorted(properties.items()))
         if key not in self._styles:
-            self._styles[key] = self.workbook.add_format({"valign": "top", **properties})
+            self._styles[key] = self.workbook.add_format(properties)
         return self._styles[key]
 
     def cell_style(self, column: Column, **properties: Any) -> Any:
@@ -41,20 +43,20 @@ class Book:
         return self.style(text_wrap=column.kind == "text", align="left", **properties)
 
     def add_header(
-        self, sheet: Any, columns: Sequence[Column], titles: Sequence[str], rows: int
+        self, sheet: Any, columns: Sequence[Column], titles: Sequence[str], rows: int, top: int = 0
     ) -> None:
         """Frozen and filterable, with each column's meaning as a note on its title."""
         for place, (column, title) in enumerate(zip(columns, titles, strict=True)):
             # The indent keeps a title clear of the filter's button.
             side = {"align": "right", "indent": 2} if is_numeric(column) else {}
             style = self.style(bold=True, font_color="#FFFFFF", bg_color=ACCENT, **side)
-            write_text(sheet, 0, place, title, style)
+            write_text(sheet, top, place, title, style)
             if column.help and not column.internal:
-                sheet.write_comment(0, place, column.help, {"x_scale": 2, "font_size": 10})
-        sheet.freeze_panes(1, 0)
-        sheet.repeat_rows(0)
+                sheet.write_comment(top, place, column.help, {"x_scale": 2, "font_size": 10})
+        sheet.freeze_panes(top + 1, 0)
+        sheet.repeat_rows(top)
         if columns:
-            sheet.autofilter(0, 0, rows, len(columns) - 1)
+            sheet.autofilter(top, 0, top + rows, len(columns) - 1)
 
 
 def number_format(column: Column) -> str:
@@ -66,7 +68,8 @@ def number_format(column: Column) -> str:
 def write_text(sheet: Any, row: int, place: int, text: str, style: Any) -> None:
     text = text.encode(errors="replace").decode()
     # XlsxWriter copies a string of this shape into the file as markup.
-    if text.startswith("<r>") and text.endswith("</r>"):
-        sheet.write_rich_string(row, place, text[:1], text[1:2], text[2:], style)
+    if text.startswith(MARKUP) and text.endswith("</r>"):
+        styles = [] if style is None else [style]
+        sheet.write_rich_string(row, place, text[:1], text[1:2], text[2:], *styles)
     else:
         sheet.write_string(row, place, text, style)

@@ -1,7 +1,8 @@
 """A sheet for each table, with live formulas where its columns declare them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
+from itertools import islice
 from string import Formatter
 from typing import Any
 
@@ -11,15 +12,18 @@ from xliffeval.columns import Column
 from xliffeval.errors import OutputError
 from xliffeval.formats.tables.worksheet import MAX_ROWS
 from xliffeval.report.cells import ABOUT, is_estimate, is_numeric, reliable, show
-from xliffeval.report.xlsx.book import Book, number_format, write_text
+from xliffeval.report.xlsx.book import ACCENT, Book, number_format, write_text
 from xliffeval.result import Table
 
 INPUT_COLOUR = "#FFF8E1"
 _MEASURED_ROWS = 200
 _MAX_WIDTH = 60
+_MAX_LINKS = 65_530  # Excel's limit for a sheet
 
 
-def add_tables(book: Book, tables: Sequence[Table]) -> dict[str, Any]:
+def add_tables(
+    book: Book, tables: Sequence[Table], links: Callable[[Table], dict[int, str]]
+) -> dict[str, Any]:
     """Returns the sheets by table name. An empty table gets one only if a formula reads it."""
     read = {field for table in tables for field in _fields(table)}
     tables = [t for t in tables if t.rows or any(name == t.name for name, _ in read)]
@@ -43,9 +47,25 @@ def add_tables(book: Book, tables: Sequence[Table]) -> dict[str, Any]:
             styles = {False: _style(book, column, is_input), True: estimated}
             sheet.set_column(place, place, _width(table, column), None, {"hidden": column.internal})
             _write_column(sheet, table, place, _formula(table, column, ranges), styles)
+        _add_links(book, sheet, table, links(table))
         if table.internal:
             sheet.hide()
     return sheets
+
+
+def _add_links(book: Book, sheet: Any, table: Table, links: dict[int, str]) -> None:
+    """On the cell that names a row most closely: a line's number, a job's name."""
+    shown = [column for column in map(table.column, table.link) if not column.internal]
+    if not shown:
+        return
+    column = shown[-1]
+    place = table.columns.index(column)
+    style = book.cell_style(column, font_color=ACCENT, underline=1)
+    tip = f"Go to its first segment. Filter by {' and '.join(table.link)} there to see them all."
+    for number, link in islice(links.items(), _MAX_LINKS):
+        if (value := table.rows[number][column.key]) is not None:
+            sheet.write_url(number + 1, place, link, tip=tip)
+            _write_value(sheet, number + 1, place, value, column, style)
 
 
 def _style(book: Book, column: Column, is_input: bool) -> Any:
@@ -97,16 +117,24 @@ def _write_column(
     column = table.columns[place]
     for row, cells in enumerate(table.rows, 1):
         value, style = reliable(cells, column), styles[is_estimate(cells, column)]
-        is_number = isinstance(value, int | float | Decimal) and not isinstance(value, bool)
         if value is None:
             continue
         if formula:
-            cached = float(value) if is_number else show(value, column)
+            cached = float(value) if _is_number(value) else show(value, column)
             sheet.write_formula(row, place, formula.replace("\0", str(row + 1)), style, cached)
-        elif is_number:
-            sheet.write_number(row, place, float(value), style)
         else:
-            write_text(sheet, row, place, show(value, column), style)
+            _write_value(sheet, row, place, value, column, style)
+
+
+def _write_value(sheet: Any, row: int, place: int, value: Any, column: Column, style: Any) -> None:
+    if _is_number(value):
+        sheet.write_number(row, place, float(value), style)
+    else:
+        write_text(sheet, row, place, show(value, column), style)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
 def _width(table: Table, column: Column) -> int:
