@@ -166,6 +166,8 @@ def fitted(columns: Sequence[Column], rows: Sequence[Row], decimals: int) -> lis
         figures = [value.normalize() for value in values if isinstance(value, Decimal)]
         needed = [-int(figure.as_tuple().exponent) for figure in figures]
         digits = max([decimals if column.kind == "money" else column.digits, *needed])
+        # A band that was agreed as a price may be a third of the rate.
+        digits = min(digits, 4) if column.kind == "percent" else digits
         hidden = column.key in _OF_NO_INTEREST and not any(values)
         return replace(column, digits=digits, detail=column.detail or hidden)
 

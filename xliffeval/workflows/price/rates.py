@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 from xliffeval.bands import OTHER_BANDS, tm_bands
 from xliffeval.errors import InputError, UsageError
-from xliffeval.languages import pair_label, primary, same_language
+from xliffeval.languages import language_tag, pair_label, primary, same_language
 from xliffeval.notices import Label, Notice, Person
 from xliffeval.settings import BAND_EDGES
 from xliffeval.workflows.price.money import FULL, ZERO
@@ -185,10 +186,11 @@ def _fitting(pairs: Mapping[Pair, Rates], source: str | None, target: str | None
     """The pairs that cover these languages, the most exact last."""
 
     def covers(code: str, language: str | None) -> bool:
-        return code == ANY or f"{language}-".lower().startswith(f"{code}-".lower())
+        is_prefix = f"{language}-".lower().startswith(f"{code}-".lower())
+        return code == ANY or is_prefix or bool(language and code in _wider_codes(language))
 
     def exactness(pair: Pair) -> tuple[int, int]:
-        of_source, of_target = (0 if code == ANY else 1 + code.count("-") for code in pair)
+        of_source, of_target = map(_exactness, pair)
         return of_source + of_target, of_target
 
     certain = [pair for pair in pairs if all(map(covers, pair, (source, target)))]
@@ -210,6 +212,30 @@ def _fitting(pairs: Mapping[Pair, Rates], source: str | None, target: str | None
         own, *others = (Label(pair_label(*pair)) for pair in [(source, target), *possible])
         raise InputError(Notice("pair unknown", said, pair=own, pairs=others))
     return [pairs[pair] for pair in sorted([*certain, *possible], key=exactness)]
+
+
+@cache
+def _wider_codes(language: str) -> list[str]:
+    """By CLDR: zh-CN is zh-Hans, es-MX is es-419, and nb is no."""
+    from babel.core import get_global
+
+    first, *rest = language_tag(language).split("-")
+    region = [part for part in rest if len(part) in (2, 3)][:1]
+    likely, place = get_global("likely_subtags"), "_".join([first, *region])
+    usual = (likely.get(place) or likely.get(first) or "").split("_")
+    script = [part for part in (*rest, *usual[1:]) if len(part) == 4][:1]
+    wider = [[first, *script], [first, *region], [first, *script, *region]]
+    # Other parents, such as pt-PT of pt-AO, are markets of their own.
+    parents = (get_global("parent_exceptions").get(code) for code in (place, first))
+    wider += [parent.split("_") for parent in parents if parent in ("es_419", "no")]
+    return ["-".join(parts) for parts in wider]
+
+
+def _exactness(code: str) -> int:
+    """A country says more than a script or a part of the world, and nb more than no."""
+    if code in (ANY, "no"):
+        return int(code != ANY)
+    return 2 + sum(2 if len(part) == 2 else 1 for part in code.split("-")[1:])
 
 
 def _just_missed(pairs: Mapping[Pair, Rates], source: str | None, target: str | None) -> bool:

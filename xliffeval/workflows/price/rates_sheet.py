@@ -6,12 +6,12 @@ The rows become the mapping that a TOML file gives, so both go through the same 
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from difflib import get_close_matches
 from itertools import islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 from unicodedata import normalize
 
 from xliffeval.bands import OTHER_BANDS
@@ -22,6 +22,22 @@ from xliffeval.formats.tables.workbook import sheets
 from xliffeval.notices import Label, Notice
 from xliffeval.workflows.price.rates import ANY, METRICS, UNITS, Rates
 from xliffeval.workflows.price.rates_file import RANGE, parse_rates, slip
+from xliffeval.workflows.price.sheet_figures import (
+    DISCOUNT,
+    PAID,
+    SCRATCH,
+    SIGN,
+    UNCLEAR,
+    Cell,
+    check_amount,
+    currency_of,
+    fits,
+    is_amount,
+    is_band,
+    is_full_price,
+    percents_paid,
+    without_sign,
+)
 
 Grid: TypeAlias = Sequence[Sequence[str]]
 
@@ -31,7 +47,7 @@ _HEADERS = {
     "source": "source( lang(uage)?)?|from",
     "target": "target( lang(uage)?)?|to",
     "pair": "(language )?(pair|combination)|languages",
-    "rate": "(base |full |unit )?(rate|price)",
+    "rate": "(base |full |unit |translation )?(rate|price)",
     "unit": "unit|per",
     **{f"per_{unit}": f"(rate |price )?(per |/ ?){unit}|{unit}(ly)? rate" for unit in UNITS},
     "currency": "currency",
@@ -39,26 +55,21 @@ _HEADERS = {
     "minimum_per_job": "min(imum)?( charge| fee)? per job|job minimum",
     "asian_words": "asian words",
     "bands.102": "perfect ?match(es)?",
-    "bands.101": "(in )?context( match(es)?)?|cm|ice",
+    "bands.101": "(in )?context( match(es)?)?|cm|ice( match(es)?)?",
     "bands.repetition": "repetitions?|reps?",
-    "bands.mt": "mt|mtpe|machine translation",
-    "bands.scratch": "scratch|new( words)?|no match",
+    "bands.mt": "mt|mtpe|pemt|machine translation|(mt )?post ?edit(ing)?",
+    "bands.scratch": "scratch|new( words?)?|no match(es)?",
     "bands.non-translatable": "non ?translatables?",
     "bands.revision": "revision",
     "bands.unknown": "unknown",
 }
 _REMARKS = re.compile(
-    r"^#(?!n/a|\w+[!?/])|\b(notes?|comments?|remarks?|e ?mail|phone|id|no|number|date|since)\b"
+    r"^#(?!n/a|\w+[!?/])|\b(notes?|comments?|remarks?|e ?mail|phone|id|no$|number|date|since)\b"
 )
 _EVERY = re.compile(r"\*|\(?(all|any|default|general)( \w+)?\)?", re.IGNORECASE)
 _SUM = re.compile(r"(grand )?(total|sum|average):?", re.IGNORECASE)
+_MEANING = re.compile(rf"\b(?:({PAID}|payable)|{DISCOUNT}s?|off|reductions?)\b", re.IGNORECASE)
 _OF_VENDOR = ("currency", "aliases")
-
-
-class Cell(NamedTuple):
-    text: str
-    place: str
-    """As messages name it."""
 
 
 @dataclass
@@ -68,7 +79,10 @@ class _Agreed:
     content: dict[str, Any] = field(default_factory=dict)
     cells: dict[str, Cell] = field(default_factory=dict)
     rows: dict[tuple[str, ...], Cell] = field(default_factory=dict)
+    """Those of the current sheet."""
     vendors: dict[str, str] = field(default_factory=dict)
+    signed: list[tuple[list[str], Cell]] = field(default_factory=list)
+    """The cells that show a currency, with their vendor."""
 
     def add_row(self, row: dict[str, Cell]) -> None:
         first = next(iter(row.values()))
@@ -80,14 +94,18 @@ class _Agreed:
             raise slip(first.place, said, other=earlier.place)
         self._table(section)
         self.cells.setdefault(".".join(section), pair or first)
+        row |= {key: without_sign(row[key]) for key in row if is_amount(key) or is_band(key)}
+        self.signed += [(vendor, cell) for cell in row.values() if cell.sign]
+        if currency := row.get("currency"):
+            row["currency"] = currency._replace(text=currency_of(currency.text))
         _name_unit(row)
-        for key, cell in row.items():
-            if key.startswith(("per_", "minimum")):
-                _check_amount(cell)
+        for key, cell in (row | percents_paid(row)).items():
+            if is_amount(key):
+                check_amount(cell)
             self._set([*(vendor if key in _OF_VENDOR else section), *key.split(".")], cell)
 
     def _vendor(self, cell: Cell | None, first: Cell) -> list[str]:
-        if cell is None and self.vendors:
+        if cell is None and any(section[:1] == ("vendors",) for section in self.rows):
             said = f"is in a row with no vendor. Repeat the name, or write {ANY} for everybody."
             raise slip(first.place, said)
         if cell is None or _EVERY.fullmatch(cell.text):
@@ -110,14 +128,27 @@ class _Agreed:
             names = filter(None, map(str.strip, re.split(r"[;,\n]", cell.text)))
             table[key] = list(dict.fromkeys([*table.get(key, ()), *names]))
         elif earlier.text.casefold() != cell.text.casefold():
-            said = (
-                "is {value}, unlike {other}. For a second currency, give the vendor a second name."
-            )
+            said = "is {value}, unlike {other}. Keep one."
+            if key == "currency":
+                said += " For a second currency, give the vendor a second name."
             raise slip(cell.place, said, cell.text, earlier.place)
         else:
             table[key] = cell.text
 
+    def _settle_currencies(self) -> None:
+        """A sign gives the currency where no cell names one, and must agree where one does."""
+        for vendor, cell in sorted(self.signed, key=lambda signed: len(signed[0])):
+            own, general = self._table(vendor).get("currency"), self.content.get("currency")
+            if own and not fits(cell.sign, own):
+                said = "is in {value}, unlike {other}. Change one of them."
+                other = self.cells[".".join([*vendor, "currency"])]
+                raise slip(cell.place, said, cell.sign, other.place)
+            if not own:
+                code = general if general and fits(cell.sign, general) else cell.sign
+                self._set([*vendor, "currency"], cell._replace(text=code))
+
     def rates(self) -> Rates:
+        self._settle_currencies()
         try:
             return parse_rates(self.content)
         except InputError as error:
@@ -134,9 +165,16 @@ def read_sheet(data: bytes, is_workbook: bool) -> Rates:
             "and MT. --write-rates rates.xlsx gives a sheet to fill in."
         )
         raise WrongKindError(Notice("no rates", said))
+    # The bands may have a sheet of their own.
+    for name in (name for name in grids if name not in found):
+        if (at := _header_row(grids[name], _heads_grid)) is not None:
+            found[name] = at
     agreed = _Agreed()
     for name, at in found.items():
-        for row in _rows(grids[name], at, f" of {name}" if len(found) > 1 else ""):
+        agreed.rows.clear()
+        titles = " ".join([name, *(text for row in grids[name][:at] for text in row)])
+        sheet = f" of {name}" if len(found) > 1 else ""
+        for row in _rows(grids[name], at, sheet, DISCOUNT in titles.casefold()):
             agreed.add_row(row)
     return agreed.rates()
 
@@ -166,7 +204,10 @@ def _as_shown(cell: Any) -> str:
     if "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format):
         return f"{(figure * 100).normalize():f}%"
     # A fourth decimal keeps 1.125 from looking like a thousand.
-    return f"{figure:.4f}" if figure.as_tuple().exponent == -3 and figure > 1 else f"{figure:f}"
+    text = f"{figure:.4f}" if figure.as_tuple().exponent == -3 and figure > 1 else f"{figure:f}"
+    shown = re.sub(r"\[\$([^]-]*)[^]]*\]|\[[^]]*\]|[_*].|\\", r"\1", cell.number_format)
+    sign = re.search(SIGN, shown)
+    return f"{text} {sign[0]}" if sign else text
 
 
 def _delimited(data: bytes) -> Grid:
@@ -186,12 +227,16 @@ def _plain(header: str) -> str:
 
 
 def _key(header: str) -> str | None:
-    header = re.sub(r"(?<=\d)[.,]0+\b", "", normalize("NFKC", header))
+    header = _MEANING.sub("", normalize("NFKC", header))
+    if sign := _sign_in(header):
+        header = re.sub(rf"(\bin )?{re.escape(sign)}", "", header)
+    header = re.sub(r"(?<=\d)[.,]0+\b|\(\W*\)|\[\W*\]", "", header)
     plain = _plain(header)
     if key := next((key for key, names in _HEADERS.items() if re.fullmatch(names, plain)), None):
         return key
     ranged = rf"(?:mt )?({'|'.join(METRICS)}|fuzzy|tm)? *({RANGE.pattern}) *(?:match(?:es)?)?"
-    if not (found := re.fullmatch(ranged, " ".join(header.casefold().split()))):
+    spaced = " ".join(re.sub(r"[()]", " ", header).casefold().split())
+    if not (found := re.fullmatch(ranged, spaced)):
         return None
     if found[1] not in METRICS and plain.startswith("mt"):
         return None
@@ -199,15 +244,37 @@ def _key(header: str) -> str | None:
     return f"{table}.{re.sub('[ %]', '', found[2])}"
 
 
-def _header_row(grid: Grid) -> int | None:
+def _sign_in(header: str) -> str:
+    """The currency in "Rate (EUR)". FMS and ICE are none."""
+    from babel.numbers import is_currency
+
+    signs = (sign for sign in re.findall(SIGN, header) if not sign.isalpha() or is_currency(sign))
+    return next(signs, "")
+
+
+def _has_rate(keys: Collection[str]) -> bool:
+    return any(key.startswith(("rate", "per_")) for key in keys)
+
+
+def _heads_rates(keys: Collection[str]) -> bool:
+    """An analysis has bands too, but says of no vendor or language whose they are."""
+    is_price_list = SCRATCH in keys and not {"vendor", "pair", "target"}.isdisjoint(keys)
+    return len(keys) > 1 and (_has_rate(keys) or is_price_list)
+
+
+def _heads_grid(keys: Collection[str]) -> bool:
+    """A bare number may be any figure."""
+    return len({key for key in keys if is_band(key) and not key.partition(".")[2].isdigit()}) > 1
+
+
+def _header_row(grid: Grid, heads: Callable[[Collection[str]], bool] = _heads_rates) -> int | None:
     for at, row in enumerate(islice(grid, HEADER_WITHIN)):
-        keys = [key for key in map(_key, row) if key]
-        if len(keys) > 1 and any(key == "rate" or key.startswith("per_") for key in keys):
+        if heads([key for key in map(_key, row) if key]):
             return at
     return None
 
 
-def _rows(grid: Grid, at: int, sheet: str) -> Iterator[dict[str, Cell]]:
+def _rows(grid: Grid, at: int, sheet: str, titled_discounts: bool) -> Iterator[dict[str, Cell]]:
     """The filled cells of each row, by key."""
     from xlsxwriter.utility import xl_rowcol_to_cell
 
@@ -221,6 +288,8 @@ def _rows(grid: Grid, at: int, sheet: str) -> Iterator[dict[str, Cell]]:
 
     header = cells(at)
     keys = _keys(header)
+    has_rate = _has_rate(keys.values())
+    said = {column: _said_by(cell.text, titled_discounts) for column, cell in header.items()}
     widths = {row: sum(map(bool, map(str.strip, grid[row]))) for row in range(at, len(grid))}
     # What stands alone under the table is a note.
     end = max(row for row, width in widths.items() if width > 1)
@@ -230,14 +299,29 @@ def _rows(grid: Grid, at: int, sheet: str) -> Iterator[dict[str, Cell]]:
             continue
         for column in filled.keys() - keys.keys():
             _check_remark(filled[column], header.get(column))
-        if row := {keys[column]: cell for column, cell in filled.items() if column in keys}:
+        row = {keys[c]: cell._replace(**said[c]) for c, cell in filled.items() if c in keys}
+        if not has_rate and SCRATCH in row and is_full_price(row[SCRATCH]):
+            row["rate"] = row[SCRATCH]
+        if row:
             yield row
+
+
+def _said_by(header: str, titled_discounts: bool) -> dict[str, str]:
+    """What a header says of the figures below it."""
+    if word := _MEANING.search(header):
+        meaning = PAID if word[1] else DISCOUNT
+    else:
+        meaning = UNCLEAR if titled_discounts else ""
+    return {"sign": _sign_in(header), "meaning": meaning}
 
 
 def _keys(header: Mapping[int, Cell]) -> dict[int, str]:
     columns: dict[str, int] = {}
     for column, cell in header.items():
-        if (key := _key(cell.text)) and columns.setdefault(key, column) != column:
+        key = _key(cell.text)
+        if key and not is_band(key) and _MEANING.search(cell.text):
+            continue
+        if key and columns.setdefault(key, column) != column:
             said = "names the same column as {other}. Keep one."
             raise slip(cell.place, said, other=header[columns[key]].place)
     return {column: key for key, column in columns.items()}
@@ -247,7 +331,9 @@ def _check_remark(cell: Cell, header: Cell | None) -> None:
     """A column that we do not know may hold remarks. Figures were meant to count."""
     title = _plain(header.text) if header else ""
     meant = get_close_matches(title, [key.removeprefix("bands.") for key in _HEADERS], 1, 0.8)
-    is_figure = re.fullmatch(r"\W*\d[\d.,\s]*([eE][+-]?\d+|[a-zA-Z]{3})?\W*", cell.text)
+    is_figure = re.fullmatch(
+        rf"({SIGN})?\W*\d[\d.,\s]*([eE][+-]?\d+|[a-zA-Z]{{3}}|{SIGN})?\W*", cell.text
+    )
     if _REMARKS.search(title) or not (meant or is_figure):
         return
     if header is None:
@@ -259,24 +345,17 @@ def _check_remark(cell: Cell, header: Cell | None) -> None:
 
 def _pair(row: dict[str, Cell]) -> Cell | None:
     """Takes the languages out of the row."""
+    from xliffeval.workflows.price.sheet_languages import language_code, pair_names
+
     source, target, pair = (row.pop(key, None) for key in ("source", "target", "pair"))
     names = [cell.text if cell else ANY for cell in (source, target)]
     if pair and not _EVERY.fullmatch(pair.text):
-        names = re.split(r"\s*(?:-?>|→|/|\s-\s|\sto\s)\s*", pair.text)
-    codes = [ANY if _EVERY.fullmatch(name) else _language(name) for name in names]
+        names = pair_names(pair.text)
+    codes = [ANY if _EVERY.fullmatch(name) else language_code(name) for name in names]
     if set(codes) == {ANY}:
         return None
     places = [cell.place for cell in (source, target, pair) if cell]
     return Cell(">".join(codes).lower(), " with ".join(places))
-
-
-def _language(name: str) -> str:
-    from translate.lang.data import languages
-
-    for code, (known, *_) in languages.items():
-        if name.casefold() in known.casefold().split("; "):
-            return str(code)
-    return name
 
 
 def _name_unit(row: dict[str, Cell]) -> None:
@@ -288,10 +367,3 @@ def _name_unit(row: dict[str, Cell]) -> None:
             raise slip(unit.place, f"is {{value:q}}. Write {', '.join(UNITS)}.", unit.text)
         if (other := row.setdefault(f"per_{named}", rate)) is not rate:
             raise slip(rate.place, "and {other} both give the rate. Keep one.", other=other.place)
-
-
-def _check_amount(cell: Cell) -> None:
-    """Where a comma is the decimal mark, 1.500 is a thousand and a half."""
-    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell.text) or cell.text.endswith("%"):
-        said = "is {value}, which can be read two ways. Write an amount, such as 1500 or 1.5."
-        raise slip(cell.place, said, cell.text)

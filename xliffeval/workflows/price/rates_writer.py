@@ -13,7 +13,7 @@ from xliffeval.workflows.price.rates_file import VERSION
 
 _COLUMNS = {
     "Vendor": f"The vendor's name. {ANY} is for everybody: such rows give the general rates.",
-    "Source": f"A language code, such as en or en-US. Empty or {ANY} is any language.",
+    "Source": f"A name or code, such as English (UK) or en-GB. Empty or {ANY} is any language.",
     "Target": "Likewise. de covers de-DE and de-AT.",
     "Rate": "The full price of one unit.",
     "Unit": "word, character or hour. Empty is word.",
@@ -21,7 +21,7 @@ _COLUMNS = {
     "Minimum": "The least that the vendor is paid on one bill.",
     "Minimum per job": "The least that the vendor is paid for one job.",
     **dict.fromkeys(("101", "100", "95-99", "85-94", "75-84", "50-74"), ""),
-    "Repetition": "The percent of the rate that is paid, as for each match band: 30 or 30%.",
+    "Repetition": "The percent of the rate that is paid, as for each match band: 30%.",
     "MT": "To pay MT by its edits, add columns such as FMS 100, FMS 95-99 and FMS 85-94.",
     "Revision": "Revision is paid only where this is filled in.",
     "Asian words": "To pay Chinese, Japanese or Thai sources by the word: characters or gmx.",
@@ -30,6 +30,10 @@ _COLUMNS = {
 _EMPTY = (
     "An empty cell takes the vendor's general row, then the general rates. Else a band pays 100."
 )
+
+
+class _Percent(Decimal):
+    """A figure that a spreadsheet shows with a percent sign."""
 
 
 def rates_mapping(rates: Rates) -> dict[str, Any]:
@@ -95,8 +99,12 @@ def rates_workbook(rates: Rates) -> bytes:
         book.set_properties({"created": datetime(2000, 1, 1)})
         sheet, bold = book.add_worksheet("Rates"), book.add_format({"bold": True})
         sheet.write_row(0, 0, titles, bold)
+        percent = book.add_format({"num_format": "0.0#%"})
         for place, row in enumerate(rows, 1):
-            sheet.write_row(place, 0, [row.get(title) for title in titles])
+            for title, value in row.items():
+                # Beside a rate in yen, a bare 30 could be a price.
+                shown = (value / 100, percent) if isinstance(value, _Percent) else (value,)
+                sheet.write(place, titles.index(title), *shown)
         for place, title in enumerate(titles):
             width = 24 if title in ("Vendor", "Aliases") else max(9, len(title) + 3)
             sheet.set_column(place, place, width)
@@ -117,9 +125,10 @@ def _rows(table: Mapping[str, Any], names: Mapping[str, str]) -> Iterator[dict[s
         if key.startswith("per_"):
             row |= {"Rate": value, "Unit": key.removeprefix("per_")}
         elif key == "bands":
-            row |= {"MT" if band == "mt" else band.capitalize(): value[band] for band in value}
+            row |= {"MT" if b == "mt" else b.capitalize(): _Percent(value[b]) for b in value}
         elif key.startswith("mt_by_"):
-            row |= {f"{key.removeprefix('mt_by_').upper()} {step}": value[step] for step in value}
+            metric = key.removeprefix("mt_by_").upper()
+            row |= {f"{metric} {step}": _Percent(value[step]) for step in value}
         elif key not in ("pairs", "vendors"):
             title = key.replace("_", " ").capitalize()
             row[title] = "; ".join(value) if key == "aliases" else value
