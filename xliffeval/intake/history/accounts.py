@@ -35,9 +35,9 @@ def account_for_rows(
     for row, (reason, other) in verdicts.held.items():
         reasons[row] = reason, accounts[other.part].document.name
     facts = rows.select("_part", "words", pl.col("payable") & ~pl.col("gone"))[list(reasons)]
-    for reason, (part, words, counts) in zip(reasons.values(), facts.iter_rows(), strict=True):
+    for cause, (part, words, counts) in zip(reasons.values(), facts.iter_rows(), strict=True):
         if counts:
-            accounts[part].withheld[reason] = accounts[part].withheld.get(reason, 0) + words
+            accounts[part].withheld[cause] = accounts[part].withheld.get(cause, 0) + words
 
 
 def _give_roles(accounts: Sequence[Account], rows: pl.DataFrame) -> None:
