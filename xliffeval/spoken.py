@@ -79,10 +79,13 @@ def coverage(table: pl.DataFrame) -> dict[str, str]:
     is_revision = pl.col("stage").eq_missing("revision") if "stage" in table else pl.lit(False)
     translated, revised = table.filter(~is_revision), table.filter(is_revision)
     vendors = _distinct(table, "vendor")
-    if set(vendors) - set(_distinct(table, "translator")):
-        _name(facts, "vendor", vendors, Person)
-    _name(facts, "translator", _distinct(translated, "translator"), Person)
-    _name(facts, "reviser", _distinct(revised, "translator"), Person)
+    if set(vendors) <= set(_distinct(table, "translator")):
+        vendors = []
+    _name(facts, "vendor", vendors, Person)
+    for noun, rows in (("translator", translated), ("reviser", revised)):
+        people = _distinct(rows, "translator")
+        # A row that names nobody has its vendor for a translator, who is no further person.
+        _name(facts, noun, [name for name in people if name not in vendors] or people, Person)
     _name(facts, "rater", _distinct(table, "rater"), Person)
     if table.schema.get("modified") == pl.Datetime and table["modified"].count():
         days = table["modified"].dt.date()

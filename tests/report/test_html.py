@@ -90,6 +90,14 @@ def test_a_threshold_passes_through_the_point_at_its_score():
     assert document.xpath("//line[@class='threshold']/@x1") == document.xpath("//circle/@cx")[1:2]
 
 
+def test_a_line_at_the_top_has_its_label_clear_of_a_thresholds():
+    rows = [{"fms": score, "gain": gain} for score, gain in [(0, 90), (50, 90), (100, 90)]]
+    marks = [Mark("y", 99, "ceiling"), Mark("y", 0), Mark("x", 90, "here")]
+    document = page(charted("lines", rows, x="fms", marks=marks))
+    (below,) = document.xpath("//text[.='ceiling']/@dy")
+    assert float(below) > 0
+
+
 def test_a_histogram_stacks_its_series():
     rows = [{"fms": 5, "band": "mt", "wph": 3}, {"fms": 5, "band": "tm", "wph": 1}]
     bars = page(charted("histogram", rows, x="fms", y=["wph"], series="band")).xpath("//rect")

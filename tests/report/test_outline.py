@@ -75,6 +75,20 @@ def test_a_revised_segment_is_covered_once():
     }
 
 
+def test_a_vendor_who_stands_in_for_a_missing_name_is_no_further_translator():
+    rows = {"translator": ["Anna", "Acme"], "vendor": ["Brio", "Acme"]}
+    assert coverage(pl.DataFrame(rows)) == {
+        "Vendors": "Brio, Acme",
+        "Translator": "Anna",
+    }
+
+
+def test_a_bill_says_which_files_and_languages_it_covers(shown):
+    rows = pl.DataFrame({"file": ["may/a.xlf"], "source_lang": "en", "target_lang": "de"})
+    text = shown(Result("Bill", ["Owed."], facts={"Vendor": "Acme"}, total="1 EUR", working=rows))
+    assert text.index("Acme") < text.index("a.xlf") < text.index("en > de") < text.index("Owed.")
+
+
 def test_a_rough_interval_is_withheld_and_an_estimate_says_so(shown):
     interval = [replace(column, unless="rough") for column in interval_columns()]
     flags = [Column(key, key, "label", detail=True) for key in ("rough", "estimated")]

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import polars.selectors as cs
+
 from xliffeval.columns import Column
 from xliffeval.report.cells import ABOUT, is_estimate, reliable
 from xliffeval.result import Result, Table
 from xliffeval.spoken import coverage
 
 MAX_FINDINGS = 4
+_BILLED = ("file", "source_lang", "target_lang")
 ESTIMATED = f"{ABOUT} marks an estimate from timestamps: the editing time was not recorded."
 
 
@@ -22,11 +25,22 @@ class Outline(NamedTuple):
 
 
 def outline(result: Result) -> Outline:
-    facts = result.facts or ({} if result.working is None else coverage(result.working))
+    facts = covered(result)
     tables = [table for table in result.tables if not table.internal]
     if result.total and "Vendor" in facts:
         tables[1:] = map(_without_repeats, tables[1:])
     return Outline(facts, result.findings[:MAX_FINDINGS], result.findings[MAX_FINDINGS:], tables)
+
+
+def covered(result: Result) -> dict[str, str]:
+    if result.working is None:
+        return result.facts
+    if result.total:
+        # A bill names its own people and dates, and its first finding has the words paid.
+        return result.facts | coverage(
+            result.working.select(cs.by_name(_BILLED, require_all=False))
+        )
+    return result.facts or coverage(result.working)
 
 
 def _without_repeats(table: Table) -> Table:

@@ -66,6 +66,9 @@ class Drawing:
             return sum(1 < (s.end - height) * (1 if above else -1) < 15 for s in near)
 
         sides = (True,) if height < 10 else (False, True)
+        if self.x_marks and height > 85:
+            # Their labels stand along the top.
+            sides = (False,)
         return min(((right, above) for right in (True, False) for above in sides), key=covered)
 
     @property
