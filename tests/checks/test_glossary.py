@@ -49,7 +49,10 @@ def said(tmp_path):
 def test_a_term_is_found_and_counts_in_any_form(said, entry, source, target, pair):
     glossary, (term, translation) = f"source,target\n{entry}\n", entry.split(",")
     assert said(glossary, source, target, pair.split()) is None
-    assert said(glossary, source, "xyz", pair.split()) == f"“{term}” should be “{translation}”"
+    assert (
+        said(glossary, source, "xyz", pair.split())
+        == f"“{term}” is not translated as “{translation}”"
+    )
 
 
 @pytest.mark.parametrize(
@@ -65,7 +68,8 @@ def test_any_translation_of_a_term_will_do(said):
     for target in ("Dichtung", "Dichtringe", "Robben"):
         assert said(glossary, "A seal", target) is None
     assert (
-        said(glossary, "A seal in IT", "x") == "“seal” should be “Dichtung”; “IT” should be “EDV”"
+        said(glossary, "A seal in IT", "x")
+        == "“seal” is not translated as “Dichtung”; “IT” is not translated as “EDV”"
     )
 
 
@@ -84,7 +88,7 @@ def test_any_translation_of_a_term_will_do(said):
 )
 def test_a_forbidden_term_is_one_only_for_its_source(said, glossary):
     assert said(glossary, "Seals", "Dichtungen mit Siegeln") == "“Siegel” is forbidden"
-    assert said(glossary, "A seal", "Ein joint") == "“seal” should be “Dichtung”"
+    assert said(glossary, "A seal", "Ein joint") == "“seal” is not translated as “Dichtung”"
     assert said(glossary, "A stamp", "Ein Siegel") is None
 
 
@@ -105,7 +109,12 @@ def test_a_term_base_serves_both_directions(said):
         <langSet xml:lang="de">{term("Siegel", "deprecated")}{term("Dichtung")}</langSet>
         <langSet xml:lang="fr">{term("joint")}</langSet></termEntry></body></text></martif>"""
     for source, target, pair, detail in [
-        ("A gasket", "Siegel", "en de", "“gasket” should be “Dichtung”; “Siegel” is forbidden"),
+        (
+            "A gasket",
+            "Siegel",
+            "en de",
+            "“gasket” is not translated as “Dichtung”; “Siegel” is forbidden",
+        ),
         ("Dichtung", "A seal or gasket", "de en", "“gasket” is forbidden"),
         ("Un joint", "Eine Dichtung", "fr de", None),
     ]:

@@ -86,7 +86,9 @@ def _faults(
     inflected = unused.filter(_are_used(unused, rows["target"], entries))
     unused = unused.join(inflected, _TERM_IN_ROW, "anti", maintain_order="left")
     unused = unused.unique(_TERM_IN_ROW, keep="first", maintain_order=True)
-    missing = unused.select("row", detail=pl.format("“{}” should be “{}”", "source", "target"))
+    missing = unused.select(
+        "row", detail=pl.format("“{}” is not translated as “{}”", "source", "target")
+    )
 
     banned = entries.filter("forbidden")
     everywhere = banned.filter(pl.col("source").is_null())

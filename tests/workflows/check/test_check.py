@@ -184,3 +184,20 @@ def test_any_text_gets_an_answer_and_an_unedited_fault_was_left(rows, source_lan
     assert find_problems(table, checks, glossary)["in_suggestion"].null_count() == 0
     unedited = find_problems(table.with_columns(suggestion="target"), checks, glossary)
     assert unedited["in_suggestion"].all()
+
+
+def test_translators_without_a_vendor_are_rated_apart_and_faults_come_first(tmp_path):
+    rows = pl.DataFrame(
+        {
+            "translator": ["anna", "anna", "ben"],
+            "source": ["Use 35 Nm now.", "Do not open the housing.", "Close the lid."],
+            "suggestion": ["Nimm 53 Nm.", "Do not open the housing.", "Deckel schließen."],
+            "source_lang": "en",
+            "target_lang": "de",
+        }
+    )
+    rows.with_columns(target="suggestion").write_csv(tmp_path / "rows.csv")
+    result = xliffeval.check(tmp_path / "rows.csv")
+    rates = [(row["vendor"], row["problems"]) for row in result.to_dict()["vendors"]]
+    assert rates == [("anna", 2), ("ben", 0)]
+    assert [said.kind for said in result.findings[1:4]] == ["numbers", "untranslated", "left in"]

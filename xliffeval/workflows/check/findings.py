@@ -47,10 +47,10 @@ def findings(
         gravest, *others = map(_fault, problems.partition_by("check"))
         yield gravest
         yield from _worst_vendor(vendors)
+        yield from others
         if left := problems["in_suggestion"].sum():
             said = "In {n:,} of {all:#problem}, the fault was in the suggestion and was left there."
             yield Notice("left in", said, n=left, all=problems.height)
-        yield from others
     yield from _not_checked(table, rows, checks)
 
 

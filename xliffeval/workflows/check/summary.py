@@ -49,7 +49,9 @@ def summarize(
     by: Sequence[str],
 ) -> Result:
     """`rows` are those of `table` that were checked, with their place in it as `_row`."""
-    rows, keys = with_keys(rows, by)
+    facts = coverage(rows)
+    # As in a bill, a translator whose vendor is not named is their own.
+    rows, keys = with_keys(rows.with_columns(vendor=pl.coalesce("vendor", "translator")), by)
     if taken := {*keys} & {column.key for column in _GROUP}:
         said = "--by cannot use {name}, the name of a figure. Rename the column."
         raise UsageError(Notice("usage", said, name=min(taken)))
@@ -91,7 +93,7 @@ def summarize(
         method=METHOD,
         working=table.join(by_segment, on="_row", how="left", maintain_order="left").drop("_row"),
         columns=_OF_SEGMENTS,
-        facts=coverage(rows),
+        facts=facts,
     )
 
 
