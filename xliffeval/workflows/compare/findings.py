@@ -19,9 +19,9 @@ def findings(
     """`engines` has the best first."""
     best, title, name = engines[0], COLUMNS[metric].title, Label(engines[0]["engine"])
     level = [Label(engine["engine"]) for engine in engines if engine[metric] == best[metric]]
-    said = (
-        "{best:q} leads on {title}, with" if len(level) == 1 < len(engines) else "{best:q} scores"
-    )
+    said = "{best:q} scores"
+    if len(level) == 1 < len(engines):
+        said = "{best:q} is closest to the reference translation, going by {title}. It scores"
     said += " chrF {chrf:.1f}, BLEU {bleu:.1f} and TER {ter:.1f} over {segments:#segment}."
     scores = {key: best[key] for key in (*RANKED, "segments")}
     yield Notice("best", said, best=name, title=title, **scores)

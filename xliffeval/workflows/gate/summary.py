@@ -210,7 +210,7 @@ def _about_scores(rows: pl.DataFrame, measured: Table) -> Iterator[Notice]:
     for row in measured.rows:
         if row["weak"] and row["pearson_low"] is not None:
             said = (
-                f"For {{pair}}, the scores follow the post-edits only weakly: {accuracy.PEARSON}."
+                f"For {{pair}}, the scores follow the post-edits only weakly ({accuracy.PEARSON})."
             )
             yield accuracy.notice(said, row)
 

@@ -14,12 +14,16 @@ from xliffeval.result import Row, Table, tabulate
 MIN_PEARSON = 0.4
 """Below this, scores explain under a sixth of the differences between segments."""
 MIN_PEARSON_LOW = 0.3
-PEARSON = "Pearson {pearson:.2f} ({pearson_low:.2f} to {pearson_high:.2f})"
+PEARSON = "correlation {pearson:.2f}, where 1 is perfect"
+_TOO_WEAK = (
+    f"To gate on, scores need a Pearson of {MIN_PEARSON}, surely above {MIN_PEARSON_LOW}, and a "
+    "model needs less error than the constant guess."
+)
 
 _COLUMNS = (
     *columns_for(*LANGUAGES),
     Column("segments", "Segments", help="Those with both a score and a post-edit."),
-    Column("pearson", "Pearson", digits=3, help="Of score and 1 − HTER. 1 is perfect, 0 no use."),
+    Column("pearson", "Pearson", digits=3, help="Correlation. 1 is perfect, 0 no use."),
     *interval_columns("pearson_", digits=3),
     Column("mae", "MAE", digits=3, help="The mean absolute error. Lower is better."),
     Column("mae_constant", "Constant guess", digits=3, help="The MAE of always saying the mean."),
@@ -42,7 +46,7 @@ def measure(rows: pl.DataFrame) -> Table:
         mae_constant=(constant - truth).abs().mean(),
     )
     judged = [_judge(row, "_constant" in rows) for row in groups.sort(LANGUAGES).to_dicts()]
-    return tabulate("accuracy", "Scores against post-edits", _COLUMNS, judged)
+    return tabulate("accuracy", "Scores against post-edits", _COLUMNS, judged, _TOO_WEAK)
 
 
 def _judge(row: Row, by_error: bool) -> Row:
@@ -61,22 +65,22 @@ def language_pair(source: str | None, target: str | None) -> str:
     return Label(pair_label(source, target)) if source or target else "unnamed languages"
 
 
-def findings(measured: Table, rows: str = "held-out segment") -> Iterator[Notice]:
+def findings(measured: Table, rows: str = "unseen segment") -> Iterator[Notice]:
     for row in measured.rows:
         said = "For {pair}, on " if row["source_lang"] or row["target_lang"] else "On "
-        said += f"{{segments:#{rows}}}"
+        said += f"{{segments:#{rows}}}, "
         if row["pearson_low"] is None:
-            said += ", no correlation can be measured. That is too weak to gate on."
+            said += "the scores cannot be tested against the edits. That is too weak to gate on."
+        elif row["weak"]:
+            said += (
+                f"the scores say little about how much is edited ({PEARSON}). That is too weak to "
+                "gate on. Train on more deliveries, or with the neural back-end."
+            )
         else:
             said += (
-                f": {PEARSON}, MAE {{mae:.3f}} against {{mae_constant:.3f}} for a constant guess."
+                f"the scores tell which MT needs more editing ({PEARSON}). They are off by "
+                "{mae:.2f} on average, and a constant guess by {mae_constant:.2f}."
             )
-            if row["weak"]:
-                said += (
-                    f" That is too weak to gate on, which takes a Pearson of {MIN_PEARSON}, surely "
-                    f"above {MIN_PEARSON_LOW}, and less error than the guess. Train on more "
-                    "deliveries, or with the neural back-end."
-                )
         yield notice(said, row)
 
 

@@ -16,8 +16,10 @@ def describe(table: pl.DataFrame) -> Result:
         pl.col("qe").mean(), segments=pl.len(), scored=pl.col("qe").count()
     )
     columns = [*columns_for("file", "segments"), Column("scored", "Scored"), *columns_for("qe")]
-    said = "Scored {n:,} of {all:#MT segment}."
-    findings = [Notice("scored", said, n=rows["qe"].count(), all=rows.height)]
+    said, mean = "Scored {n:,} of {all:#MT segment}.", rows["qe"].mean()
+    if mean is not None:
+        said += " They average {mean:.2f}, where 1 is MT that needs no edit and 0 a full rewrite."
+    findings = [Notice("scored", said, n=rows["qe"].count(), all=rows.height, mean=mean)]
     tables = [tabulate("files", "Mean score of the MT", columns, files)]
     unseen = rows.filter("_delivered", ~pl.col("qe_trained_on"), pl.col("ter").is_not_null())
     # Where nothing was edited, the targets are still the MT.
@@ -27,7 +29,7 @@ def describe(table: pl.DataFrame) -> Result:
     if known := rows.filter("qe_trained_on").height:
         said = (
             "The model was trained on {n:#of these segment}, so their scores flatter it. They are "
-            "marked in `qe_trained_on`, and `gate` judges without them."
+            "marked as such, and `gate` judges without them."
         )
         findings.append(Notice("trained on", said, n=known))
     return Result("Quality estimation", findings, tables, columns=[TRAINED_ON])

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from xliffeval.columns import Column, interval_columns
-from xliffeval.notices import Label, Notice, interval
+from xliffeval.notices import Label, Notice
 from xliffeval.result import Chart
 from xliffeval.stats.gains import t_quantile
 from xliffeval.workflows.review.groups import refuse_too_many_pairs
@@ -65,9 +65,11 @@ def lead(pairs: pl.DataFrame, best: str, second: str, higher_is_better: bool) ->
     if tested.is_empty():
         said = "It shares too few segments with {second:q} to test its lead."
         return Notice("lead", said, second=Label(second))
-    gap, low, high = tested.select("difference", "low", "high").row(0)
-    said = "Its lead over {second:q} " + ("is clear" if low > 0 else "may be chance")
-    return Notice("lead", said + f": {gap:z.2f}{interval(low, high)}.", second=Label(second))
+    gap, low = tested.select("difference", "low").row(0)
+    said = "Its lead of {gap:z.2f} over {second:q} " + (
+        "is clear." if low > 0 else "may be chance."
+    )
+    return Notice("lead", said, gap=gap, second=Label(second))
 
 
 def chart(name: str, figure: str, higher_is_better: bool) -> Chart:

@@ -139,7 +139,7 @@ def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_path: Path | None
         with replacing(path) as target:
             target.write(content)
     command = "errors" if task.name == "errors" else "ratings"
-    columns = [*columns_for("rater", "file", "segments"), Column("rows", "Rows", help="To judge.")]
+    columns = [*columns_for("rater", "file", "segments"), Column("rows", "Rows to judge")]
     said = (
         "Wrote {n:#sheet} for {segments:#segment} of {engines:#engine}. Send each rater their own."
     )

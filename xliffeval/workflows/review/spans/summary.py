@@ -256,7 +256,7 @@ def _findings(words: pl.DataFrame, omissions: Table, passages: pl.DataFrame) -> 
             "Of the words with a major adequacy error, {hidden:.1f}%{span} read well, and would "
             "mislead a reader without the source. Another {half:.1f}% only read oddly."
         )
-        span = interval(share["low"], share["high"], "z.1f")
+        span = interval(share["low"], share["high"], "z.1f", "%")
         yield Notice("hidden", said, hidden=share["hidden"], span=span, half=100 * half / wrong)
     said = (
         "{n:,} of {all:#word} ({share:.1%}) have a major adequacy error, with "
