@@ -115,9 +115,7 @@ def test_matches_that_a_trados_reviewer_only_approved_are_the_translators(read, 
     rows = [("nmt", "a"), ("interactive", "a"), ("nmt", "manager"), ("interactive", "b")]
     rows = read(xliff("".join(row(mid, *each) for mid, each in enumerate(rows, 1))))
     assert [(r.translator, r.overwritten) for r in rows] == [
-        ("a", False),
-        ("a", True),
-        ("a", False),
+        *[("a", True)] * 3,
         ("b", None),
     ]
 
@@ -152,6 +150,13 @@ def test_memoq_history_gives_the_first_confirmation_and_the_reviewer(read, xliff
     assert [(row.extra or {}).get("reviewer") for row in rows] == [None, "b", "b"]
     assert rows.column("overwritten") == [None, False, True]
     assert rows.column("target") == ["Los", "Geh", "Los"]
+
+
+def test_a_tracked_memoq_review_shows_that_the_other_rows_were_only_approved(read, xliff):
+    said = 'mq:status="Proofread" mq:translatorcommitusername="a" mq:lastchanginguser="{}"'.format
+    added = 'Los<mrk mtype="x-mq-tc" mq:tctype="ins" mq:tcuser="b">!</mrk><'
+    units = unit(said("b")) + unit(said("b")).replace("Los<", added) + unit(said("c"))
+    assert read(xliff(units)).column("overwritten") == [False, False, True]
 
 
 def test_phrase_names_both_people_of_a_later_step(read, xliff):

@@ -1,6 +1,7 @@
 """memoQ's MQXLIFF."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from html import unescape
 
@@ -63,6 +64,26 @@ class Memoq(Dialect):
     namespace = MQ[1:-1]
     markup_type = MemoqMarkup
 
+    def __init__(self, warnings: list[str]) -> None:
+        super().__init__(warnings)
+        self._tracking: set[str | None] = set()
+        """The reviewers who tracked their changes."""
+        self._untracked: list[tuple[Segment, str | None]] = []
+        """The reviewed rows that show no change, each with its reviewer."""
+
+    def finish(self, segments: Iterator[Segment]) -> Iterable[Segment]:
+        """Whoever tracked a review left the other rows as they were."""
+        held = []
+        for segment in segments:
+            if self._untracked:
+                held.append(segment)
+            else:
+                yield segment
+        for segment, reviewer in self._untracked:
+            if reviewer in self._tracking:
+                segment.overwritten = False
+        yield from held
+
     def segments(self, unit: Element) -> list[Segment]:
         locked = unit.get(b"{MQXliff}locked") is not None
         if not locked and unit.get(b"translate") == "no":
@@ -98,11 +119,14 @@ class Memoq(Dialect):
         segment.translator = confirmer or (editors and editors[0]) or _last_editor(unit)
         if state in _REVIEWED and (reviewer := _reviewer(unit)) != segment.translator:
             mark_reviewed(segment, reviewer, overwritten=True)
+            if reviewer and not editors:
+                self._untracked.append((segment, reviewer))
         if editors:
             reviewers = [name for name in editors if name != segment.translator]
             if segment.status == "confirmed" and _last_editor(unit) == segment.translator:
                 # The translator had the last word, so what others tracked was not a review.
                 reviewers = []
+            self._tracking.update(reviewers)
             apply_tracking(segment, markup, parts.get("target"), editors, reviewers)
         elif history is not None and (segment.status == "draft" or state in _REVIEWED):
             self._undo_review(segment, unit, history, confirmer)

@@ -247,7 +247,8 @@ def _credit_unedited(reviewed: list[Segment]) -> None:
         is_their_own = not segment.as_offered and login(segment.created_by) in reviewers
         translator = translators.get(login(segment.created_by), lone)
         if translator and not is_their_own:
-            mark_reviewed(segment, segment.translator, overwritten=not segment.as_offered)
+            # Counted as unchanged, these rows alone would show a review that changed nothing.
+            mark_reviewed(segment, segment.translator, overwritten=True)
             segment.translator = translator
 
 
