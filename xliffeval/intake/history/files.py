@@ -131,9 +131,11 @@ def findings(accounts: Sequence[Account]) -> list[Notice]:
     """What is held first, and then what is left out."""
     doubted = {a.document.name for a in accounts if any(r == PROBABLE for r, _ in a.withheld)}
     found = [notice for account in accounts for notice in _held(account, doubted)]
+    contested = {other for a in accounts for reason, other in a.withheld if reason == CONTESTED}
     left: dict[str, list[Notice]] = defaultdict(list)
     for account in sorted(accounts, key=lambda account: -account.left_out):
-        if account.shared or account.role not in (DELIVERED, REVISION):
+        is_named = account.document.name in contested
+        if not is_named and (account.shared or account.role not in (DELIVERED, REVISION)):
             role = DELIVERED if account.role == REVISION else account.role
             left[role].append(_listed(account))
     found += [
