@@ -138,7 +138,7 @@ def test_payables_are_one_row_for_each_vendor_and_job(month, tmp_path, end):
         header, *rows = openpyxl.load_workbook(path).active.values
     rows = [dict(zip(header, row, strict=True)) for row in rows]
     assert {(row["vendor"], row["job"]): D(str(row["amount"])) for row in rows} == MAY
-    assert (rows[1]["last"], rows[1]["currency"]) == ("2026-05-11", "EUR")
+    assert (str(rows[1]["last"])[:10], rows[1]["currency"]) == ("2026-05-11", "EUR")
     assert float(rows[1]["minimum_charge"]) == 0.64
 
 
@@ -187,3 +187,13 @@ def test_what_is_no_bill_is_not_taken_for_one(month, may, tmp_path):
     (tmp_path / "may.json").write_text(text[: text.index("xliffeval-paid") + 100], "utf-8")
     with pytest.raises(InputError, match="cut off"):
         month("june", paid=tmp_path)
+
+
+def test_payables_in_a_workbook_have_dates_and_amounts(write, tmp_path):
+    row = {"vendor": "{=1}", "words": 100, "modified": "2026-05-04T10:00:00"}
+    job, path = write("job.jsonl", [row]), tmp_path / "payables.xlsx"
+    xliffeval.price(job, per_word=18, currency="JPY", payables=path)
+    cells = {head.value: cell for head, cell in openpyxl.load_workbook(path)["Payables"].columns}
+    assert (cells["vendor"].value, cells["vendor"].data_type) == ("{=1}", "s")
+    assert cells["last"].value.isoformat() == "2026-05-04T00:00:00"
+    assert (cells["amount"].value, cells["amount"].number_format) == (1800, "#,##0")

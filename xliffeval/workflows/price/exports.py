@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from decimal import Decimal
 from operator import itemgetter
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
@@ -21,8 +22,9 @@ from xliffeval.workflows.price.rates import BEST_MATCH
 from xliffeval.workflows.price.tariffs import Work
 
 _TABLES = (".xlsx", ".csv", ".tsv")
+_DATES = ("first", "last", "date")
 _PAYABLES = {
-    **dict.fromkeys(("vendor", "job", "languages", "first", "last", "date"), pl.String()),
+    **dict.fromkeys(("vendor", "job", "languages", *_DATES), pl.String()),
     # Headed `words`, payables that lie among deliveries would be read as a table of counts.
     "words_paid": pl.Float64(),
 }
@@ -51,10 +53,32 @@ def write_payables(result: Result, path: PathLike) -> None:
     table = pl.DataFrame(
         rows, {**_PAYABLES, **dict.fromkeys(_AMOUNTS, money), "currency": pl.String}
     )
-    entry = writer_for(Path(path).suffix.lower())
+    suffix = Path(path).suffix.lower()
+    entry = writer_for(suffix)
     assert entry and entry.write
+    write = _write_workbook if suffix == ".xlsx" else entry.write
     with replacing(path, result.inputs) as stream:
-        entry.write(table, stream)
+        write(table, stream)
+
+
+def _write_workbook(table: pl.DataFrame, stream: BinaryIO) -> None:
+    """With dates that sort as dates, and each amount in its currency's decimals."""
+    from xlsxwriter import Workbook
+
+    with Workbook(stream, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
+        sheet = book.add_worksheet("Payables")
+        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+        money = [book.add_format({"num_format": f"#,##{0:.{places}f}"}) for places in range(4)]
+        rows = table.with_columns(pl.col(_DATES).str.to_date("%F")).to_dicts()
+        for place, row in enumerate(rows, 1):
+            for column, (key, value) in enumerate(row.items()):
+                shown = money[decimals_of(row["currency"])] if key in _AMOUNTS else None
+                write = sheet.write_string if isinstance(value, str) else sheet.write
+                write(place, column, value, shown)
+        sheet.autofilter(0, 0, table.height, table.width - 1)
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, 2, 24)
+        sheet.set_column(3, table.width - 1, 17)
 
 
 def write_analyses(work: Work, folder: PathLike, base: Path, inputs: Collection[Path]) -> None:

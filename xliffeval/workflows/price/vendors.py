@@ -90,7 +90,7 @@ def doubts_about_vendors(table: pl.DataFrame, settings: Settings) -> Iterator[No
     vendors = table["vendor"].drop_nulls().unique().sort()
     if settings.aliases and (rest := [v for v in vendors if v not in settings.aliases]):
         said = (
-            "The rates do not list {vendors:q}, so the general rates apply. If that is a listed "
-            "vendor's login, add it to their aliases."
+            "The rates do not list {vendors:q}, so the general rates apply. If that is another "
+            "name or a login of a listed vendor, add it to their aliases."
         )
         yield Notice("vendor unlisted", said, vendors=list(map(Person, rest)))
