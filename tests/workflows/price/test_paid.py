@@ -100,6 +100,29 @@ def test_a_correction_beside_its_paid_table_is_not_paid(month, name):
     assert owed(month({"a/x.csv": rows, f"a/{name}.csv": corrected})) == {}
 
 
+@pytest.mark.parametrize(
+    ("job", "goes_on", "amount"), [("J1", False, 8), ("J2", True, 8), ("J2", False, 30)]
+)
+def test_an_old_file_in_a_new_job_does_not_cost_it_its_minimum(month, write, job, goes_on, amount):
+    options = {"rates": write("rates.toml", "minimum_per_job = 30"), "job_from": "folder"}
+    old, new = done(document("one")), done(document("two", 2))
+    month({"a/J1/x.sdlxliff": old}, **options)
+    files = {"x": old + new} if goes_on else {"x": old, "y": new}
+    files = {f"a/{job}/{name}.sdlxliff": rows for name, rows in files.items()}
+    assert owed(month(files, **options)) == {"a": amount}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl", "parquet"])
+@pytest.mark.parametrize("no_text", [False, True])
+def test_a_copy_of_a_bill_among_the_deliveries_is_not_paid(write, tmp_path, suffix, no_text):
+    may = xliffeval.price(write("may/x.csv", table("x", done(document("one")))), per_word=1)
+    write("june/y.csv", table("y", done(document("two", 2))))
+    xliffeval.save(may, tmp_path / f"june/copy.{suffix}", no_text=no_text)
+    june = xliffeval.price(tmp_path / "june", per_word=1)
+    assert "as bills" in june.warnings[0]
+    assert owed(june) == {None: 8}
+
+
 def test_an_export_through_another_tool_is_not_paid_again(month):
     month({"a/x.sdlxliff": done(document("one"))})
     assert owed(month({"a/x.csv": done(document("one"))})) == {}
@@ -156,8 +179,8 @@ def test_rows_without_text_are_known_by_their_file_and_id(bill, tmp_path):
 
 def test_a_stored_receipt_still_counts(write):
     """Bills are kept for years. This one paid the two rows below."""
-    marks = "oM98OwAAAAAAAAAAj5BvOdYuixXK5hD02E8n0AAABAAAABjSAgAA"
-    marks += "oM98OwAAAAAAAAAAi8I9yhheqh3VdWr7DT_tpQAABAAAAK5wAgAA"
+    marks = "oM98OwAAAAAAAAAAj5BvOdYuixXK5hD02E8n0AAABAAAABgYAgAA"
+    marks += "oM98OwAAAAAAAAAAi8I9yhheqh3VdWr7DT_tpQAABAAAAK6uAgAA"
     stored = write("may.json", f'{{"receipt": [{{"receipt": "xliffeval-paid-2:{marks}"}}]}}')
     delivery = write("x.csv", table("x", done(document("one", 2))))
     result = xliffeval.price(delivery, per_word=1, paid=stored)

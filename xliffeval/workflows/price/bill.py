@@ -232,15 +232,19 @@ def _jobs(rows: pl.DataFrame) -> list[Row]:
     last = pl.col("modified").filter(dated).max()
     # So may a row that a reviser only approved bear that of its translation.
     first = pl.col("modified").filter(dated & (pl.col("band") != REVISION)).min().fill_null(last)
+    # An old file that merely lies in a new job's folder did not begin that job.
+    goes_on = pl.col("_paid").any().over("vendor", "job", "file", "document")
+    begun = before & (pl.col("_same_job") | goes_on) if "_same_job" in rows else before
     return (
         rows.lazy()
+        .with_columns(_begun=begun)
         .filter(pl.col("_agreement").is_not_null() | before)
         .group_by("vendor", "job")
         .agg(
             first=first.dt.date().cast(pl.String),
             last=last.dt.date().cast(pl.String),
             paid_before=pl.col("words").filter(before).sum().round(2),
-            _begun=before.any() & pl.col("job").first().is_not_null(),
+            _begun=pl.col("_begun").any() & pl.col("job").first().is_not_null(),
         )
         .sort("vendor", *natural("job"))
         .collect(engine="in-memory")

@@ -8,12 +8,12 @@ import polars as pl
 from xliffeval.errors import InputError
 from xliffeval.intake.batch import Batch, collect
 from xliffeval.intake.memories import find_all
-from xliffeval.notices import Notice
+from xliffeval.notices import File, Notice
 from xliffeval.options import name_list, path_list
 from xliffeval.result import Result
 from xliffeval.settings import Settings
 from xliffeval.workflows.price import exports, payable, receipts, vendors
-from xliffeval.workflows.price.earlier_bills import PAY_AGAIN, read_bills, without_paid
+from xliffeval.workflows.price.earlier_bills import PAY_AGAIN, bills_among, read_bills, without_paid
 from xliffeval.workflows.price.options import PriceOptions
 from xliffeval.workflows.price.paths import Shortening
 from xliffeval.workflows.price.rates import Rates
@@ -101,6 +101,11 @@ class Billing:
         options = self.options
         self.read |= {file.path for file in find_all(options.glossary, "--glossary", self.settings)}
         outputs = [Path(path) for path in path_list(options.payables)]
+        given = bills_among(options.inputs, options.base)
+        if bills := [file for file in given if file.path not in self.read]:
+            said = "Passed over as bills, not deliveries: {files}. Earlier bills go in --paid."
+            self.warnings.append(Notice("bills", said, files=[File(file.name) for file in bills]))
+            outputs += [file.path for file in bills]
         batch = collect(
             options.inputs,
             self.settings,

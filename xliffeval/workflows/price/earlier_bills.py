@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,9 +11,12 @@ import polars as pl
 
 from xliffeval.bands import DOUBTS
 from xliffeval.errors import InputError
+from xliffeval.files import PathLike
 from xliffeval.formats.lines import to_text
 from xliffeval.intake.labels import is_excluded
+from xliffeval.intake.paths import Found, find
 from xliffeval.notices import File, Notice
+from xliffeval.options import Inputs
 from xliffeval.workflows.price import receipts
 from xliffeval.workflows.price.archives import files_in, unpacked
 from xliffeval.workflows.price.columns import RECEIPT
@@ -22,7 +26,9 @@ from xliffeval.workflows.price.recognition import recognized
 PAY_AGAIN = "pay_again"
 """The label that overrules an earlier bill."""
 
-_SUFFIXES = (".json", ".html", ".xlsx", ".csv", ".tsv", ".jsonl", ".parquet", ".zip")
+_WITH_SEGMENTS = (".xlsx", ".csv", ".tsv", ".jsonl", ".parquet")
+_SUFFIXES = (*_WITH_SEGMENTS, ".json", ".html", ".zip")
+_PARQUET = b"PAR1"
 _MARKS = re.compile(rf"{receipts.PREFIX}([\w-]*)", re.ASCII)
 _WITHOUT = (
     "{files}: no receipt of paid work is in it, as in a quote, in payables, or in a bill of an "
@@ -54,6 +60,25 @@ def read_bills(given: Sequence[str]) -> EarlierBills:
     return EarlierBills(receipts.unspelled(marks), paths, warnings)
 
 
+def bills_among(inputs: Inputs, base: PathLike | None) -> list[Found]:
+    """A bill that lies in a folder of deliveries lists segments, and is not one of them."""
+
+    def is_bill(file: Found) -> bool:
+        if file.explicit or file.path.suffix.lower() not in _WITH_SEGMENTS:
+            return False
+        # What is wrong with a file is said when it is read.
+        with suppress(InputError, pl.exceptions.PolarsError):
+            for _, content in unpacked(file.path, [".xml"]):
+                plain = _text(content).encode() if content.startswith(_PARQUET) else content
+                if receipts.PREFIX.encode() in plain:
+                    return True
+        return False
+
+    files = find(inputs, [], base)
+    bills = list(filter(is_bill, files))
+    return bills if len(bills) < len(files) else []
+
+
 def _receipts(path: Path) -> Iterator[str]:
     for name, content in unpacked(path, (*_SUFFIXES, ".xml")):
         try:
@@ -67,14 +92,14 @@ def _receipts(path: Path) -> Iterator[str]:
 
 
 def _text(content: bytes) -> str:
-    if content.startswith(b"PAR1"):
+    if content.startswith(_PARQUET):
         rows = pl.scan_parquet(io.BytesIO(content)).select(pl.col(f"^{RECEIPT.key}$"))
         return rows.collect().write_csv()
     return to_text(content)
 
 
 def without_paid(table: pl.DataFrame, marks: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
-    """Sets aside what was paid before, and adds `_by_text` and `_other_vendor` to say how."""
+    """Sets aside what was paid before. `_by_text`, `_other_vendor` and `_same_job` say how."""
     due = pl.col("_paid") | IS_HELD
     if PAY_AGAIN in table:
         due &= ~pl.lit(table.select(exclude=PAY_AGAIN).select(is_excluded()).to_series())
@@ -85,10 +110,11 @@ def without_paid(table: pl.DataFrame, marks: pl.DataFrame, earlier: pl.DataFrame
         _row="row",
         _by_text=~pl.col("by_identity"),
         _other_vendor=~pl.col("same_vendor"),
+        _same_job="same_job",
     )
     was_paid = pl.col("_by_text").is_not_null()
     return (
-        table.drop("_by_text", "_other_vendor", strict=False)
+        table.drop("_by_text", "_other_vendor", "_same_job", strict=False)
         .with_row_index("_row")
         .join(found, "_row", "left", maintain_order="left")
         .with_columns(

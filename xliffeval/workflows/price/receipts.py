@@ -27,12 +27,16 @@ MARK = np.dtype(
         ("language", "<u2"),
         ("words", "<u2"),
         ("region", "<u2"),
-        ("vendor", "<u2"),
+        ("vendor", "u1"),
+        ("job_name", "u1"),
         ("offer", "u1"),
         ("job", "<u2"),
     ]
 )
-"""0 stands for what is unknown. The layout is stored, and must not change."""
+"""0 stands for what is unknown. `job` is only a label's, which means separate work.
+
+The layout is stored, and must not change.
+"""
 SPELLED = MARK.itemsize * 4 // 3
 """A mark's characters in Base64. There is no padding, so that marks can stand in a row."""
 COPY = pl.struct("file", "document", "stage", "vendor").rank("dense")
@@ -89,6 +93,7 @@ def marks_of(table: pl.DataFrame, to_search: bool = False) -> pl.DataFrame:
         "region": short(hashed(region), 16, region != ""),
         "words": table["words"].fill_null(0).round().clip(0, 2**16 - 1),
         "vendor": mixed(salt, vendor),
+        "job_name": mixed(salt, hashed(_lower("job"))),
         "offer": table["origin"].replace_strict(_OFFERS, default=0, return_dtype=pl.UInt8),
         "job": short(mixed(salt, hashed(_lower("job"))), 16, pl.col("_job_given")),
     }

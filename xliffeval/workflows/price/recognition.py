@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import polars as pl
 
 _SHARED_TEXT = 0.8
+_FACTS = ("by_identity", "same_vendor", "same_job")
 _MAX_CANDIDATES = 50
 """A menu's text may be in every document, and is no reason to compare them all."""
 
 
 def recognized(marks: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
-    """The `row` of each mark that is among the earlier ones, `by_identity` and `same_vendor`.
+    """The `row` of each mark that is among the earlier ones, with the `_FACTS`.
 
     `marks` also have `copy`, which numbers their documents, whether they are `due`, and whether
     their version `counts`: one that is held must not use up the marks of one that would be paid.
@@ -22,7 +23,7 @@ def recognized(marks: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
     alike = pairs.join(ours, "row").join(earlier, "old_mark")
     same = _one_to_one(_of_one_document(alike))
     found = [same, _resegmented(ours, earlier, same)]
-    return pl.concat(rows.select("row", "by_identity", "same_vendor") for rows in found)
+    return pl.concat(rows.select("row", *_FACTS) for rows in found)
 
 
 def _of_one_document(alike: pl.DataFrame) -> pl.DataFrame:
@@ -32,10 +33,14 @@ def _of_one_document(alike: pl.DataFrame) -> pl.DataFrame:
     by_identity = ((pl.col("identity") != 0) & _agrees("identity")).any()
     by_text = pl.len() >= _SHARED_TEXT * pl.min_horizontal("size", "old_size").first()
     is_version = by_identity | (by_text & ~_mostly_differs("offer", pl.lit(True)))
-    same_vendor = _agrees("vendor").filter(comparable).mean().fill_null(1) > 0.5
+    same_vendor, same_job = (
+        _agrees(name).filter(comparable).mean().fill_null(1) > 0.5
+        for name in ("vendor", "job_name")
+    )
     return alike.filter((is_version & ~_mostly_differs("job", comparable)).over(pair)).with_columns(
         by_identity=by_identity.over(pair),
         same_vendor=same_vendor.over(pair),
+        same_job=same_job.over(pair),
         shared=pl.len().over(pair),
     )
 
@@ -55,7 +60,7 @@ def _one_to_one(alike: pl.DataFrame) -> pl.DataFrame:
 
 def _resegmented(ours: pl.DataFrame, earlier: pl.DataFrame, same: pl.DataFrame) -> pl.DataFrame:
     """Rows that stand where paid ones have gone, with as many words: they were split or joined."""
-    facts = pl.col("copy", "by_identity", "same_vendor")
+    facts = pl.col("copy", *_FACTS)
     gone = (
         earlier.join(
             same.select("old_mark", "row", facts), "old_mark", "left", maintain_order="left"
@@ -66,7 +71,7 @@ def _resegmented(ours: pl.DataFrame, earlier: pl.DataFrame, same: pl.DataFrame) 
         )
         .filter(pl.col("row").is_null(), pl.col("copy").is_not_null())
         .group_by("copy", "follows")
-        .agg(pl.col("by_identity", "same_vendor").first(), paid=pl.sum("old_words"), parts=pl.len())
+        .agg(pl.col(_FACTS).first(), paid=pl.sum("old_words"), parts=pl.len())
     )
     is_known, gap = pl.col("row").is_in(same["row"].implode()), ["copy", "follows"]
     words = pl.col("words").cum_sum()
