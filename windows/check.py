@@ -79,7 +79,7 @@ def check_page(folder: Path, scratch: Path) -> None:
             return answer.read()
 
     try:
-        tab = json.loads(html.fromstring(ask("")).body.attrib["data-given"])["tab"]
+        tab = json.loads(html.fromstring(ask("")).xpath("string(//@data-given)"))["tab"]
         files = {f"{VENDOR}/{n}.xlf": delivery(n * 3000, 3000) for n in range(5)}
         assert sum(map(len, files.values())) > WORTH_SPREADING
         listing = json.dumps([[[name, len(content)] for name, content in files.items()]]).encode()

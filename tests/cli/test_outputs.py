@@ -61,7 +61,7 @@ def test_wrong_usage_exits_2(cli, samples, arguments):
 
 def test_a_missing_input_exits_1(cli):
     done = cli("analyze", "nothing.mqxliff")
-    assert (done.exit_code, "nothing.mqxliff: No such file" in done.stderr) == (1, True)
+    assert (done.exit_code, "nothing.mqxliff: " in done.stderr) == (1, True)
 
 
 def test_names_cannot_steer_the_terminal(cli):

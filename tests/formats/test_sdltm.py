@@ -22,7 +22,7 @@ def read(path, **choices):
 
 
 def test_units_come_with_their_tags_users_dates_and_fields(tmp_path):
-    path = write(tmp_path / "a b#ü%20?.sdltm", [PLAIN, (BOLD, BOLD, 6 + (3 << 16))])
+    path = write(tmp_path / "a b#ü%20.sdltm", [PLAIN, (BOLD, BOLD, 6 + (3 << 16))])
     before = path.read_bytes()
     first, second = read(path)
     assert (first.source, first.target, first.target_lang) == (

@@ -27,7 +27,7 @@ def status(url):
 
 def test_the_launcher_needs_no_console_and_stops_once_its_page_is_closed(start):
     running = start("-c", WITHOUT_A_CONSOLE)
-    assert status(running.url) == 200
+    assert status(f"{running.url}alive") == 204
     assert running.process.wait(30) == 0
 
 

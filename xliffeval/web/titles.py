@@ -54,6 +54,7 @@ TITLES = {
     "rebuild": "Recover TM suggestions",
     "reference": "The human translation",
     "repetitions": "Repetitions",
+    "rest_from_scratch": "Past jobs with no MT were from scratch",
     "sample": "Number of segments",
     "scratch_minutes": "Minutes for that translating",
     "scratch_words": "Words that you translated",

@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from lxml import etree
 
 from xliffeval.errors import InputError
 from xliffeval.formats import xml
@@ -76,7 +77,8 @@ def test_repair_across_the_end_of_a_chunk(offset):
         (b"<a><b>a\0\0\0b</b></a>", "line 1.*damaged"),
         (b'<?xml version="1.0" encoding="zip"?><a/>', "encoding zip is unknown"),
         ("<a><b>x</b></a>".encode("utf-16")[:-1], "cut off"),
-        (b"<a>" * 3000, "nested more than"),
+        # lxml's wheels for Windows have a libxml2 without this limit.
+        (b"<a>" * 3000, "nested more than" if etree.LIBXML_VERSION > (2, 12) else "cut off"),
         (b"", "not XML"),
     ],
     ids=lambda value: str(value)[:30],
