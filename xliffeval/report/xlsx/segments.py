@@ -17,13 +17,13 @@ from xliffeval.report.cells import is_numeric
 from xliffeval.report.listing import SIDE_BY_SIDE, listing
 from xliffeval.report.xlsx.book import MARKUP, Book, write_text
 from xliffeval.report.xlsx.marking import FONTS, Marked, marked_cells
-from xliffeval.report.xlsx.subtotals import write_subtotals
+from xliffeval.report.xlsx.subtotals import SUMS, write_subtotals
 from xliffeval.result import Result, Table
 
 MAX_MARKED_ROWS = 20_000
 """Marking a row takes longer than writing all its cells."""
 _PRINTED_COLUMNS = 12
-_TEXT_WIDTH = 50
+_TEXT_WIDTH, _SUM_WIDTH = 50, 17
 _WIDE = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]"
 _RTL = r"[\p{Arabic}\p{Hebrew}\p{Thaana}\p{Syriac}]"
 
@@ -69,6 +69,8 @@ class SegmentSheet:
         marked, unmarked_from = self._write_marks(book)
         for place, column in enumerate(self.columns):
             width, style = _look(book, column, self.table[column.key])
+            if self.is_bill and column.key in SUMS:
+                width = max(width, _SUM_WIDTH)
             self.sheet.set_column(place, place, width, style, {"hidden": column.internal})
             plain = self.table[column.key].clone()
             if column.key in marked:

@@ -9,7 +9,7 @@ from xlsxwriter.utility import xl_col_to_name
 from xliffeval.columns import Column
 from xliffeval.report.xlsx.book import WASH, Book, write_text
 
-_SUMS = {"words": None, "quantity": "unit", "amount": "currency", "rounding": "currency"}
+SUMS = {"words": None, "quantity": "unit", "amount": "currency", "rounding": "currency"}
 """Each with the column that says what it is counted in."""
 _MIXED = "mixed"
 _COUNT, _LEAST, _SUM = 103, 105, 109  # SUBTOTAL's functions, of the rows that are shown
@@ -27,7 +27,7 @@ def write_subtotals(book: Book, sheet: Any, table: pl.DataFrame, columns: Sequen
     sheet.write_formula(0, 0, count, label, f"Segments shown: {table[full].count()}")
 
     billed = table.filter(pl.col("line").is_not_null())
-    for name, unit in _SUMS.items():
+    for name, unit in SUMS.items():
         if name not in table:
             continue
         formula = f"SUBTOTAL({_SUM},{cells[name]})"
