@@ -35,7 +35,7 @@ def registry() -> Registry:
     return Registry(sorted(found, key=lambda entry: entry.rank), broken)
 
 
-def identify(probe: Probe, warnings: list[str]) -> Format | None:
+def identify(probe: Probe, warnings: list[Notice]) -> Format | None:
     """The format that claims the file, if any."""
     for entry in registry().formats:
         try:

@@ -51,7 +51,7 @@ class Unpacking:
     """One file's way through its packages. The limits hold for all levels together."""
 
     size: int
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
     failures: list[Notice] = field(default_factory=list)
     unpacked: int = 0
     count: int = 0

@@ -87,7 +87,8 @@ def _findings(
     decisions: Sequence[Decision], counts: Counter[str], files: int, folder: Path
 ) -> Iterator[Notice]:
     comments = sum(len(change.comments) for each in decisions if (change := each.change))
-    said = "Changed {rows:#segment} and added {comments:#comment}. Wrote {files:#file} to {folder}."
+    added = " and added {comments:#comment}" if comments else ""
+    said = "Changed {rows:#segment}" + added + ". Wrote {files:#file} to {folder}."
     values = {"rows": counts[CHANGED], "comments": comments, "files": files}
     if not decisions:
         said = "The tables agree with the CAT files. Copied {files:#file} to {folder}."

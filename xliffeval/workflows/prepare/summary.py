@@ -9,6 +9,7 @@ from xliffeval.columns import Column, columns_for
 from xliffeval.files import as_typed
 from xliffeval.notices import File, Label, Notice
 from xliffeval.result import Result, tabulate
+from xliffeval.spoken import coverage
 from xliffeval.stats.gains import MIN_SEGMENTS, MIN_WORDS
 from xliffeval.stats.power import POWER, SEGMENT_SPREAD, TRANSLATOR_SPREAD, detectable_gain
 from xliffeval.workflows.match.rates import FORMULA
@@ -57,15 +58,17 @@ def summarize(design: Design, files: Sequence[tuple[str, Path]], folder: Path) -
         Notice(
             "split",
             "Split {rows:#no-match segment} of {words:#word} between {engines:q} and scratch, for "
-            "{people:#translator}. Pre-translated from the TM: {matches:#segment}.",
+            "{people:#translator}.",
             rows=split.height,
             words=split["words"].sum(),
             engines=list(map(Label, design.outputs)),
             people=people,
-            matches=job["match"].count(),
         ),
         _what_it_can_show(people, {size: row["gain"] for size, row in detectable.items()}),
     ]
+    if matches := job["match"].count():
+        said = "Pre-translated from the TM: {rows:#segment}."
+        findings.append(Notice("pre-translated", said, rows=matches))
     if locked := job.filter(~pl.col("_dropped").is_in(UNCHANGED)).height:
         said = "Locked and left out: {rows:#segment}. They remain to be translated after the test."
         findings.append(Notice("locked", said, rows=locked))
@@ -97,6 +100,7 @@ def summarize(design: Design, files: Sequence[tuple[str, Path]], folder: Path) -
         ],
         warnings=list(_weaknesses(design, arms)),
         method=[FORMULA, _METHOD],
+        facts=coverage(job.select("file", "source_lang", "target_lang", "words")),
     )
 
 
@@ -106,7 +110,7 @@ def _what_it_can_show(people: int, gains: dict[int, float | None]) -> Notice:
     if enough == people:
         said = "A test of this size can detect an MT gain of about {gain:.0f}% or more."
     elif enough:
-        said += "With {people} translators it could detect about {gain:.0f}%."
+        said += "With {people} translators it could detect a gain of about {gain:.0f}% or more."
     else:
         said += "It needs more text."
     return Notice("detectable", said, people=enough, gain=gains.get(enough))
