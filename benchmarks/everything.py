@@ -1,10 +1,10 @@
-"""Every command and format, through each interface, at two sizes, beside a peer.
+"""Every command and format, as a command and in Python, at two sizes, beside a peer.
 
     python -m benchmarks.everything MLQE_PE_FOLDER [SIZES] [WORD]
 
 Prints a Markdown table of seconds on one core; WORD picks the rows that have it in their name. The
 command line and the peers are CPU time of the whole process. Python is CPU time of the call, after
-imports. The page is wall time, from the upload to the report or download, once it is running.
+imports. `benchmarks.page` times the page.
 """
 
 import json
@@ -12,20 +12,14 @@ import os
 import random
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from io import BytesIO
 from itertools import islice
 from pathlib import Path
-from urllib.request import ProxyHandler, Request, build_opener
 
 from rapidfuzz.distance import Levenshtein
-from werkzeug.datastructures import FileStorage
-from werkzeug.test import encode_multipart
 
 from benchmarks import reading
 from benchmarks.material import mlqe_pe, run, varied, write_study, xliffeval
@@ -65,8 +59,6 @@ class Case:
     inputs: list[str]
     options: dict = field(default_factory=dict)
     report: str = ""
-    page: dict | None = None
-    """The page's form, if the page offers this."""
     peer: str = ""
 
 
@@ -88,33 +80,33 @@ def cases(texts: dict[str, list], size: int) -> Iterator[Case]:
     for kind, triples in reversed(texts.items()):
         write_study(Path("study.mqxliff"), varied(triples), size)
         write_study(Path("sample.mqxliff"), varied(triples), min(size, PEER_SAMPLE))
-        yield Case(f"analyze, {kind}", "analyze", ["study.mqxliff"], page={}, peer="obvious stack")
+        yield Case(f"analyze, {kind}", "analyze", ["study.mqxliff"], peer="obvious stack")
     study, rates = ["study.mqxliff"], {"rates": str(ROOT / "samples/rates.toml")}
     for suffix in ("html", "xlsx"):
         yield Case(f"analyze to {suffix}", "analyze", study, report=f"out.{suffix}")
-    yield Case("price", "price", study, rates, page=rates)
-    yield Case("price --fair", "price", study, {"fair": True}, page={"fair": "on"})
+    yield Case("price", "price", study, rates)
+    yield Case("price --offer", "price", study, {"offer": 30, "per_word": 0.1})
+    yield Case("check", "check", study)
+    yield Case("price --fair", "price", study, {"fair": True})
     for name, suffix in (
         *((name, name) for name in ("csv", "tsv", "jsonl", "parquet", "xlsx", "tmx", "po")),
         *(("xliff", "xlf"), ("xliff2", "xlf")),
     ):
         peer = "translate-toolkit" if name in ("tmx", "po", "xliff") else ""
-        options, form = {"output": f"made.{suffix}", "to": name}, {"action": "convert", "to": name}
-        yield Case(f"convert to {name}", "convert", study, options, page=form, peer=peer)
+        options = {"output": f"made.{suffix}", "to": name}
+        yield Case(f"convert to {name}", "convert", study, options, peer=peer)
         if not Path(options["output"]).exists():
             xliffeval("convert", *study, "-o", options["output"], "--to", name)
         made = [str(Path(options["output"]).rename(f"{name}.{suffix}"))]
-        yield Case(f"analyze {name}", "analyze", made, page={})
+        yield Case(f"analyze {name}", "analyze", made)
     for name in ("mxliff", "sdlxliff"):
         Path(f"job.{name}").write_text("".join(reading.generate(name, size)), "utf-8")
-        form = {"action": "convert", "to": "tmx"}
         options = {"output": "made.tmx"}
         yield Case(
             f"convert {name} to tmx",
             "convert",
             [f"job.{name}"],
             options,
-            page=form,
             peer="translate-toolkit",
         )
     yield from evaluation_cases(list(islice(varied(texts["mixed edits"]), size)))
@@ -188,7 +180,8 @@ def afresh() -> None:
 def on_the_command_line(case: Case) -> float:
     afresh()
     flags = [
-        f"--{key}" + ("" if value is True else f"={value}") for key, value in case.options.items()
+        f"--{key.replace('_', '-')}" + ("" if value is True else f"={value}")
+        for key, value in case.options.items()
     ]
     report = ["-o", case.report] if case.report else []
     return xliffeval(*case.command.split("_"), *case.inputs, *flags, *report).cpu
@@ -198,26 +191,6 @@ def in_python(case: Case) -> float:
     afresh()
     call = json.dumps([case.command, case.inputs, case.options, case.report])
     return float(run(sys.executable, "-c", CALL, call).output)
-
-
-def on_the_page(case: Case, url: str) -> float:
-    def upload(role: str, path: str) -> FileStorage:
-        return FileStorage(BytesIO(Path(path).read_bytes()), f"{role}/{Path(path).name}")
-
-    form = {**case.page, "deliveries": upload("deliveries", case.inputs[0])}
-    if "rates" in form:
-        form["rates"] = upload("rates", form["rates"])
-    boundary, body = encode_multipart(form)
-    headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
-    fetch, start = build_opener(ProxyHandler({})).open, time.perf_counter()
-    job = url + json.load(fetch(Request(f"{url}jobs", body, headers)))["url"]
-    while not (status := json.load(fetch(job)))["done"]:
-        time.sleep(0.05)
-    if status["errors"]:
-        sys.exit(f"{case.name}: {status['errors']}")
-    fetch(f"{job}/{(status['files'] or [status['results'][-1] + '.html'])[0]}").read()
-    fetch(Request(job, method="DELETE"))
-    return time.perf_counter() - start
 
 
 def by_the_peer(case: Case, size: int) -> float:
@@ -232,27 +205,15 @@ def by_the_peer(case: Case, size: int) -> float:
 
 def main(folder: str, sizes: str = "500,100000", word: str = "") -> None:
     texts, rows = kinds_of_text(mlqe_pe(Path(folder))), {}
-    serve = [sys.executable, "-u", "-m", "xliffeval", "serve", "--no-browser"]
-    server = subprocess.Popen(serve, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    os.sched_setaffinity(server.pid, [max(os.sched_getaffinity(0))])
-    try:
-        url = next(found[0] for line in server.stdout if (found := re.search(r"http\S+/", line)))
-        for size in map(int, sizes.split(",")):
-            with tempfile.TemporaryDirectory() as scratch:
-                os.chdir(scratch)
-                for case in (case for case in cases(texts, size) if word in case.name):
-                    times = [
-                        on_the_command_line(case),
-                        in_python(case),
-                        None if case.page is None else on_the_page(case, url),
-                        by_the_peer(case, size) if case.peer else None,
-                    ]
-                    cells = ["" if seconds is None else f"{seconds:.1f}" for seconds in times]
-                    rows.setdefault(case.name, []).extend(cells)
-                    print(size, case.name, *cells, file=sys.stderr)
-                os.chdir(ROOT)
-    finally:
-        server.terminate()
+    for size in map(int, sizes.split(",")):
+        with tempfile.TemporaryDirectory() as scratch:
+            os.chdir(scratch)
+            for case in (case for case in cases(texts, size) if word in case.name):
+                peer = f"{by_the_peer(case, size):.1f}" if case.peer else ""
+                cells = [f"{on_the_command_line(case):.1f}", f"{in_python(case):.1f}", peer]
+                rows.setdefault(case.name, []).extend(cells)
+                print(size, case.name, *cells, file=sys.stderr)
+            os.chdir(ROOT)
     for name, cells in rows.items():
         print(f"| {name} | {' | '.join(cells)} |")
 

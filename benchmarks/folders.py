@@ -1,6 +1,6 @@
 """A job of many small files beside the same segments as one file, and History as a job grows.
 
-python -m benchmarks.folders MLQE_PE_FOLDER
+python -m benchmarks.folders MLQE_PE_FOLDER [--archive]
 """
 
 import random

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -77,15 +78,19 @@ def varied(triples: list[Triple]) -> Iterator[Triple]:
 
 
 def write_study(path: Path, triples: Iterator[Triple], segments: int, seed: int = 0) -> Path:
-    """One MQXLIFF in which every segment has a suggestion to score and an invented time."""
+    """One MQXLIFF whose segments have a suggestion to score, and an invented time and stamp."""
     chance = random.Random(seed)
 
     def units() -> Iterator[str]:
+        clock = datetime(2026, 1, 1) + timedelta(days=seed)
         for number, (source, mt, post_edit) in enumerate(islice(triples, segments), 1):
             seconds = len(source.split()) * chance.lognormvariate(1, 0.7)
             match = chance.choice([None] * 12 + [100, 97, 90, 80])
             who = f"translator-{(seed + number // 100) % 8}"
-            yield unit(number, source, post_edit, seconds, who, suggestion=mt, match=match)
+            clock += timedelta(seconds=seconds)
+            yield unit(
+                number, source, post_edit, seconds, who, suggestion=mt, match=match, time=clock
+            )
         # Scratch rows, so that the gains, intervals and thresholds are all computed.
         for number in range(segments + 1, segments + 1 + segments // 100):
             who = f"translator-{(seed + number) % 8}"
