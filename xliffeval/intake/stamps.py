@@ -30,7 +30,9 @@ _FEW_ROWS = 30
 _BREAK_SECONDS, _IDLE_SECONDS = 120, 300
 _BREAK_SCORE = 3.5
 """The usual limit of a robust z-score. A break is long, and also this unlike the person's pace."""
-_SESSION = 3600
+_TOUCHED = 1.5
+"""Rows that take this many times the usual pace hold the time of the row before them too."""
+_SESSION, _RECENT = 3600, 30 * 86400
 
 _FILE = ("person", "file")
 _PART = (*_FILE, "part")
@@ -87,6 +89,7 @@ def _stamped_rows(table: pl.DataFrame) -> pl.DataFrame:
             is_work=(match | pl.col("band").is_in(["mt", "scratch"])).fill_null(False)
             & pl.col("_delivered"),
             is_translation=~is_revision,
+            reviewed=reviewed,
             unedited=pl.when(band="mt").then(unedited),
         )
         .collect(engine="in-memory")
@@ -120,10 +123,14 @@ def _own_stamps(rows: pl.DataFrame) -> pl.DataFrame:
         .then(pl.coalesce(creator, modifier))
         .otherwise(modifier)
     )
+    others = pl.when(pl.col("marks") == "end", creator != person).then("first")
+    # Changing what a colleague has just finished is revising it. An old date is a TM entry's.
+    is_revising = (pl.col("last") - others < _RECENT).fill_null(False)
     return rows.with_columns(
         person=person,
         first=pl.when(pl.coalesce(creator, modifier) == person).then("first"),
-        last=pl.when(modifier == person).then("last"),
+        last=pl.when(modifier == person, ~is_revising).then("last"),
+        creators_end=others,
     )
 
 
@@ -151,18 +158,22 @@ def _with_ends(rows: pl.DataFrame) -> pl.DataFrame:
 def _with_gaps(rows: pl.DataFrame) -> pl.DataFrame:
     """Adds `gap`, since the person's previous stamp, and whether the row is `in_order`."""
     end, place = pl.col("end"), pl.col("place")
+    is_start = pl.any_horizontal(pl.col(key).ne_missing(pl.col(key).shift()) for key in _FILE)
     visits = (
         rows.drop_nulls(["person", "end"])
         .sort(*_FILE, "place")
-        .with_columns(rank=pl.int_range(pl.len()))
+        .with_columns(
+            rank=pl.int_range(pl.len()),
+            after_revisited=~is_start & pl.col("is_last").shift() & (end.shift() > end),
+        )
         .sort(*_FILE, "end", "place")
     )
-    is_start = pl.any_horizontal(pl.col(key).ne_missing(pl.col(key).shift()) for key in _FILE)
     follows = ~is_start & (pl.col("rank").diff() == 1)
     visits = visits.select(
         "row",
         "person",
         "end",
+        "after_revisited",
         start=pl.when(pl.col("marks") == "start").then("first"),
         in_order=follows | is_start,
         # Time may have gone into the rows in between, which lost their stamps.
@@ -170,28 +181,48 @@ def _with_gaps(rows: pl.DataFrame) -> pl.DataFrame:
     )
     # Coming back to a row in a later session takes no time from that session's rows.
     returns = rows.filter(pl.col("last") - end > _SESSION).select("person", end="last")
+    taken_over = rows.drop_nulls("creators_end").select(person="_created_by", end="creators_end")
     was_idle = (pl.col("start") - end.shift() > _IDLE_SECONDS).fill_null(False)
     counts = pl.col("is_clean") & (pl.col("person") == pl.col("person").shift()) & ~was_idle
     gaps = (
-        pl.concat([visits, returns], how="diagonal")
+        pl.concat([visits, returns, taken_over], how="diagonal")
         .sort("person", "end", "row")
-        .select("row", "in_order", gap=pl.when(counts).then(end.diff()))
+        .select("row", "in_order", "after_revisited", gap=pl.when(counts).then(end.diff()))
     )
     return rows.join(gaps, on="row", how="left")
 
 
-def _is_read_through(pace: pl.Expr) -> pl.Expr:
-    """Confirming every row again keeps the stamps in order, but not at the pace of editing."""
-    is_work, unedited = pl.col("is_work"), pl.col("unedited")
-    for_anybody = pl.when(is_work).then(pace / pl.col("quickest")).median().over("person") < 1
-    for_them = pl.when(is_work).then("deviation").median().over(_PART).exp() < 1 / _QUICKER
+def _edits_cost_nothing(pace: pl.Expr) -> pl.Expr:
+    unedited = pl.col("unedited")
     with_edits, without = (pl.when(side).then(pace) for side in (~unedited, unedited))
-    edits_cost_nothing = (
+    return (
         (pl.min_horizontal(with_edits.count(), without.count()) >= _ROWS_A_SIDE)
         & (with_edits.median() < _QUICK)
         & (with_edits.median() < without.median() * _COST_OF_EDITING)
     )
-    return for_anybody | for_them | edits_cost_nothing.over(_FILE)
+
+
+def _is_read_through(pace: pl.Expr) -> pl.Expr:
+    """Confirming every row again keeps the stamps in order, but not at the pace of editing."""
+    is_work, shown = pl.col("is_work"), pl.col("edits_cost_nothing")
+    for_anybody = pl.when(is_work).then(pace / pl.col("quickest")).median().over("person") < 1
+    for_them = pl.when(is_work).then("deviation").median().over(_PART).exp() < 1 / _QUICKER
+    # Whoever read one file through may have done so with those that cannot show it.
+    reading = pl.when(shown, "is_last").then(pace).median().over("person")
+    is_as_quick = pace.median().over(_PART) < reading * _COST_OF_EDITING
+    cannot_show = pl.col("unedited").count().over(_FILE) == 0
+    by_habit = (cannot_show & is_as_quick).fill_null(False)
+    return for_anybody | for_them | shown | by_habit
+
+
+def _is_touched_up() -> pl.Expr:
+    """A touch-up moves a row's last stamp, and leaves its first visit in the next row's gap.
+
+    A row that was merely put off until later is out of order too, but leaves nothing behind.
+    """
+    after = pl.col("after_revisited")
+    left_time_behind = pl.when(after).then("deviation").mean().over("person").exp() > _TOUCHED
+    return left_time_behind & (after | (pl.col("is_last") & ~pl.col("in_order")))
 
 
 def _with_fitness(rows: pl.DataFrame) -> pl.DataFrame:
@@ -203,6 +234,7 @@ def _with_fitness(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.with_columns(
         part=pl.when(pl.len().over(*_FILE, "document") >= _FEW_ROWS).then("document"),
         deviation=deviation.over("person", "band"),
+        edits_cost_nothing=_edits_cost_nothing(pace).over(_FILE),
         is_break=(gap > _BREAK_SECONDS) & (score.fill_nan(0) > _BREAK_SCORE),
     )
     in_order = pl.when(is_last).then("in_order").mean().over(_PART)
@@ -217,7 +249,11 @@ def _with_fitness(rows: pl.DataFrame) -> pl.DataFrame:
     is_sound = pl.col("fault").is_null()
     # The rows that kept their stamps are not typical: often they are the edited ones.
     is_fit = pl.when(is_work).then(is_sound).mean().over(_PART).fill_null(1) >= _STAMPED
+    # A row that a reviewer only approved may bear nobody's name but theirs.
+    is_kept = pl.when(is_work).then(is_sound | ~pl.col("reviewed"))
+    is_fit &= is_kept.mean().over("file", "document").fill_null(1) >= _STAMPED
     counts = is_sound & is_fit & pl.col("is_translation") & ~pl.col("is_break") & (gap > 0)
+    counts &= ~_is_touched_up().fill_null(False)
     return rows.select(
         "row",
         seconds=pl.when(counts).then(gap.round(3)),
