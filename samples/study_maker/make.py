@@ -16,7 +16,7 @@ SECONDS_PER_WORD = {"a": 3.6, "b": 4.4, "c": 5.1, "d": 6.0}
 
 def main() -> None:
     lines = []
-    for name, seed in (("sentences.txt", 7), ("matches.txt", 8)):
+    for name, seed in (("sentences.txt", 7), ("matches.txt", 8), ("care.txt", 9)):
         chance = random.Random(seed)
         lines += [(line, chance) for line in (HERE / name).read_text("utf-8").splitlines()[1:]]
     for turn, (letter, pace) in enumerate(SECONDS_PER_WORD.items()):

@@ -164,8 +164,7 @@ def _findings(
     if not mt:
         yield from dict.fromkeys(text for gain in measured.values() for text in caveats(gain))
     if over := [
-        f"{band_name(row['band'])} ({row['agreed']:.3g}% off, against "
-        f"{max(row['high'], 0):.3g}% at most)"
+        f"{_name(row)} ({row['agreed']:.3g}% off, against {max(row['high'], 0):.3g}% at most)"
         for row in rows
         if row.get("agreed") and row["supported"] is not None and row["agreed"] > row["high"]
     ]:
@@ -175,6 +174,10 @@ def _findings(
     if share == 1:
         said += " If part of it pays for research, checks or handling, lower --editing-share."
     yield Notice("editing_share", said, share=share * 100)
+
+
+def _name(row: Row) -> str:
+    return f"MT at FMS {row['step']}" if row["step"] else band_name(row["band"])
 
 
 def interval_of(row: Row) -> str:
