@@ -2,6 +2,7 @@
 
 import random
 import re
+from datetime import timedelta
 from statistics import median
 
 import pytest
@@ -89,6 +90,52 @@ def test_a_slow_read_through_shows_in_edits_that_cost_no_time(tmp_path):
         row.seconds = len(row.source.split()) * 2.2
         desk.visit(row)
     assert estimates(tmp_path, "mqxliff", rows) == [None] * 80
+
+
+def test_a_read_through_of_the_mt_gives_away_that_of_the_other_jobs(tmp_path):
+    chance = random.Random(6)
+    documents, desk = [invented_rows(chance, 60, o, 400) for o in ("mt", "scratch")], Desk(chance)
+    for row in (row for rows in documents for row in rows):
+        row.seconds = len(row.source.split()) * 2.6
+        desk.visit(row)
+    assert estimates(tmp_path, "mqxliff", *documents) == [None] * 120
+
+
+@pytest.mark.parametrize("was_put_off", [False, True])
+def test_a_row_that_ends_late_was_touched_up_or_put_off(tmp_path, was_put_off):
+    chance = random.Random(4)
+    rows, desk = invented_rows(chance, 120, "mt", 600), Desk(chance)
+    late = rows[5::12]
+    for row in rows:
+        if was_put_off and row in late:
+            row.seconds *= 2
+        else:
+            desk.visit(row)
+    for row in late:
+        # Before a touch-up, the rows since the last one are read.
+        desk.wait(0 if was_put_off else 180)
+        desk.visit(row, 1 if was_put_off else 0.2)
+    (band,) = xliffeval.analyze(write(tmp_path, "mqxliff", [rows]))["bands"]
+    assert band["wph"] == approx(true_wph([rows]), rel=0.04)
+
+
+@pytest.mark.parametrize("suffix", ["mxliff", "tmx"])
+def test_a_colleagues_corrections_are_nobodys_first_pass(tmp_path, suffix):
+    rows = worked([30] * 40)
+    colleague = Desk(random.Random(1), rows[-1].last + timedelta(days=1), "ben")
+    for row in rows[10::15]:
+        colleague.visit(row, 0.5)
+    assert set(estimates(tmp_path, suffix, rows)) == {None, 30}
+
+
+def test_approval_never_leaves_the_speed_of_the_edited_rows_alone(tmp_path):
+    (rows, _) = simulate(3)
+    reviewer = Desk(random.Random(3), rows[-1].last.replace(month=4), "rita")
+    for row in rows:
+        reviewer.visit(row, 0.5)
+    file = next(write(tmp_path, "sdlxliff", [rows]).iterdir())
+    file.write_text(file.read_text().replace('conf="Translated"', 'conf="ApprovedTranslation"'))
+    assert [band["wph"] for band in xliffeval.analyze(file)["bands"]] == [None]
 
 
 def test_dates_from_a_tm_give_no_time(tmp_path):

@@ -57,6 +57,10 @@ def with_estimates(table: pl.DataFrame) -> pl.DataFrame:
 def _stamped_rows(table: pl.DataFrame) -> pl.DataFrame:
     """The rows that somebody may have spent time on, with names as numbers and dates as seconds."""
     match = (pl.col("origin") == "tm") & (pl.col("match") < 100)
+    is_work = (match | pl.col("band").is_in(["mt", "scratch"])).fill_null(False)
+    # A document may not say where any of its rows came from. A TM is no document.
+    is_untold = (pl.col("band") == "unknown") & pl.col("document").is_not_null()
+    is_work |= is_untold & ~is_work.any().over("file", "document")
     is_revision = pl.col("band") == "revision"
     reviewed = pl.col("status").eq_missing("reviewed") & ~is_revision
     # In Trados, a row that is not known to be a person's work bears its TM entry's dates.
@@ -86,8 +90,7 @@ def _stamped_rows(table: pl.DataFrame) -> pl.DataFrame:
             last=pl.when(is_sound, ~reviewed).then(pl.col("modified").dt.epoch("ms") / 1000),
             marks="_stamps",
             quickest=pl.when(band="scratch").then(_QUICKEST_TYPING).otherwise(_QUICKEST_EDITING),
-            is_work=(match | pl.col("band").is_in(["mt", "scratch"])).fill_null(False)
-            & pl.col("_delivered"),
+            is_work=is_work & pl.col("_delivered"),
             is_translation=~is_revision,
             reviewed=reviewed,
             unedited=pl.when(band="mt").then(unedited),

@@ -19,11 +19,13 @@ def pace(percent: float) -> str:
 
 def why_observed(gain: Gain) -> str:
     """To follow a verdict whose basis is `observed`."""
+    if not gain.scratch_segments:
+        return "This is observed, not tested: the times are estimates, set against a given speed."
     if gain.same_documents:
         return "This is observed, not tested: the times are estimates."
     return (
         f"This is observed, not tested: it sets {gain.documents:,} documents against "
-        f"{gain.scratch_documents:,} others from scratch, and MT may have been given easier texts."
+        f"{gain.scratch_documents:,} others from scratch, whose texts may be harder or easier."
     )
 
 
@@ -36,7 +38,13 @@ def caveats(gain: Gain) -> Iterator[Notice]:
             "person's scratch work. Name them with --labels.",
         )
     if not gain.scratch_segments:
-        yield Notice("given", "The scratch speed was given, not measured on the same documents.")
+        said = "The scratch speed was given, not measured on the same documents."
+        if gain.estimated:
+            said += (
+                " Like the estimates, it must leave out breaks and the read-through, or MT will "
+                "look better than it is."
+            )
+        yield Notice("given", said)
     elif not gain.measured:
         yield Notice("given", "For some translators the scratch speed was given, not measured.")
     elif not gain.same_documents and gain.over != "documents":

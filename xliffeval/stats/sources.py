@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from xliffeval.intake.times import retimed
-from xliffeval.notices import File, Notice, Person
+from xliffeval.notices import File, Label, Notice, Person
 from xliffeval.settings import Settings
 from xliffeval.stats.paces import (
     DOCUMENT,
@@ -23,11 +23,17 @@ METHOD = (
     "previous one, in any file. Breaks, batch operations, other people's stamps and dates from a "
     "TM are left out, and so is a later read-through. Estimates establish no gain."
 )
+_LANGUAGES = ("source_lang", "target_lang")
+OF_THE_ANSWER = ("other_languages", "unused_stamps")
+"""The kinds of finding that belong beside a gain or a verdict."""
 
 
 def on_sources(table: pl.DataFrame, compared: pl.DataFrame, settings: Settings) -> Iterator[Notice]:
     """`compared` is the table with one kind of time, as the figures across people have it."""
     yield from _on_estimates(table, compared)
+    yield from _on_languages(compared)
+    if settings.times == "auto":
+        yield from _on_unused_stamps(table)
     if settings.times == "stamps":
         yield from _on_accuracy(table, settings.outliers)
     yield from _on_unfit_stamps(table)
@@ -59,6 +65,53 @@ def _on_estimates(table: pl.DataFrame, compared: pl.DataFrame) -> Iterator[Notic
         "--times stamps estimates everybody's."
     )
     yield Notice("estimated", said, estimated=estimated, left_out=left_out)
+
+
+def _on_languages(table: pl.DataFrame) -> Iterator[Notice]:
+    pair = pl.concat_str(
+        (pl.col(name).str.extract("^([A-Za-z]+)").str.to_lowercase() for name in _LANGUAGES),
+        separator=" > ",
+    )
+    sides = (
+        timed(table)
+        .filter(pl.col("band").is_in(["mt", "scratch"]))
+        .group_by("translator", *_LANGUAGES, is_scratch=IS_SCRATCH)
+        .agg(pl.col("words").sum())
+        .with_columns(pair=pair)
+        .drop_nulls("pair")
+        .collect(engine="in-memory")
+    )
+    has_scratch = pl.col("is_scratch").any()
+    mt = sides.with_columns(is_matched=has_scratch.over("translator", "pair")).filter(
+        has_scratch.over("translator"), ~pl.col("is_scratch")
+    )
+    if (apart := mt.filter(~pl.col("is_matched")))["words"].sum() * 2 > mt["words"].sum():
+        said = (
+            "The MT in {pairs} is set against work from scratch in other languages, so the gain "
+            "may be the difference between the languages. Add jobs from scratch in the same pair."
+        )
+        yield Notice("other_languages", said, pairs=list(map(Label, apart["pair"].unique().sort())))
+
+
+def _on_unused_stamps(table: pl.DataFrame) -> Iterator[Notice]:
+    """One timed file must not put a person's whole archive aside unseen."""
+    if not table["estimated_seconds"].count():
+        return
+    documents = (
+        table.lazy()
+        .filter("_delivered", ~pl.col("_estimated"))
+        .group_by("translator", "file", DOCUMENT)
+        .agg(pl.col("seconds", "estimated_seconds").count())
+        .filter(pl.col("seconds") == 0, pl.col("estimated_seconds") > 0)
+        .collect(engine="in-memory")
+    )
+    if documents.height:
+        said = (
+            "The speeds of {people:q} are from recorded times alone, which leaves out "
+            "{documents:#document} with only timestamps. --times stamps uses all of the work."
+        )
+        people = _people(documents.lazy())
+        yield Notice("unused_stamps", said, people=people, documents=documents.height)
 
 
 def _on_accuracy(table: pl.DataFrame, outliers: str) -> Iterator[Notice]:

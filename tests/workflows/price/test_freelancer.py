@@ -116,3 +116,61 @@ def test_estimates_never_pay_an_hourly_bill(samples, write):
             xliffeval.price(
                 samples / "archive", rates=write("r.toml", "per_hour = 40"), times=times
             )
+
+
+def said(result, kind):
+    return " ".join(finding for finding in result.findings if finding.kind == kind)
+
+
+def test_jobs_that_show_no_mt_are_from_scratch_if_you_say_so(write):
+    rows = [row | {"origin": "unknown"} if row["origin"] != "mt" else row for row in past_jobs()]
+    past = write("past.jsonl", rows)
+    asked = xliffeval.price(past, offer=20)
+    assert asked["offer"][0]["verdict"] == "measure more"
+    assert "6 documents" in said(asked, "verdict")
+    assert "--rest-from-scratch" in said(asked, "verdict")
+    (row,) = xliffeval.price(past, offer=20, rest_from_scratch=True)["offer"]
+    assert (row["verdict"], row["highest"]) == ("accept", 43)
+
+
+def test_two_logins_are_named_as_the_obstacle(write):
+    rows = [row | {"translator": f"me at {row['origin']}"} for row in past_jobs()]
+    result = xliffeval.price(write("past.jsonl", rows), offer=20)
+    assert "by “me at mt”, and the work from scratch is by “me at scratch”" in said(
+        result, "verdict"
+    )
+
+
+@pytest.mark.parametrize(("language", "is_other"), [("fr", True), ("de-AT", False)])
+def test_mt_in_another_language_is_pointed_out(write, language, is_other):
+    rows = [
+        row | {"source_lang": "en", "target_lang": language if row["origin"] == "mt" else "de-DE"}
+        for row in past_jobs()
+    ]
+    result = xliffeval.price(write("past.jsonl", rows), offer=20)
+    assert (result.findings[1].kind == "other_languages") == is_other
+
+
+def test_one_timed_file_does_not_hide_an_archive_in_silence(write):
+    rows = [*past_jobs("estimated_seconds"), past_jobs()[0] | {"document": "timed"}]
+    result = xliffeval.price(write("past.jsonl", rows), offer=20)
+    assert "leaves out 12 documents" in said(result, "unused_stamps")
+
+
+@pytest.mark.parametrize(("jobs", "verdict"), [(2, "measure more"), (6, "accept")])
+def test_estimates_against_a_stated_speed_need_five_jobs(write, jobs, verdict):
+    rows = [row for row in past_jobs("estimated_seconds") if row["origin"] == "mt"][: jobs * 20]
+    result = xliffeval.price(write("past.jsonl", rows), offer=20, baseline_wph=500)
+    assert result["offer"][0]["verdict"] == verdict
+    assert ("observed, not tested" in result.findings[0]) == (verdict == "accept")
+
+
+def test_a_small_job_is_told_in_minutes():
+    result = xliffeval.price(offer=25, job_words=400, baseline_wph=600)
+    assert "in 30 minutes instead of 40" in said(result, "hours")
+
+
+def test_the_sample_study_supports_fms_steps(samples, tmp_path):
+    result = xliffeval.price(samples / "study", fair=True, write_rates=tmp_path / "fair.toml")
+    assert not any(row["rough"] for row in result["discounts"])
+    assert "[mt_by_fms]" in (tmp_path / "fair.toml").read_text()

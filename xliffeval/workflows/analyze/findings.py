@@ -10,6 +10,7 @@ from xliffeval.spoken import band_name, spoken
 from xliffeval.stats.evidence import caveats, data_needed, pace, why_observed
 from xliffeval.stats.gains import Gain, faster
 from xliffeval.stats.paces import MIN_SEGMENTS
+from xliffeval.stats.sources import OF_THE_ANSWER
 from xliffeval.workflows.analyze.thresholds import Curve
 
 _STILL_WORK = (UNTIMED, NO_WORDS, TOO_FAST, TOO_SLOW)
@@ -18,6 +19,7 @@ _BY_RISK = (
     # What makes the answer wrong, or costs money or quality.
     *("disguised_mt", "under_editing", _OF_HISTORY, "faults"),
     # How far the answer can be trusted.
+    *OF_THE_ANSWER,
     *("unnamed", "other_documents", "thin", "baseline", "given", "accuracy", "no_suggestions"),
     *("estimated", "unfit_stamps", "sensitivity", "no_gain", "no_times"),
     # Background.

@@ -59,7 +59,8 @@ def _aggregates() -> list[pl.Expr]:
 
 
 def _on_revision(rows: pl.DataFrame) -> Notice:
-    overall = rows.select(_aggregates()).row(0, named=True)
+    # A row whose earlier text is unknown is not known to be unchanged.
+    overall = rows.select(*_aggregates(), compared=pl.col("changed").count()).row(0, named=True)
     if overall["ter"] is None:
         said = (
             "{segments:#segment} went through revision, but the files do not hold the translators' "
@@ -67,7 +68,7 @@ def _on_revision(rows: pl.DataFrame) -> Notice:
         )
         return Notice("revision", said, **overall)
     said = (
-        "Revisers changed {changed:,} of {segments:#segment} that they worked on, with "
+        "Revisers changed {changed:,} of {compared:#segment} that they worked on, with "
         "{ter:.1f} edits per 100 words."
     )
     people = _figures(rows, ["translator"]).drop_nulls(["translator", "ter"]).sort("ter")

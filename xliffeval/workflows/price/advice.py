@@ -20,7 +20,13 @@ from xliffeval.stats.paces import is_estimated, of_one_kind
 from xliffeval.workflows.price.fair import fair_discounts
 from xliffeval.workflows.price.hourly import hourly_table, on_earnings, on_past_pay
 from xliffeval.workflows.price.money import FULL
-from xliffeval.workflows.price.offer import Evidence, of_rows, of_totals, weigh_offer
+from xliffeval.workflows.price.offer import (
+    Evidence,
+    of_rows,
+    of_totals,
+    untold_as_scratch,
+    weigh_offer,
+)
 from xliffeval.workflows.price.offer_cost import offered_job
 from xliffeval.workflows.price.options import PriceOptions
 from xliffeval.workflows.price.payable import with_payable
@@ -39,9 +45,13 @@ def advise(
     if offer is not None and not (options.has_work or options.fair):
         if options.by:
             raise UsageError(Notice("usage", "--by groups past jobs. Pass their folder too."))
+        if options.rest_from_scratch:
+            said = "--rest-from-scratch is about past jobs. Pass their folder too."
+            raise UsageError(Notice("usage", said))
         return replace(_offer(options, None, settings, rates, share, offer), signature=signature)
     batch = collect(options.inputs, settings, text=options.text, keep=name_list(options.by))
-    batch = replace(batch, table=with_times(batch.table, settings))
+    table = untold_as_scratch(batch.table) if options.rest_from_scratch else batch.table
+    batch = replace(batch, table=with_times(table, settings))
     parts = []
     if offer is not None:
         parts.append(_offer(options, batch.table, settings, rates, share, offer))
@@ -67,7 +77,9 @@ def _add_sources(result: Result, batch: Batch, settings: Settings) -> None:
     table = batch.table
     if suspect := suspect_bands(table, settings.edges):
         result.findings.insert(1, on_suspect_bands(suspect))
-    result.findings += sources.on_sources(table, of_one_kind(table), settings)
+    for said in sources.on_sources(table, of_one_kind(table), settings):
+        is_urgent = said.kind in sources.OF_THE_ANSWER
+        result.findings.insert(1 if is_urgent else len(result.findings), said)
     if table.select(is_estimated(table).any()).item():
         result.method.append(sources.METHOD)
     elif table["_delivered"].any() and not table.select(chosen_seconds().count()).item():

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from xliffeval.columns import COLUMNS, Column
-from xliffeval.notices import Notice
+from xliffeval.notices import File, Notice, Person
 from xliffeval.result import Result, Row, Table, tabulate
 from xliffeval.stats.evidence import caveats, data_needed, pace, why_observed
-from xliffeval.stats.gains import Gain, Speeds, break_even, faster, gains
-from xliffeval.stats.paces import is_estimated, words_per_hour
+from xliffeval.stats.gains import MIN_DOCUMENTS, Gain, Speeds, break_even, faster, gains
+from xliffeval.stats.paces import DOCUMENT, is_estimated, words_per_hour
 from xliffeval.workflows.price.columns import CURRENCY
 from xliffeval.workflows.price.fair import DISCOUNT, NO_BASELINE, discount, interval_of
 from xliffeval.workflows.price.money import decimals_of
@@ -68,6 +68,8 @@ class Evidence:
     notes: tuple[Notice, ...] = ()
     is_timed: bool = False
     """Some work was timed, whether or not it gives a gain."""
+    obstacle: Notice | None = None
+    """Why work that may be from scratch gives no gain."""
 
 
 def of_totals(wph: float, wph_scratch: float | None) -> Evidence:
@@ -92,12 +94,52 @@ def of_rows(table: pl.DataFrame, baseline_wph: float | None) -> Evidence:
     gain = next(iter(gains(rows, (), baseline_wph)), None)
     if gain is None:
         wph, own = (rows.filter(band=b).select(words_per_hour()).item() for b in ("mt", "scratch"))
+        obstacle = _two_names(rows) if wph and own else _untold(table) if wph else None
         # With both, they are different people's.
         own = baseline_wph or (None if wph else own)
-        return Evidence(None, wph, own, estimated, tuple(notes), table["_seconds"].count() > 0)
+        is_timed = table["_seconds"].count() > 0
+        return Evidence(None, wph, own, estimated, tuple(notes), is_timed, obstacle)
     if len(gain.speeds) > 1:
         return Evidence(gain, estimated=estimated, notes=tuple(notes))
     return Evidence(gain, *gain.speeds[0][1:], estimated, tuple(notes))
+
+
+def untold_as_scratch(table: pl.DataFrame) -> pl.DataFrame:
+    return table.with_columns(
+        pl.when(_is_untold(table)).then(pl.lit("scratch")).otherwise(name).alias(name)
+        for name in ("origin", "band")
+    )
+
+
+def _is_untold(table: pl.DataFrame) -> pl.Expr:
+    """Finished work that shows no suggestion, in a document that shows no MT."""
+    has_mt = (pl.col("band") == "mt").any().over("file", DOCUMENT)
+    is_offered = pl.col("fms").is_not_null() if "fms" in table else pl.lit(False)
+    return pl.col("_delivered") & (pl.col("band") == "unknown") & ~is_offered & ~has_mt
+
+
+def _untold(table: pl.DataFrame) -> Notice | None:
+    if (rows := table.filter(_is_untold(table)).drop_nulls("_seconds")).is_empty():
+        return None
+    said = (
+        "Measure more: nothing says whether {documents:#document} had MT: {files}. If you "
+        "translated such jobs from scratch, add --rest-from-scratch. Leave out revision jobs."
+    )
+    documents = rows.select("file", DOCUMENT).n_unique()
+    files = list(map(File, rows["file"].unique().sort()))
+    return Notice("verdict", said, documents=documents, files=files)
+
+
+def _two_names(rows: pl.DataFrame) -> Notice:
+    said = (
+        "Measure more: the MT was post-edited by {mt:q}, and the work from scratch is by "
+        "{scratch:q}. If all of these are you, give the files one translator with --labels."
+    )
+    names = {
+        band: [Person(name or "?") for name in own["translator"].unique().sort()]
+        for (band,), own in rows.group_by("band")
+    }
+    return Notice("verdict", said, **names)
 
 
 def weigh_offer(
@@ -155,6 +197,8 @@ def _judged(gain: Gain, offer: float, share: float) -> Row:
     row["basis"] = gain.basis
     if _is_totals(gain):
         row["basis"] = "two totals"
+    elif _has_few_past_jobs(gain):
+        row |= {"basis": None, "rough": True}
     elif gain.named and not gain.scratch_segments:
         # Those who state their own scratch speed vouch for it.
         row["basis"] = "stated speed"
@@ -169,6 +213,11 @@ def _judged(gain: Gain, offer: float, share: float) -> Row:
 
 def _is_totals(gain: Gain) -> bool:
     return gain.segments == 1 and gain.scratch_segments <= 1
+
+
+def _has_few_past_jobs(gain: Gain) -> bool:
+    """Against a stated speed. One job's segments say nothing of how much jobs differ."""
+    return gain.estimated and not gain.scratch_segments and gain.over == "segments"
 
 
 def _verdict(row: Row, gain: Gain) -> Notice:
@@ -187,9 +236,11 @@ def _verdict(row: Row, gain: Gain) -> Notice:
         said = f"{row['verdict'].capitalize()}: {said}"
         if row["verdict"] == MEASURE:
             said += f" That {lean} the offer, but the sample leaves room for doubt."
-            if row["basis"] and row.get("speed_needed") is not None:
+            if _has_few_past_jobs(gain):
+                said += f" Add past jobs with MT, up to {MIN_DOCUMENTS}."
+            elif row["basis"] and row.get("speed_needed") is not None:
                 said += f" {data_needed(gain, 1 + row['speed_needed'] / 100)}"
-        if row["basis"] == "observed":
+        if row["basis"] and (gain.estimated or row["basis"] == "observed"):
             said += f" {why_observed(gain)}"
     return Notice("verdict", said, pace=pace(row["gain"]), span=interval_of(row), **row)
 
@@ -239,6 +290,8 @@ def _needed(row: Row) -> Notice:
 
 
 def _what_is_missing(known: Evidence) -> Notice:
+    if known.obstacle:
+        return known.obstacle
     if known.wph:
         said = f"Measure more: there is no speed from scratch to compare with. {NO_BASELINE}"
         return Notice("verdict", said)

@@ -117,16 +117,19 @@ def on_cost(job: Job, row: Row) -> Notice:
 
 def on_hours(job: Job, row: Row, left: float) -> Notice:
     if row.get("hours_needed") is not None:
-        said = (
-            "To earn as much an hour as from scratch, you must finish those words in "
-            "{hours_needed:,.1f} hours instead of {hours_scratch:,.1f}"
-        )
+        said = "To earn as much an hour as from scratch, you must finish those words in {times}"
         said += ", by your estimated speed." if row["estimated"] else "."
-        return Notice("hours", said, **row)
+        return Notice("hours", said, times=_instead(row), **row)
     said = (
         "To earn as much an hour, you must finish in {left:.0%} of the time that you need from "
-        "scratch: {hours_needed:,.1f} hours instead of {hours_scratch:,.1f}, if you do {wph} words "
-        "an hour. Give your own speed with --baseline-wph."
+        "scratch: {times}, if you do {wph} words an hour. Give your own speed with --baseline-wph."
     )
     wph = _EXAMPLE_SPEEDS[1]
-    return Notice("hours", said, left=left, wph=wph, **hours(job, wph, left))
+    return Notice("hours", said, left=left, wph=wph, times=_instead(hours(job, wph, left)))
+
+
+def _instead(row: Row) -> str:
+    needed, from_scratch = row["hours_needed"], row["hours_scratch"]
+    if from_scratch < 2:
+        return f"{needed * 60:.0f} minutes instead of {from_scratch * 60:.0f}"
+    return f"{needed:,.1f} hours instead of {from_scratch:,.1f}"

@@ -1,4 +1,4 @@
-"""What a freelancer can tell `price --offer` without any file."""
+"""What a freelancer can tell `price --offer` that no file says."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -26,6 +26,9 @@ class OfferOptions(Options):
     scratch_minutes: Annotated[
         float | None, Option("Stopwatch: how long that translating took.", "MINUTES", least=1)
     ] = None
+    rest_from_scratch: Annotated[
+        bool, Option("Your past jobs that show no MT were translated from scratch.")
+    ] = False
 
     def stopwatch(self, side: str) -> float | None:
         """Words per hour with `mt` or from `scratch`."""
