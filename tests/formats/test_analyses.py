@@ -82,4 +82,4 @@ def test_real_analyses(shared):
         assert sum(count[-1] for count in words(path.read_bytes())) == 2247 + 2241 + 2435
     with zipfile.ZipFile(shared / "corpus/packages/two-targets.sdlppx") as package:
         report = package.read("Reports/Analyze Files en-US_fr-CA.xml")
-    assert words(report) == [("fr_CA", "scratch", None, None, 20)]
+    assert words(report) == [("fr-CA", "scratch", None, None, 20)]

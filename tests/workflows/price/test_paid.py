@@ -123,6 +123,12 @@ def test_a_copy_of_a_bill_among_the_deliveries_is_not_paid(write, tmp_path, suff
     assert owed(june) == {None: 8}
 
 
+def test_work_that_is_held_between_two_vendors_is_headed_with_both(month):
+    rows = done(document("one"), "nobody")
+    result = month({"a/x.csv": rows, "b/x.csv": rows})
+    assert (result.title, sorted(result.facts["Vendors"].split(", "))) == ("Bill", ["a", "b"])
+
+
 def test_an_export_through_another_tool_is_not_paid_again(month):
     month({"a/x.sdlxliff": done(document("one"))})
     assert owed(month({"a/x.csv": done(document("one"))})) == {}

@@ -155,6 +155,11 @@ def test_bands_as_percents_prices_or_discounts(write, text):
     assert read_rates(write("r.csv", text)) == read_rates(write("r.toml", clean))
 
 
+def test_thousands_set_apart_by_a_space(write):
+    rates = read_rates(write("r.csv", "Rate;Minimum\n2,5 Kč;1\u00a0500,50 Kč"))
+    assert (rates.rate, rates.minimum, rates.currency) == (D("2.5"), D("1500.5"), "CZK")
+
+
 def test_a_title_that_speaks_of_discounts_does_not_say_which_way(write):
     with pytest.raises(InputError, match="cell B3 is 30, which could be the percent that is paid"):
         read_rates(write("r.csv", ";Discounts\nRate;MT\n0,1;30"))

@@ -12,10 +12,8 @@ from xliffeval.notices import File, Notice
 from xliffeval.options import Amount, command, declarations, path_list
 from xliffeval.result import Result
 from xliffeval.settings import Settings
-from xliffeval.workflows.price.advice import advise
 from xliffeval.workflows.price.billing import Billing
 from xliffeval.workflows.price.exports import check_payables_name
-from xliffeval.workflows.price.fair import fair_rates
 from xliffeval.workflows.price.offer_options import OfferOptions
 from xliffeval.workflows.price.options import PriceOptions
 from xliffeval.workflows.price.presets import preset_rates
@@ -78,6 +76,8 @@ def _check(options: PriceOptions) -> None:
 
 
 def _advice(options: PriceOptions, rates: Rates, share: float) -> Result:
+    from xliffeval.workflows.price.advice import advise
+
     settings = Settings.of(
         options,
         bands=band_edges([rates], options.edges),
@@ -126,6 +126,8 @@ def _offer(given: Amount | None) -> Decimal | None:
 
 
 def _write_fair_rates(path: PathLike, result: Result, base: Rates, settings: Settings) -> None:
+    from xliffeval.workflows.price.fair import fair_rates
+
     if result.failures or all(row["supported"] is None for row in result["discounts"]):
         cause = "an input could not be read" if result.failures else "the test shows nothing"
         said = f"{{reasons:lines}}\n{{file}} was not written, as {cause}."

@@ -15,6 +15,7 @@ PAID, DISCOUNT, UNCLEAR = "paid", "discount", "unclear"
 SIGN = r"(?:\b[A-Z]{1,2})?\$|[€£¥￥円₩₹]|\bzł|\bKč|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])"
 
 _AMOUNT = re.compile(rf"({SIGN})?\s*(\d[\d.,]*|[.,]\d+)\s*({SIGN})?")
+_THOUSANDS = re.compile(r"(?<=\d)[\s'’](?=\d{3}\b)")
 _CODES = {"€": "EUR", "£": "GBP", "円": "JPY", "₩": "KRW", "₹": "INR", "zł": "PLN", "Kč": "CZK"}
 _CODES |= {
     "US$": "USD",
@@ -60,7 +61,7 @@ def fits(sign: str, currency: str) -> bool:
 
 
 def without_sign(cell: Cell) -> Cell:
-    if not (found := _AMOUNT.fullmatch(cell.text)):
+    if not (found := _AMOUNT.fullmatch(_THOUSANDS.sub("", cell.text))):
         return cell
     return cell._replace(text=found[2], sign=currency_of(found[1] or found[3] or cell.sign))
 

@@ -36,6 +36,7 @@ def statement(papers: Papers, pricing: Pricing, options: PriceOptions, share: fl
     work, bill = papers.work, Bill(papers.work)
     totals, rows = bill.totals, with_amounts(bill)
     doubts_of_rates = dict.fromkeys([*findings.missed_pairs(work), *findings.unnamed_bands(work)])
+    vendors = _vendors(bill, papers)
     result = Result(
         "Quote" if options.quote else "Bill",
         tables=[
@@ -47,7 +48,7 @@ def statement(papers: Papers, pricing: Pricing, options: PriceOptions, share: fl
         signature=signature(work),
         working=rows,
         columns=[_with_decimals(column, bill) for column in (*columns.SEGMENTS, PROBLEMS)],
-        facts=_facts(bill),
+        facts=_facts(bill, vendors),
         total=findings.amounts(totals) or "0",
     )
     result.findings = list(_findings(bill, pricing, options, papers.history))
@@ -59,8 +60,8 @@ def statement(papers: Papers, pricing: Pricing, options: PriceOptions, share: fl
         add_trends(result, rows, options.by, bill.decimals)
     if columns.RECEIPT.key in rows:
         result.tables.append(receipt_table(rows[columns.RECEIPT.key]))
-    if len(totals) == 1 and (vendor := totals[0]["vendor"]):
-        result.title = Notice("title", result.title + " for {vendor:q}", vendor=Person(vendor))
+    if len(totals) == len(vendors) == 1:
+        result.title = Notice("title", result.title + " for {vendor:q}", vendor=vendors[0])
     if len({total.get("currency") for total in totals}) == 1 < len(totals):
         result.charts = [Chart("Amount by vendor", "bars", "totals", "vendor", ["amount"])]
     return result
@@ -95,9 +96,15 @@ def _with_decimals(column: Column, bill: Bill) -> Column:
     return columns.fitted([column], rows, bill.decimals)[0]
 
 
-def _facts(bill: Bill) -> dict[str, str]:
+def _vendors(bill: Bill, papers: Papers) -> list[Person]:
+    """Where nobody is paid, the work may yet be that of anybody who sent a file."""
+    is_paid = any(total["segments"] for total in bill.totals)
+    rows = [*bill.totals, *([] if is_paid else papers.files)]
+    return list(dict.fromkeys(Person(row["vendor"]) for row in rows if row["vendor"]))
+
+
+def _facts(bill: Bill, vendors: Sequence[Person]) -> dict[str, str]:
     paid = [job for job in bill.jobs if job["segments"]]
-    vendors = [Person(total["vendor"]) for total in bill.totals if total["vendor"]]
     jobs = list(dict.fromkeys(File(job["job"]) for job in paid if job["job"]))
     facts = {
         "Vendor" if len(vendors) == 1 else "Vendors": Notice("covers", "{all}", all=vendors),
