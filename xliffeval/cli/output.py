@@ -12,6 +12,7 @@ import click
 
 from xliffeval.errors import OutputError, UsageError, XliffevalError
 from xliffeval.files import PathLike, cause_of, part_paths
+from xliffeval.notices import Notice, together
 from xliffeval.options import Inputs, Option, path_list
 from xliffeval.report.json import to_json
 from xliffeval.report.redact import redact
@@ -43,7 +44,8 @@ class Output(RedactionOptions):
         self.files = [*path_list(self.paths), *path_list(self.report)]
         self.suffixes = set(map(checked_suffix, self.files))
         if self.report and not self.suffixes <= set(RESULT_SUFFIXES):
-            raise UsageError("--report: end the name in .html, .xlsx or .json.")
+            said = "--report: end the name in .html, .xlsx or .json."
+            raise UsageError(Notice("usage", said))
 
     @property
     def needs_text(self) -> bool:
@@ -67,7 +69,7 @@ class Output(RedactionOptions):
                 problems.append(error)
         self._print(shown)
         if problems:
-            raise type(problems[0])("\n".join(map(str, problems)))
+            raise type(problems[0])(together([problem.notice for problem in problems]))
         if result.failures:
             sys.exit(1)
 

@@ -62,7 +62,8 @@ def line_up(candidates: Inputs, references: Inputs, settings: Settings) -> Lineu
     ]
     for name, uses in Counter(engine.name for engine in engines).items():
         if uses > 1:
-            raise UsageError(f"Two of the engines are called “{name}”. Pass each engine once.")
+            said = "Two of the engines are called {name:q}. Pass each engine once."
+            raise UsageError(Notice("usage", said, name=Label(name)))
     versions = first, *others = [*wanted, *engines]
     _drop_final_blank_lines(versions)
     for version in others:
@@ -108,18 +109,19 @@ def _drop_final_blank_lines(versions: list[Translation]) -> None:
 def _places(version: Translation, first: Translation) -> pl.Series:
     """Where each of the first version's segments stands in this version."""
     ours, theirs = version.table, first.table
+    files = {"file": File(version.path), "first": File(first.path)}
     languages = [table["target_lang"].drop_nulls().unique().sort() for table in (ours, theirs)]
     if all(map(len, languages)) and not any(
         same_language(one, other) for one in languages[0] for other in languages[1]
     ):
+        said = "{file} is in {one}, but {first} is in {other}."
         raise InputError(
-            f"{version.path} is in {languages[0][0]}, but {first.path} is in {languages[1][0]}."
+            Notice("other language", said, one=languages[0][0], other=languages[1][0], **files)
         )
     if ours.height != theirs.height:
-        raise InputError(
-            f"{version.path} has {counted(ours.height, 'line' if version.is_lines else 'segment')}"
-            f", but {first.path} has {theirs.height:,}. They must hold the same segments."
-        )
+        size = counted(ours.height, "line" if version.is_lines else "segment")
+        said = "{file} has {size}, but {first} has {n:,}. They must hold the same segments."
+        raise InputError(Notice("other segments", said, size=size, n=theirs.height, **files))
     known = [name for name in ("source", "id") if ours[name].count() and theirs[name].count()]
     if version.is_lines or first.is_lines or not known:
         return pl.int_range(ours.height, eager=True)
@@ -136,10 +138,9 @@ def _places(version: Translation, first: Translation) -> pl.Series:
         )["index"]
         if not places.null_count():
             return places
-    raise InputError(
-        f"{version.path} has no segment with the {known[0]} of "
-        f"{first.place(places.is_null().arg_true()[0])}. They must hold the same segments."
-    )
+    place = first.place(places.is_null().arg_true()[0])
+    said = "{file} has no segment with the {key} of {place}. They must hold the same segments."
+    raise InputError(Notice("other segments", said, key=known[0], place=place, file=files["file"]))
 
 
 def _drop_incomplete(
@@ -163,7 +164,8 @@ def _drop_incomplete(
             warnings.append(Notice("left out", said, n=number, reason=reason))
             kept &= ~rows.fill_null(False)
     if not kept.any():
-        raise InputError(" ".join(["No segment is left to compare.", *warnings]))
+        said = "No segment is left to compare. {causes:sentences}"
+        raise InputError(Notice("empty", said, causes=warnings))
     for version in (*wanted, *engines):
         version.table = version.table.filter(kept)
         if empty := int((version.table["_text"] == "").sum()):
@@ -171,9 +173,12 @@ def _drop_incomplete(
             warnings.append(Notice("empty segments", said, file=File(version.path), n=empty))
         lengths = version.table["_text"].str.len_chars()
         if len(too_long := (lengths > MAX_CHARACTERS).arg_true()):
+            said = (
+                "{place} has over {n:,} characters, too many to score. Split it into sentences or "
+                "paragraphs."
+            )
             raise InputError(
-                f"{version.place(too_long[0])} has over {MAX_CHARACTERS:,} characters, too many "
-                "to score. Split it into sentences or paragraphs."
+                Notice("too long", said, place=version.place(too_long[0]), n=MAX_CHARACTERS)
             )
 
 
@@ -207,9 +212,14 @@ def _refuse_slipped(version: Translation, first: Translation) -> None:
     before, own, after = (fms(sample, [theirs[row + step] for row in rows]) for step in (-1, 0, 1))
     for other, side in ((before, "before"), (after, "after")):
         if run := _longest_run(rows, other > own + _SLIPPED_FMS):
+            said = (
+                "From about {place} on, each text matches the one {side} its own in {first}. Look "
+                "for a lost or added line there."
+            )
             raise InputError(
-                f"From about {version.place(run[0])} on, each text matches the one "
-                f"{side} its own in {first.path}. Look for a lost or added line there."
+                Notice(
+                    "slipped", said, place=version.place(run[0]), side=side, first=File(first.path)
+                )
             )
     # A bad engine is far from every line. Lines that were moved or sorted are near another.
     probes = _longest_run(rows, own < _UNRELATED_FMS)[:_SLIPPED_ROWS]
@@ -219,9 +229,12 @@ def _refuse_slipped(version: Translation, first: Translation) -> None:
         if ours[row].strip() and fms([ours[row]] * len(theirs), theirs).max() >= _RELATED_FMS
     ]
     if len(moved) >= _SLIPPED_ROWS - 1:
+        said = (
+            "From about {place} on, the texts match other lines of {first} than their own. Put "
+            "both files in the same order."
+        )
         raise InputError(
-            f"From about {version.place(moved[0])} on, the texts match other lines of {first.path} "
-            "than their own. Put both files in the same order."
+            Notice("slipped", said, place=version.place(moved[0]), first=File(first.path))
         )
 
 

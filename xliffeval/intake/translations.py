@@ -13,7 +13,7 @@ from xliffeval.intake.batch import Batch, collect
 from xliffeval.intake.documents import format_of
 from xliffeval.intake.paths import find
 from xliffeval.metrics.scores import Texts
-from xliffeval.notices import File, Notice, together
+from xliffeval.notices import Excerpt, File, Notice, together
 from xliffeval.options import Inputs, path_list
 from xliffeval.settings import Settings
 
@@ -32,9 +32,10 @@ class Translation:
     is_post_edited: bool = False
     texts: Texts = field(default=Texts((), ()))
 
-    def place(self, row: int) -> str:
-        identifier = self.table["id"][row] or row + 1
-        return f"{'line' if self.is_lines else 'segment'} {identifier} of {self.path}"
+    def place(self, row: int) -> Notice:
+        said = "line {id} of {file}" if self.is_lines else "segment {id} of {file}"
+        id = Excerpt(self.table["id"][row] or row + 1)
+        return Notice("place", said, id=id, file=File(self.path))
 
 
 def read_batch(path: str, settings: Settings) -> Batch:

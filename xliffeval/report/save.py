@@ -7,6 +7,7 @@ from xliffeval.columns import public
 from xliffeval.errors import UsageError
 from xliffeval.files import PathLike, replacing
 from xliffeval.formats.registry import writer_for
+from xliffeval.notices import File, Notice
 from xliffeval.report.redact import redact
 from xliffeval.result import Result
 
@@ -17,9 +18,9 @@ ROW_SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet")
 def checked_suffix(path: PathLike) -> str:
     suffix = Path(path).suffix.lower()
     if suffix not in (*RESULT_SUFFIXES, *ROW_SUFFIXES):
+        said = "{file}: end the name in {result} for the result, or in {rows} for the segment rows."
         raise UsageError(
-            f"{path}: end the name in {', '.join(RESULT_SUFFIXES)} for the result, or in "
-            f"{', '.join(ROW_SUFFIXES)} for the segment rows."
+            Notice("usage", said, file=File(path), result=[*RESULT_SUFFIXES], rows=[*ROW_SUFFIXES])
         )
     return suffix
 
@@ -34,7 +35,8 @@ def save(result: Result, path: PathLike, *, no_text: bool = False, anonymize: bo
         return
     entry = writer_for(suffix)
     if result.working is None or entry is None or entry.write is None:
-        raise UsageError(f"{path}: this result has no segment rows. Use .html, .xlsx or .json.")
+        said = "{file}: this result has no segment rows. Use .html, .xlsx or .json."
+        raise UsageError(Notice("usage", said, file=File(path)))
     # Parquet keeps the working columns, so that it can be read back without rescoring.
     rows = result.working if suffix == ".parquet" else public(result.working)
     with replacing(path, result.inputs) as stream:

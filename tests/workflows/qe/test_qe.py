@@ -138,7 +138,7 @@ def pickled():
     [
         ({"format": 2}, {}, "later release"),
         ({"backend_version": 2}, {}, "later release"),
-        ({"backend": "absent"}, {}, "'absent' is not installed"),
+        ({"backend": "absent"}, {}, "“absent” is not installed"),
         ({"languages": 1}, {}, "damaged"),
         ({}, {"model/ridge.npy": b"cut"}, "damaged"),
         ({}, {"model/ridge.npy": pickled()}, "damaged"),

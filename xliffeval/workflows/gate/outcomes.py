@@ -7,7 +7,7 @@ import polars as pl
 from xliffeval.columns import header_key
 from xliffeval.errors import InputError
 from xliffeval.formats.tables.terms import NO, YES
-from xliffeval.notices import Notice
+from xliffeval.notices import Excerpt, File, Notice
 
 ACCEPTABLE_TER = 15
 """Agrees best with MLQE-PE's raters on Romanian and Estonian: on 78% of segments."""
@@ -38,9 +38,11 @@ def verdicts(table: pl.DataFrame, name: str) -> pl.Series:
     wrong = (~cells.is_in(_BLANKS) & ~values.is_between(0, 1).fill_null(False)).fill_null(False)
     if wrong.any():
         file, id, value = table.select("file", "id", cells.alias("_")).filter(wrong).row(0)
-        place = f"{file}, segment {id}" if id else file
+        where = "{file}, segment {id}" if id else "{file}"
+        place = Notice("place", where, file=File(file), id=Excerpt(id))
+        said = "{place}: {name} is {value:q}. Write yes or no, 1 or 0, or leave it empty."
         raise InputError(
-            f"{place}: {name} is “{value[:40]}”. Write yes or no, 1 or 0, or leave it empty."
+            Notice("no verdict", said, place=place, name=name, value=Excerpt(value[:40]))
         )
     return values.alias(name)
 

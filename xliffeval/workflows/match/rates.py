@@ -11,6 +11,7 @@ from rapidfuzz.process import extractOne
 from xliffeval.errors import InputError
 from xliffeval.intake.scoring import MAX_CHARACTERS
 from xliffeval.metrics.lookup import closest, closest_earlier
+from xliffeval.notices import Excerpt, File, Notice
 from xliffeval.text import UNSPACED, Tag, decode, untagged
 
 FORMULA = (
@@ -107,8 +108,17 @@ def _rows_by_words(sources: Sources) -> dict[str, list[int]]:
 
 def _refuse_long(segments: pl.DataFrame) -> None:
     if (long := segments["source"].str.len_chars() > MAX_CHARACTERS).any():
-        row = segments.filter(long).row(0, named=True)
+        file, id = segments.filter(long).select("file", "id").row(0)
+        said = (
+            "{file}: segment {id} has over {n:,} characters, too many to match. Split it into "
+            "sentences or paragraphs."
+        )
         raise InputError(
-            f"{row['file']}: segment {row['id'] or 'without an id'} has over {MAX_CHARACTERS:,} "
-            "characters, too many to match. Split it into sentences or paragraphs."
+            Notice(
+                "too long",
+                said,
+                file=File(file),
+                id=Excerpt(id) if id else "without an id",
+                n=MAX_CHARACTERS,
+            )
         )

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from xliffeval.errors import UsageError
-from xliffeval.notices import Notice
+from xliffeval.notices import Excerpt, Notice
 from xliffeval.plugins import load_plugins
 from xliffeval.workflows.qe.interface import Backend
 from xliffeval.workflows.qe.light import BACKEND
@@ -33,18 +33,20 @@ def registry() -> Registry:
     return Registry(found, load_plugins("xliffeval.qe", take))
 
 
-def absence(name: str) -> str:
+def absence(name: str) -> Notice:
     """What to tell somebody who needs a back-end that is not here."""
     backends, broken = registry()
-    step = " Install it with `pip install ./plugins/neural-qe`." if name == "neural" else ""
-    said = f"back-end {name!r} is not installed; there is {', '.join(backends)}.{step}"
-    return " ".join([said, *broken])
+    said = "back-end {name:q} is not installed; there is {known}."
+    if name == "neural":
+        said += " Install it with `pip install ./plugins/neural-qe`."
+    missing = Notice("no back-end", said, name=Excerpt(name), known=list(backends))
+    return Notice(missing.kind, "{all:sentences}", all=[missing, *broken])
 
 
 def backend_named(name: str) -> Backend:
     if backend := registry().backends.get(name.strip().lower()):
         return backend
-    raise UsageError(f"The {absence(name)}")
+    raise UsageError(Notice("usage", "The {missing}", missing=absence(name)))
 
 
 def with_defaults(backend: Backend, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -54,13 +56,19 @@ def with_defaults(backend: Backend, given: Mapping[str, Any]) -> dict[str, Any]:
         name = spelled.replace("-", "_")
         if name not in options:
             known = ", ".join(options) or "none"
-            raise UsageError(f"The {backend.name} back-end has no option {name}. It has {known}.")
+            said = "The {backend} back-end has no option {name}. It has {known}."
+            raise UsageError(
+                Notice("usage", said, backend=backend.name, name=Excerpt(name), known=known)
+            )
         try:
             options[name] = typed = type(options[name])(str(value))
             if isinstance(typed, float) and not math.isfinite(typed):
                 raise ValueError(typed)
         except ValueError as error:
+            said = "The option {name} is {value:q}. Give a value like {default}."
             raise UsageError(
-                f"The option {name} is {value!r}. Give a value like {backend.options[name]}."
+                Notice(
+                    "usage", said, name=name, value=Excerpt(value), default=backend.options[name]
+                )
             ) from error
     return options

@@ -12,6 +12,7 @@ import numpy as np
 from xliffeval.errors import InputError, XliffevalError
 from xliffeval.files import PathLike
 from xliffeval.intake.packages import reading
+from xliffeval.notices import Notice
 from xliffeval.version import __version__
 from xliffeval.workflows.qe.backends import absence, registry
 from xliffeval.workflows.qe.interface import Backend, Parts
@@ -67,7 +68,8 @@ def read(path: PathLike) -> Model:
     with reading(str(path)), open(path, "rb") as stream:  # noqa: PTH123
         packed = stream.read(2) == b"PK"
         if not packed or _CARD not in (archive := zipfile.ZipFile(stream)).namelist():
-            raise InputError("it is not a model. Make one with `xliffeval qe train`.")
+            said = "it is not a model. Make one with `xliffeval qe train`."
+            raise InputError(Notice("no model", said))
         if sum(info.file_size for info in archive.infolist()) > MAX_UNPACKED:
             raise InputError(f"it would unpack to over {MAX_UNPACKED >> 30} GB, unlike any model.")
         with blaming_the_back_end():
@@ -81,7 +83,7 @@ def _unpack(archive: zipfile.ZipFile) -> Model:
         raise newer
     backend = registry().backends.get(card["backend"])
     if backend is None:
-        raise InputError(f"its {absence(card['backend'])}")
+        raise InputError(Notice("no back-end", "its {missing}", missing=absence(card["backend"])))
     if card["backend_version"] > backend.version:
         raise newer
     names = [name for name in archive.namelist() if name.startswith(_PARTS)]

@@ -69,7 +69,8 @@ def _in_known_languages(rows: pl.DataFrame, model: Model, warnings: list[Notice]
             warnings.append(Notice("weak scores", said, pair=name))
         kept.append(group)
     if not kept:
-        raise InputError(f"{warnings[-1]} Train a model on deliveries in these languages.")
+        said = "{cause} Train a model on deliveries in these languages."
+        raise InputError(Notice("no scores", said, cause=warnings[-1]))
     return pl.concat(kept)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import polars as pl
 
@@ -12,7 +13,7 @@ from xliffeval.errors import InputError, UsageError, WrongKindError
 from xliffeval.files import PathLike
 from xliffeval.intake.documents import read_table
 from xliffeval.intake.paths import find
-from xliffeval.notices import Excerpt, File, Label, Notice, together
+from xliffeval.notices import Excerpt, File, Label, Notice, Person, together
 from xliffeval.options import Inputs, path_list
 from xliffeval.result import Result
 from xliffeval.segment import Schema
@@ -140,8 +141,9 @@ class Judgements:
     def keep_raters(self, raters: Sequence[str]) -> None:
         known = {name.lower(): name for name in self.table["rater"].drop_nulls().unique().sort()}
         if unknown := [name for name in raters if name.lower() not in known]:
+            said = "There is no rater {name:q}. There are: {known}."
             raise UsageError(
-                f"There is no rater {unknown[0]!r}. There are: {', '.join(known.values())}."
+                Notice("usage", said, name=Person(unknown[0]), known=[*map(Person, known.values())])
             )
         if raters:
             kept = [known[name.lower()] for name in raters]
@@ -163,6 +165,13 @@ class Judgements:
             return {}
         segments = self.table.unique("_segment").select("words")
         return coverage(self.table.select("file", "rater")) | coverage(segments)
+
+
+def place_of(row: Mapping[str, Any]) -> Notice:
+    """Raters know a blind sheet's rows by their item codes."""
+    if row.get("item"):
+        return Notice("place", "item {code}", code=Excerpt(row["item"]))
+    return Notice("place", "segment {id}", id=Excerpt(row["id"]))
 
 
 def refuse_gaps(table: pl.DataFrame, names: Sequence[str]) -> None:

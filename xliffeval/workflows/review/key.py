@@ -5,7 +5,7 @@ import polars as pl
 from xliffeval.errors import InputError, WrongKindError
 from xliffeval.intake.documents import read_table
 from xliffeval.intake.paths import find
-from xliffeval.notices import Notice, Person, together
+from xliffeval.notices import Excerpt, File, Notice, Person, together
 from xliffeval.options import Inputs
 from xliffeval.segment import Schema
 from xliffeval.workflows.review.judgements import Judgements
@@ -58,13 +58,19 @@ class Key:
             raise InputError(Notice("key", said))
         strangers = codes.filter(~codes.is_in(self.table["item"].implode()).fill_null(False))
         if len(strangers) == len(codes):
-            raise InputError("the key is for other sheets. Pass the one made with this sheet.")
+            said = "the key is for other sheets. Pass the one made with this sheet."
+            raise InputError(Notice("key", said))
         if len(strangers):
-            code = f"the item “{strangers[0][:20]}” is not in the key" if strangers[0] else ""
-            raise InputError(
-                f"{code or 'a row has no item code'}. Restore the Item cell from the sheet as it "
-                "was sent out, or delete the row."
+            cause = Notice("key", "a row has no item code")
+            if code := strangers[0]:
+                cause = Notice(
+                    "key", "the item {code:q} is not in the key", code=Excerpt(code[:20])
+                )
+            said = (
+                "{cause}. Restore the Item cell from the sheet as it was sent out, or delete the "
+                "row."
             )
+            raise InputError(Notice("key", said, cause=cause))
 
     def _check_order(self, sheet: pl.DataFrame) -> None:
         """Sorting only some columns puts answers beside the wrong codes."""
@@ -76,10 +82,13 @@ class Key:
         changed = rows.filter(pl.col("seen") != pl.col("issued"))
         moved = changed.filter(pl.col("seen").is_in(issued["issued"].implode()))
         if moved.height > 1:
+            said = (
+                "{n:,} translations, such as that of item {item}, stand beside another row's code, "
+                "as happens when only some columns are sorted. Undo the sort, or fill in a fresh "
+                "copy of the sheet."
+            )
             raise InputError(
-                f"{moved.height:,} translations, such as that of item {moved['item'][0]}, stand "
-                "beside another row's code, as happens when only some columns are sorted. Undo "
-                "the sort, or fill in a fresh copy of the sheet."
+                Notice("sorted apart", said, n=moved.height, item=Excerpt(moved["item"][0]))
             )
 
     def report_gaps(self, filled: pl.DataFrame) -> None:
@@ -93,7 +102,9 @@ class Key:
 
 def _checked(table: pl.DataFrame, path: str) -> pl.DataFrame:
     if "key_version" in table and (table["key_version"] > VERSION).any():
-        raise InputError(f"{path}: this key is from a later xliffeval. Upgrade to read it.")
+        said = "{file}: this key is from a later xliffeval. Upgrade to read it."
+        raise InputError(Notice("key", said, file=File(path)))
     if not SCHEMA.keys() <= set(table.columns):
-        raise InputError(f"{path}: this is not a key. Pass the one that `review sheets` wrote.")
+        said = "{file}: this is not a key. Pass the one that `review sheets` wrote."
+        raise InputError(Notice("key", said, file=File(path)))
     return table.select(*SCHEMA)

@@ -10,7 +10,7 @@ from typing import Any
 from xliffeval.errors import InputError, UsageError, errors_about
 from xliffeval.files import PathLike
 from xliffeval.intake.documents import read_toml
-from xliffeval.notices import Label, Notice
+from xliffeval.notices import File, Label, Notice
 
 PRESETS = ("mqm", "wmt", "vintar-repar")
 VERSION = 1
@@ -149,7 +149,8 @@ def files_of(*names: PathLike | None) -> set[Path]:
 def _load(name: PathLike) -> Typology:
     is_preset = str(name).lower() in PRESETS
     if not is_preset and not Path(name).is_file():
-        raise UsageError(f"{name} is neither a file nor one of {', '.join(PRESETS)}.")
+        said = "{file} is neither a file nor one of {presets}."
+        raise UsageError(Notice("usage", said, file=File(name), presets=list(PRESETS)))
     content = read_toml(_FOLDER / f"{str(name).lower()}.toml" if is_preset else name)
     content = {key.lower().replace("-", "_"): value for key, value in content.items()}
     with errors_about(name):

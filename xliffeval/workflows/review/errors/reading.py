@@ -9,11 +9,11 @@ from xliffeval.errors import InputError, WrongKindError, errors_about
 from xliffeval.formats.its import read_issues
 from xliffeval.intake.documents import format_of
 from xliffeval.languages import pair_labels
-from xliffeval.notices import File, Notice, about
+from xliffeval.notices import Excerpt, File, Notice, about
 from xliffeval.options import Inputs
 from xliffeval.segment import Schema, to_table
 from xliffeval.text import count_words, untagged
-from xliffeval.workflows.review.judgements import COMMON, Judgements, with_ids
+from xliffeval.workflows.review.judgements import COMMON, Judgements, place_of, with_ids
 from xliffeval.workflows.review.key import Key
 
 NO_ERROR = "No error"
@@ -49,7 +49,8 @@ def read_errors(inputs: Inputs, judgements: Judgements, keys: Inputs) -> None:
 
     judgements.gather(inputs, read)
     if set(judgements.table["file"]) <= set(unmarked):
-        raise InputError(f"{unmarked[0]}: it holds no ITS quality issues, so it may be unreviewed.")
+        said = "{file}: it holds no ITS quality issues, so it may be unreviewed."
+        raise InputError(Notice("unmarked", said, file=File(unmarked[0])))
     said = "{file} marks no issue, and counts as clean."
     judgements.warnings += [Notice("unmarked", said, file=File(path)) for path in unmarked]
     judgements.refuse_overlap()
@@ -78,11 +79,12 @@ def _from_table(table: pl.DataFrame) -> pl.DataFrame:
     mild = pl.col("severity").str.contains(f"{_CLEAN}|^neutral$").fill_null(True)
     if (both := table.filter(pl.col("category").str.contains(_CLEAN) & ~mild)).height:
         row = both.row(0, named=True)
-        place = f"item {row['item']}" if blind else f"segment {row['id']}"
-        raise InputError(
-            f"{place} is marked both “{row['category']}” and “{row['severity']}”. Choose "
-            "the error's category, or empty its severity."
+        marks = {name: Excerpt(row[name]) for name in ("category", "severity")}
+        said = (
+            "{place} is marked both {category:q} and {severity:q}. Choose the error's category, or "
+            "empty its severity."
         )
+        raise InputError(Notice("marked twice", said, place=place_of(row), **marks))
     error = ~(clean & mild) & ~pl.col("severity").str.contains(r"(?i)^no[\s_-]*err").fill_null(
         False
     )
@@ -148,7 +150,16 @@ def _refuse_mixed_sources(table: pl.DataFrame) -> None:
     )
     if (mixed := segments.filter(pl.col("sources") > 1)).height:
         row = mixed.row(0, named=True)
+        said = (
+            "{file}: segment {id} has {n} different sources. Give the whole source on each row, "
+            "and add a document column if ids start again."
+        )
         raise InputError(
-            f"{row['file']}: segment {row['id']} has {row['sources']} different sources. Give the "
-            "whole source on each row, and add a document column if ids start again."
+            Notice(
+                "mixed sources",
+                said,
+                file=File(row["file"]),
+                id=Excerpt(row["id"]),
+                n=row["sources"],
+            )
         )

@@ -16,6 +16,7 @@ from xliffeval.workflows.review.judgements import (
     COMMON,
     CRITERIA,
     Judgements,
+    place_of,
     refuse_gaps,
     with_ids,
 )
@@ -142,10 +143,20 @@ def _within_scale(table: pl.DataFrame, scale: Scale | None) -> pl.DataFrame:
     table = table.with_columns(_low=low, _high=high)
     if (outside := table.filter(~pl.col("score").is_between("_low", "_high"))).height:
         row = outside.row(0, named=True)
-        place = f"item {row['item']}" if row.get("item") else f"segment {row['id']}"
+        criterion, ends = Label(row["criterion"]), Scale(row["_low"], row["_high"])
+        said = (
+            "{place} has the {criterion} {score:g}, outside the scale of {ends}. Correct or empty "
+            "the cell."
+        )
         raise InputError(
-            f"{place} has the {row['criterion']} {row['score']:g}, outside the scale of "
-            f"{Scale(row['_low'], row['_high'])}. Correct or empty the cell."
+            Notice(
+                "off the scale",
+                said,
+                place=place_of(row),
+                criterion=criterion,
+                score=row["score"],
+                ends=str(ends),
+            )
         )
     return table.drop("criteria", "scale") if "_twin" in table else table
 

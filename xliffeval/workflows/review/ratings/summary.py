@@ -45,8 +45,9 @@ def summarize(ratings: pl.DataFrame, options: RatingsOptions) -> Result:
     criteria = ratings["criterion"].unique(maintain_order=True).to_list()
     bins, lower = options.bins, [name.lower() for name in options.lower_is_better]
     if unknown := set(lower) - set(criteria):
+        said = "There is no criterion {name:q}. There are: {known}."
         raise UsageError(
-            f"There is no criterion {min(unknown)!r}. There are: {', '.join(criteria)}."
+            Notice("usage", said, name=Label(min(unknown)), known=[*map(Label, criteria)])
         )
     ratings = _prepared(ratings, [*RANKS, *lower], bins)
     refuse_too_many_pairs(

@@ -13,7 +13,7 @@ from xliffeval.errors import InputError, OutputError, UsageError
 from xliffeval.files import as_typed, replacing
 from xliffeval.formats.tables.delimited import CSV
 from xliffeval.intake.lineup import Lineup
-from xliffeval.notices import Excerpt, File, Label, Notice
+from xliffeval.notices import Excerpt, File, Label, Notice, Person
 from xliffeval.result import Chart, Result, tabulate
 from xliffeval.text import untagged
 from xliffeval.workflows.review import key
@@ -96,7 +96,8 @@ def _check(outputs: pl.DataFrame, task: Task, raters: Sequence[str], overlap: in
     if len({rater.casefold() for rater in raters}) < len(raters):
         raise UsageError("Two raters have the same name. Give each their own.")
     if rater := next(filter(_RESERVED.search, raters), None):
-        raise UsageError(f"The rater {rater!r} cannot be a file's name. Use letters and digits.")
+        said = "The rater {name:q} cannot be a file's name. Use letters and digits."
+        raise UsageError(Notice("usage", said, name=Person(rater)))
     if overlap > len(raters):
         said = "--overlap must be from 1 to the number of raters, {n}."
         raise UsageError(Notice("usage", said, n=len(raters)))
@@ -113,11 +114,14 @@ def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_path: Path | None
     named = output if output.name not in ("", "..") else output.resolve()
     key_path = key_path or Path(f"{named.with_suffix('') if is_file else named}-key.csv")
     if is_file and rows["rater"].n_unique() > 1:
-        raise UsageError(f"{output} is one sheet, and each rater needs their own. Name a folder.")
+        said = "{file} is one sheet, and each rater needs their own. Name a folder."
+        raise UsageError(Notice("usage", said, file=File(output)))
     if output.resolve() in key_path.resolve().parents:
-        raise UsageError(f"The key must not lie in {output}, which goes out to the raters.")
+        said = "The key must not lie in {folder}, which goes out to the raters."
+        raise UsageError(Notice("usage", said, folder=File(output)))
     if key_path.suffix.lower() != ".csv":
-        raise UsageError(f"{key_path}: end the key's name in .csv.")
+        said = "{file}: end the key's name in .csv."
+        raise UsageError(Notice("usage", said, file=File(key_path)))
     stream = io.BytesIO()
     assert CSV.write
     CSV.write(rows.select(*key.SCHEMA), stream)
@@ -131,10 +135,11 @@ def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_path: Path | None
         sheets.append({"rater": rater, "file": path.as_posix(), **sizes})
     for path, content in files.items():
         if path.exists() and not (path.is_file() and path.read_bytes() == content):
-            raise OutputError(
-                f"{path} already exists, and may hold a rater's work or be the key to it. Choose "
+            said = (
+                "{file} already exists, and may hold a rater's work or be the key to it. Choose "
                 "another folder and key, or delete it first."
             )
+            raise OutputError(Notice("exists", said, file=File(path)))
     for path, content in files.items():
         with replacing(path) as target:
             target.write(content)

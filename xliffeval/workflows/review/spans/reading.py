@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from xliffeval.errors import InputError, UsageError, errors_about
 from xliffeval.formats.spans import NONE, Criterion, Line, Word, read_marks, read_unmarked
 from xliffeval.intake.paths import Found, find
-from xliffeval.notices import File, Notice, about, counted, together
+from xliffeval.notices import File, Notice, about, together
 from xliffeval.options import Inputs
 from xliffeval.workflows.review.judgements import Judgements
 
@@ -62,9 +62,19 @@ def _read(file: Found, criterion: Criterion | None, notes: Judgements) -> list[L
 def _refuse_unequal(name: str, lines: list[str], other: str, others: list[str]) -> None:
     """Empty lines at the end do not count."""
     if any(lines[len(others) :]) or any(others[len(lines) :]):
+        said = (
+            "{file} has {n:#line} and {other} has {m:,}. They must hold the same segments, one to "
+            "a line."
+        )
         raise InputError(
-            f"{name} has {counted(len(lines), 'line')} and {other} has {len(others):,}. They must "
-            "hold the same segments, one to a line."
+            Notice(
+                "other segments",
+                said,
+                file=File(name),
+                n=len(lines),
+                other=File(other),
+                m=len(others),
+            )
         )
 
 
@@ -85,9 +95,18 @@ def _merged(first: Found, second: Found, notes: Judgements) -> MarkedText:
             if max(len(one), len(other)) > MAX_CHARACTERS or (
                 Levenshtein.normalized_similarity(one, other) < _LEAST_SIMILARITY
             ):
+                said = (
+                    "line {n} is not the same text in {first} and {second}. Both passes must mark "
+                    "one translation, and add nothing to it but marks and XXX."
+                )
                 raise InputError(
-                    f"line {number} is not the same text in {first.name} and {second.name}. Both "
-                    "passes must mark one translation, and add nothing to it but marks and XXX."
+                    Notice(
+                        "other text",
+                        said,
+                        n=number,
+                        first=File(first.name),
+                        second=File(second.name),
+                    )
                 )
             changed.append(number)
     if changed:

@@ -9,7 +9,7 @@ import polars as pl
 from xliffeval.columns import Column, columns_for, interval_columns
 from xliffeval.errors import InputError
 from xliffeval.formats.spans import MAJOR, MINOR, NONE, Word
-from xliffeval.notices import Notice, interval
+from xliffeval.notices import File, Notice, interval
 from xliffeval.result import Chart, Result, Table, tabulate
 from xliffeval.text import UNSPACED
 from xliffeval.workflows.review import agreement, intervals
@@ -51,9 +51,8 @@ def summarize(texts: Sequence[MarkedText]) -> Result:
     # A gap that only the monolingual reader sensed is no part of the translation.
     words = marks.filter((pl.col("text") != "") & (pl.col("omission") != "C"))
     if words.is_empty():
-        raise InputError(
-            f"{texts[0].name}: it holds marks, but no words. Pass the marked translation."
-        )
+        said = "{file}: it holds marks, but no words. Pass the marked translation."
+        raise InputError(Notice("empty", said, file=File(texts[0].name)))
     passages, omissions = _misleading(words, texts), _omissions(marks)
     agreed = agreement.agreement_tables(_judged(marks, lines), "On each segment's worst mark.")
     return Result(
