@@ -65,7 +65,7 @@ def test_one_translators_interval_is_the_jackknife(analyze):
     result = analyze(TIMES, rows)
     assert by_band(result)["mt"]["gain_low"] == approx((ratio / np.exp(margin) - 1) * 100)
     assert "under 30 segments or 400 words" in said(result)
-    assert "there is too little data" in said(result)
+    assert "There is too little data to tell" in said(result)
 
 
 def test_without_scratch_rows_there_is_no_gain_unless_a_speed_is_given(analyze):

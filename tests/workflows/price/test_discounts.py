@@ -26,7 +26,7 @@ def mt_of(result):
 
 def test_the_speed_that_an_offer_needs():
     assert xliffeval.price(offer=30)["offer"][0]["speed_needed"] == approx(300 / 7)
-    assert "+43%" in xliffeval.price(offer="30%").findings[0]
+    assert "43%" in xliffeval.price(offer="30%").findings[0]
     for share in (80, 0.8):
         (row,) = xliffeval.price(offer=30, editing_share=share, baseline_wph=500)["offer"]
         assert (row["speed_needed"], row["wph_needed"]) == approx((60, 800))

@@ -108,7 +108,9 @@ def _standing(gain: Gain) -> str:
 def on_mt_gain(mt: Gain, adjusted: float | None) -> Iterator[Notice]:
     gain, low, high = mt.estimate(faster)
     span = "" if mt.rough else interval(low, high, "+z,.0f", "%")
-    if mt.established:
+    if mt.thin:
+        verdict = f", but no gain is established. {data_needed(mt)}"
+    elif mt.established:
         verdict = ". The gain is established."
     elif mt.observed:
         verdict = f". {why_observed(mt)}"
@@ -120,6 +122,8 @@ def on_mt_gain(mt: Gain, adjusted: float | None) -> Iterator[Notice]:
         reason = "the interval includes zero" if span else "there is too little data"
         verdict = f", but no gain is established: {reason}. {data_needed(mt)}"
     said = "By times estimated from timestamps, post-editing" if mt.estimated else "Post-editing"
+    if mt.thin:
+        said = f"There is too little data to tell whether MT saves time. {said}"
     said += " MT was {pace} than translating from scratch{span}{verdict}"
     yield Notice("mt_gain", said, pace=pace(gain), span=span, verdict=verdict.rstrip())
     yield from caveats(mt)

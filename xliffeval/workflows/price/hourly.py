@@ -143,8 +143,9 @@ def on_earnings(under_offer: Sequence[Row]) -> Iterator[Notice]:
             pay["scratch"] = spelled(row["scratch_per_hour"], row["currency"])
         yield Notice("earnings", said + by, change=row["change"], **pay)
     elif changes:
-        said = "Your hourly pay would change by {change:+z.0f}%" + by
-        yield Notice("earnings", said, change=changes[0])
+        way = "fall" if changes[0] < 0 else "rise"
+        said = "Your hourly pay would {way} by {change:.0f}%" + by
+        yield Notice("earnings", said, way=way, change=abs(changes[0]))
 
 
 def on_past_pay(past: Sequence[Row], key: str) -> Iterator[Notice]:

@@ -280,7 +280,7 @@ def _needed(row: Row) -> Notice:
         said = "Decline: {offer:g}% off takes all of the {share:g}% that pays for editing, so no "
         return Notice("needed", said + "speed makes up for it.", **row)
     said = (
-        "At {offer:g}% off, you break even if MT makes you +{speed_needed:.0f}% faster than you "
+        "At {offer:g}% off, you break even if MT makes you {speed_needed:.0f}% faster than you "
         "are from scratch"
     )
     if row["wph_scratch"]:
