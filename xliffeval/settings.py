@@ -192,6 +192,8 @@ class Settings(DeliveryOptions, JobOptions, TagOptions, BandOptions, SpeedOption
     """Each vendor's other names, from the rates."""
     whole: bool = False
     """For a conversion, which loses nothing of a TM."""
+    quote: bool = False
+    """The files are of work that is yet to be done."""
     every_version: bool = False
     """For a command that writes a copy of each file: no version replaces another."""
     skims_memories: bool = False

@@ -189,6 +189,30 @@ def test_mt_that_pretranslation_confirmed_is_still_a_suggestion():
     assert bill(before="sent") == ({"a": 40}, 0)
 
 
+@pytest.mark.parametrize("suffix", STAMPED)
+def test_a_title_that_the_manager_typed_does_not_make_the_confirmed_mt_theirs(suffix):
+    sent = [replace(row, target=row.offer, is_match=n in (1, 2)) for n, row in enumerate(SENT)]
+    save(f"sent/job{suffix}", sent := done("pm", [0], sent))
+    save(f"in/a/job{suffix}", done("a", range(3, 10), sent))
+    assert bill(before="sent") == ({"a": 36}, 0)
+
+
+def test_each_of_many_translators_in_a_test_is_paid_once():
+    for number in range(14):
+        save(f"in/t{number}/part.sdlxliff", part := done(f"t{number}", [1]))
+        save(f"in/t{number}/all.sdlxliff", done(f"t{number}", [0, *range(2, 10)], part))
+    assert bill() == ({f"t{number}": 40 for number in range(14)}, 0)
+
+
+@pytest.mark.parametrize("suffix", [".xlf", ".csv"])
+def test_siblings_are_quoted_in_full_and_a_copy_once(suffix):
+    for name in "abc":
+        rows = [*SENT[:9], replace(SENT[9], source=f"{name} is its own")]
+        path = save(f"in/v/{name}{suffix}", [replace(row, target=row.offer) for row in rows], name)
+    shutil.copy(path, path.with_stem("copy"))
+    assert bill(quote=True) == ({"v": 120}, 0)
+
+
 @pytest.mark.parametrize("suffix", [".xlf", ".csv"])
 def test_every_way_out_of_a_hold_settles_it(suffix):
     rows = done("a")

@@ -62,7 +62,7 @@ def candidate_pairs(table: pl.DataFrame, versions: Sequence[Version]) -> list[tu
 
 
 def _votes(keys: pl.DataFrame, weight: int, least_share: float = 0) -> pl.DataFrame:
-    """How many of each version's rarest shared keys another version has."""
+    """How many of each version's rarest shared keys another version has, the rarer the better."""
     words = pl.col("words").fill_null(0)
     keys = keys.with_columns(shared=pl.col("key").is_duplicated())
     if least_share and keys["shared"].any():
@@ -80,7 +80,7 @@ def _votes(keys: pl.DataFrame, weight: int, least_share: float = 0) -> pl.DataFr
     probes = shared.filter(pl.col("_version").is_in(asking.implode())).sort("holders", "key")
     holders = shared.group_by("key").head(_HOLDERS).select("key", other="_version")
     asked = probes.group_by("_version").head(_PROBES).join(holders, "key")
-    return asked.group_by("_version", "other").agg(votes=pl.len() * weight)
+    return asked.group_by("_version", "other").agg(votes=(weight / pl.col("holders")).sum())
 
 
 def _differing(pairs: pl.DataFrame, facts: pl.DataFrame, name: str) -> pl.DataFrame:

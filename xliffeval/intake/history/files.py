@@ -46,7 +46,8 @@ _LEFT_OUT = {
 _DOUBTS = {
     PROBABLE: "{file} looks like a second version of {other}, but only their text says so.",
     CONTESTED: "{file} and {other} are the same work, and nothing in them says whose it is.",
-    MAYBE_DONE: "{file} may have been finished already in the copy that was sent out.",
+    MAYBE_DONE: "{file} may have been finished already in the copy that was sent out. If that "
+    "holds raw MT, --mt-from with its name says so.",
 }
 _SAVED = "{file} has rows that were held when it was saved."
 _SETTLING = (

@@ -16,6 +16,8 @@ from xliffeval.intake.offers import Offer
 from xliffeval.segment import TEXTS
 from xliffeval.text import decode, encode
 
+_BATCH_SECONDS = 3
+_TELLING_SHARE = 0.2
 _SENT: dict[str, Any] = {
     "_row": pl.UInt32,
     **dict.fromkeys(("sure", "was_approved", "among_drafts", "changed"), pl.Boolean),
@@ -42,22 +44,33 @@ def with_done(sent: pl.DataFrame) -> pl.DataFrame:
     finished = (
         unfinished().is_null() & pl.col("target").is_not_null() & (pl.col("_role") != "memory")
     )
-    is_batch = pl.len().over(*DOCUMENT, "modified") >= BATCH_ROWS
+    moment = pl.col("modified").dt.epoch("s") // _BATCH_SECONDS
+    is_batch = pl.len().over(*DOCUMENT, moment) >= BATCH_ROWS
     edited = pl.coalesce(pl.col("suggestion") != pl.col("target"), ~pl.col("_as_offered"))
     shown = pl.col("seconds").is_not_null() | edited | (pl.col("_by_hand") & ~is_batch)
+    sent = sent.with_columns(_finished=finished, _shown=(finished & shown).fill_null(False))
+    finished, shown = pl.col("_finished"), pl.col("_shown")
+
+    def share(rows: pl.Expr, among: pl.Expr) -> pl.Expr:
+        return ((rows & among).sum() >= _TELLING_SHARE * among.sum()).over(DOCUMENT)
+
+    # Where somebody has done more than type a title, the confirmed MT is their doing too.
+    is_worked = share(shown, finished & ~exact) & shown.any().over(DOCUMENT)
+    is_stamped = pl.col("modified").is_not_null()
+    is_alike = is_stamped | ~(shown & is_stamped).any().over(DOCUMENT)
+    accepted = finished & ~exact & is_worked & is_alike & pl.col("_by_hand").ne_missing(False)
     by_status = status.is_in(["confirmed", "reviewed"]) & ~pl.col("origin").is_in(["mt", "tm"])
-    sent = sent.with_columns(_shown=(finished & shown).fill_null(False))
-    # Once somebody has worked on a document, its confirmed MT is their doing too.
-    worked = pl.col("_shown").any().over(DOCUMENT) & pl.col("_by_hand").ne_missing(False)
-    done = pl.when(pl.col("_shown") | (finished & ~exact & worked)).then(True)
     sent = sent.with_columns(
-        _done=done.when(finished, by_status).then(False),
-        _among_drafts=(~finished & pl.col("locked").ne_missing(True)).any().over(DOCUMENT),
+        _done=pl.when(shown | accepted).then(True).when(finished, by_status).then(False),
+        _among_drafts=share(~finished, pl.col("locked").ne_missing(True)),
     )
-    # What pre-translation confirmed goes with the work before it.
+    # What pre-translation confirmed goes with the work around it.
     beside = pl.when(~exact).then(pl.col("_done").fill_null(False))
-    nearest = beside.forward_fill().backward_fill().over(DOCUMENT)
-    return sent.with_columns(_done=pl.when(finished, exact, nearest).then(True).otherwise("_done"))
+    before, after = beside.forward_fill().backward_fill(), beside.backward_fill().forward_fill()
+    is_inside = (before & after).over(DOCUMENT) & share(pl.col("_done").fill_null(False), ~exact)
+    return sent.with_columns(
+        _done=pl.when(finished, exact, is_inside).then(True).otherwise("_done")
+    )
 
 
 def done_in(sent: Copy) -> list[Done | None]:

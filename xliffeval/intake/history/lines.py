@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any
 
 from xliffeval.intake.history.groups import Groups
-from xliffeval.intake.history.links import Link, link
+from xliffeval.intake.history.links import Link, Purpose, link
 from xliffeval.intake.history.versions import Version
 
 _COMPARED = 3
@@ -27,9 +27,9 @@ class Family:
 
 
 def family_of(
-    versions: Sequence[Version], pairs: Iterable[tuple[Version, Version]], billing: bool
+    versions: Sequence[Version], pairs: Iterable[tuple[Version, Version]], purpose: Purpose
 ) -> Family:
-    compared: Callable[[Version, Version], Link | None] = cache(partial(link, billing=billing))
+    compared: Callable[[Version, Version], Link | None] = cache(partial(link, purpose=purpose))
 
     def between(one: Version, other: Version) -> Link | None:
         is_one_file = one.part == other.part

@@ -13,6 +13,8 @@ Relation: TypeAlias = Literal["descent", "probable", "apart", "parallel"]
 """`descent`: the later one holds the earlier one's work. `probable`: only the text says so.
 `apart`: nobody finished a row in both, as in the halves of a split job. `parallel`: each finished
 the same rows in its own way."""
+Purpose: TypeAlias = Literal["bill", "quote", "report"]
+"""A bill doubts more than a report. In a quote, equal targets are only equal pre-translation."""
 Pair: TypeAlias = tuple[Row, Row]
 
 _LATER: dict[str | None, int] = {"handover": 1, "revision": 2}
@@ -30,15 +32,15 @@ class Link:
     """False where nothing in the files says which came first."""
 
 
-def link(one: Version, other: Version, billing: bool) -> Link | None:
-    """None if they are different documents, or different jobs. A bill doubts more than a report."""
+def link(one: Version, other: Version, purpose: Purpose) -> Link | None:
+    """None if they are different documents, or different jobs."""
     if not same_language(one.language, other.language):
         return None
     if one.job and other.job and one.job != other.job:
         return None
     if not (matches := aligned(one, other)):
         return None
-    evidence = Evidence(one, other, matches, billing)
+    evidence = Evidence(one, other, matches, purpose)
     if (relation := evidence.relation()) is None:
         return None
     lead = evidence.lead()
@@ -49,9 +51,9 @@ def link(one: Version, other: Version, billing: bool) -> Link | None:
 
 class Evidence:
     def __init__(
-        self, one: Version, other: Version, matches: Sequence[Match], billing: bool
+        self, one: Version, other: Version, matches: Sequence[Match], purpose: Purpose
     ) -> None:
-        self.one, self.other, self.billing = one, other, billing
+        self.one, self.other, self.purpose = one, other, purpose
         self.pairs = [(ours[0], theirs[0]) for ours, theirs in matches]
         self.both = [
             (ours[0], theirs[0])
@@ -103,13 +105,16 @@ class Evidence:
     def _by_text_alone(self) -> Relation | None:
         roles = {self.one.role, self.other.role}
         is_whole = min(self.shares) >= _WHOLE
+        names = {self.one.document, self.other.document}
+        is_named = len(names) == 1 and None not in names
+        if self.purpose == "quote" or not (self.one.has_work or self.other.has_work):
+            return "apart" if is_named or (is_whole and None in names) else None
         if not self.worked:
-            is_named = self.one.document and self.one.document == self.other.document
             return "apart" if is_whole or is_named else None
         if self._is_labelled_later():
             return "descent"
         is_alike = self._same_targets() or self._is_one_person() or self._is_review()
-        if not (is_alike or (self.billing and is_whole and self._is_unlike_a_test())):
+        if not (is_alike or (self.purpose == "bill" and is_whole and self._is_unlike_a_test())):
             return "parallel" if is_whole else None
         if "delivered" in roles:
             return None

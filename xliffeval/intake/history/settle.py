@@ -18,6 +18,7 @@ from xliffeval.intake.history.files import Account, Company, side_role
 from xliffeval.intake.history.groups import Groups
 from xliffeval.intake.history.jobs import jobs_by_place, merge_jobs
 from xliffeval.intake.history.lines import Family, family_of
+from xliffeval.intake.history.links import Purpose
 from xliffeval.intake.history.logins import Logins
 from xliffeval.intake.history.versions import Version, fill_rows, numbered, versions_of
 from xliffeval.intake.labels import is_excluded
@@ -128,6 +129,7 @@ class History:
         pairs = [
             (self.versions[a], self.versions[b]) for a, b in candidate_pairs(self.table, versions)
         ]
+        purpose: Purpose = "quote" if self.settings.quote else "bill" if self.billing else "report"
         near = Groups[Version]()
         for pair in pairs:
             near.join(*pair)
@@ -135,7 +137,7 @@ class History:
         for pair in pairs:
             pairs_of[near.head(pair[0])].append(pair)
         for group in fill_rows(self.table, near.joined(), self.aliases):
-            family = family_of(group, pairs_of[near.head(group[0])], self.billing)
+            family = family_of(group, pairs_of[near.head(group[0])], purpose)
             for link in family.links:
                 if link.relation != "probable":
                     self.related.join(link.earlier, link.later)

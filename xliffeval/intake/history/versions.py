@@ -131,6 +131,10 @@ class Version:
         return {row.number for row in self.rows if row.finished and is_own(row)}
 
     @cached_property
+    def has_work(self) -> bool:
+        return any(row.finished and not row.exact for row in self.rows)
+
+    @cached_property
     def batch_stamps(self) -> set[int | None]:
         least = min(BATCH_ROWS, len(self.rows))
         stamps = Counter(row.created for row in self.rows), Counter(r.modified for r in self.rows)
