@@ -30,6 +30,7 @@ def on_the_command_line(folder: Path) -> float:
 
 def on_the_page(tab: Page, url: str, folder: Path, waits: bool) -> float:
     """Until the bill can be read: from the press of the button if one `waits` for the list."""
+    tab.set_default_timeout(300_000)
     tab.goto(f"{url}#bill")
     with tab.expect_response("**/boxes/*"):
         tab.set_input_files("#rates [type=file]", folder / "rates.toml")

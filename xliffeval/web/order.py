@@ -108,7 +108,8 @@ class Order:
             return name
         if self.values.get("to") not in conversions():
             raise UsageError(Notice("usage", "Choose a format under --to."))
-        return name + conversions()[self.values["to"]][1]
+        stem = "review" if self.values["to"].startswith("review") else name
+        return stem + conversions()[self.values["to"]][1]
 
 
 def _missing(own: Field) -> UsageError:

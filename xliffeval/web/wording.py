@@ -15,6 +15,7 @@ _OPTION = re.compile(
 _COMMAND = re.compile(r"`(?:xliffeval )?(?P<name>[a-z]+(?: [a-z]+)?)(?P<rest> [^`]*)?`")
 _NEXT_RUN = re.compile(r"run: xliffeval (?P<name>[a-z]+(?: [a-z]+)?)(?P<rest> .*)")
 _SENT_OUT = re.compile(r"[Pp]ass the files? as [a-z ]*sent out,? with --before")
+_PAIR = re.compile(r"(--[a-z-]+) (\w+=\w+(?:,\w+)*)")
 _PLACEHOLDERS = ("FILE", "FOLDER", "PATH", "RATE", "PERCENT", "NAME", "N")
 _OF_THE_TERMINAL = {
     "run the command again": "try again",
@@ -69,6 +70,7 @@ def worded(task: str, text: str) -> str:
     text = _SENT_OUT.sub(
         lambda found: "Add --before" if found[0][0] == "P" else "add --before", text
     )
+    text = _PAIR.sub(r"\2 under \1", text)
     text = _NEXT_RUN.sub(lambda found: f"use {_command(found)}.", text)
     return _OPTION.sub(lambda found: _option(task, found), _COMMAND.sub(_command, text))
 
