@@ -22,6 +22,11 @@ class Copy:
 
     table: pl.DataFrame
 
+    def forget_lists(self) -> None:
+        """They take far more memory than the table does."""
+        for name in ("sources", "identities", "distinct", "ids"):
+            vars(self).pop(name, None)
+
     @cached_property
     def sources(self) -> list[str]:
         """Without tags and whitespace, which tools respell and splitting drops."""
@@ -62,9 +67,13 @@ def _parts(path: str) -> list[str]:
     return path.replace("\\", "/").casefold().split("/")
 
 
-def copies(table: pl.DataFrame) -> list[Copy]:
-    """Each with a `_row` column that says where its rows stand in the table."""
+def copies(table: pl.DataFrame, columns: Sequence[str] = ()) -> list[Copy]:
+    """Each with a `_row` column that says where its rows stand in the table.
+
+    `columns` are the others to keep, if not all.
+    """
     table = table.with_row_index("_row").with_columns(_bare=bare("source").fill_null(""))
+    table = table.select("_row", "_bare", *columns) if columns else table
     return [Copy(rows) for rows in table.partition_by(DOCUMENT)]
 
 

@@ -18,6 +18,7 @@ from xliffeval.formats.registry import registry
 from xliffeval.intake.normalize import normalize
 from xliffeval.intake.packages import Member, Unpacking, reading
 from xliffeval.intake.paths import Found
+from xliffeval.intake.side_files import is_saved_work
 from xliffeval.notices import Notice, about, as_notice
 from xliffeval.segment import TEXTS, Schema, Segment, to_table
 from xliffeval.settings import Settings
@@ -131,12 +132,10 @@ def _read_members(contents: Contents, settings: Settings, waiting: list[_Waiting
 
 
 def _is_side_memory(member: Member, file: Found) -> bool:
-    """Some tools save their work in a memory."""
     is_named = file.explicit and member.name == file.name
-    saved = (entry.memory for entry in registry().formats if entry.memory)
-    return (
-        member.format.role == "memory" and not is_named and not member.name.endswith(tuple(saved))
-    )
+    saved = tuple(entry.memory for entry in registry().formats if entry.memory)
+    is_work = is_saved_work(member.name) or member.name.endswith(saved)
+    return member.format.role == "memory" and not (is_named or is_work)
 
 
 def _is_read(member: Member, contents: Contents, settings: Settings) -> bool:

@@ -10,9 +10,10 @@ from xliffeval.errors import InputError, UsageError
 from xliffeval.formats.registry import registry
 from xliffeval.intake import schedule
 from xliffeval.intake.blocks import Blocks
+from xliffeval.intake.counterparts import Copy
 from xliffeval.intake.documents import Contents, Document, read_aligned
 from xliffeval.intake.history import files as roles
-from xliffeval.intake.pairing import SentOut
+from xliffeval.intake.pairing import SentOut, sent_copies
 from xliffeval.intake.paths import Found, find
 from xliffeval.intake.preparation import Bundle, Preparation
 from xliffeval.intake.workers import Workers, workers
@@ -53,7 +54,7 @@ class Gathering:
         bundles: list[Bundle] = []
         with workers(settings.jobs, settings.executor, size) as pool:
             if settings.before:
-                steps.sent_out = SentOut(self._sent_documents(pool), binding=steps.billing)
+                steps.sent_out = SentOut(self._sent_copies(pool), binding=steps.billing)
             bundles += map(self._take, schedule.prepared(steps, self.files, settings, pool))
         if self.aligned:
             lines = read_aligned(settings)
@@ -90,20 +91,27 @@ class Gathering:
         self.contents += bundle.contents
         return bundle
 
-    def _sent_documents(self, pool: Workers) -> list[Document]:
+    def _sent_copies(self, pool: Workers) -> list[Copy]:
         whole = replace(self.settings, skims_memories=False)
-        found = [each for part in schedule.read(self.sent, whole, pool) for each in part]
-        documents = [document for contents in found for document in contents.documents]
-        if any(document.role == "delivery" for document in documents):
-            documents = [
-                d for d in documents if d.is_explicit or d.role == "delivery" or _has_offers(d)
-            ]
-        failures = [failure for contents in found for failure in contents.failures]
-        if failures or not documents:
+        sent: list[Copy] = []
+        others: list[Document] = []
+        failures: list[Notice] = []
+
+        def take(documents: list[Document]) -> None:
+            sent.extend(sent_copies(documents) if documents else ())
+            self.sent_accounts += [roles.Account(_described(d), roles.SENT_OUT) for d in documents]
+
+        for found in schedule.read(self.sent, whole, pool):
+            failures += [failure for contents in found for failure in contents.failures]
+            documents = [document for contents in found for document in contents.documents]
+            take([document for document in documents if document.role == "delivery"])
+            others += [document for document in documents if document.role != "delivery"]
+        # Beside CAT files, a TM or a glossary is not what went out.
+        take([each for each in others if not sent or each.is_explicit or _has_offers(each)])
+        if failures or not sent:
             nothing = Notice("nothing read", "--before holds no other file that can be read.")
             raise InputError(together(failures or [nothing]))
-        self.sent_accounts = [roles.Account(_described(d), roles.SENT_OUT) for d in documents]
-        return documents
+        return sent
 
     def _nothing_read(self) -> list[Notice]:
         said = "{where} holds no file that xliffeval reads."
@@ -142,7 +150,11 @@ def _described(sent: Document) -> Document:
     pair = table["source_lang"][0], table["target_lang"][0]
     languages = pair_label(*pair) if any(pair) else None
     return replace(
-        sent, segments=table.height, words=float(table["words"].sum()), languages=languages
+        sent,
+        table=pl.DataFrame(),
+        segments=table.height,
+        words=float(table["words"].sum()),
+        languages=languages,
     )
 
 

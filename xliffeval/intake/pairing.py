@@ -1,7 +1,7 @@
 """What the files as they were sent out (`--before`) say of the deliveries' rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -9,15 +9,30 @@ import polars as pl
 
 from xliffeval.bands import is_untouched, unfinished
 from xliffeval.columns import SCHEMA
+from xliffeval.formats.revisions import REVIEWED
 from xliffeval.intake.counterparts import Copy, Counterparts, align, copies, nearest
 from xliffeval.intake.documents import Document
 from xliffeval.intake.history.candidates import SAME_TEXT
 from xliffeval.intake.history.handover import Done, done_in, with_done, with_earlier_work
-from xliffeval.intake.offers import Offer, joined, offered, split_like, take_offers, with_offers
+from xliffeval.intake.normalize import DOCUMENT
+from xliffeval.intake.offers import (
+    OFFERED,
+    Offer,
+    joined,
+    offered,
+    split_like,
+    take_offers,
+    with_offers,
+)
 from xliffeval.languages import same_language
 from xliffeval.notices import Excerpt, Notice, about
 from xliffeval.text import decode
 
+_NEEDED = (
+    *(*DOCUMENT, "id", "_identity", "_format", *OFFERED, "tags", "match", "qe", "engine", "locked"),
+    *("_done", "_among_drafts", "status", "translator", "reviewer", "_modified_by", "modified"),
+    "seconds",
+)
 _RENAMED_TEXT = 0.95
 """Of both documents, where their names differ: sibling manuals share most of their text too."""
 
@@ -29,20 +44,26 @@ class Sent(NamedTuple):
     done: Done | None
 
 
+def sent_copies(documents: Sequence[Document]) -> list[Copy]:
+    """With no more than pairing needs, as those of a whole archive are held at once."""
+    sizes = pl.Series([document.table.height for document in documents])
+    about_files = pl.DataFrame(
+        {"_format": [d.format for d in documents], "_role": [d.role for d in documents]}
+    ).select(pl.all().repeat_by(sizes).explode())
+    table = pl.concat((d.table for d in documents), how="diagonal_relaxed", rechunk=True)
+    table = with_done(table.hstack(about_files))
+    texts = [name for name in (REVIEWED[0], "target", "suggestion") if name in table]
+    if REVIEWED[1] in table:
+        table = table.with_columns(tags=pl.coalesce(REVIEWED[1], "tags"))
+    table = with_offers(table, texts)
+    return copies(table, [name for name in _NEEDED if name in table])
+
+
 class SentOut:
-    def __init__(self, documents: Sequence[Document], binding: bool = False) -> None:
+    def __init__(self, sent: Iterable[Copy], binding: bool = False) -> None:
         """For a bill, what was sent is `binding`, whatever the translator unlocked or inserted."""
         self.binding = binding
-        sizes = [document.table.height for document in documents]
-        about_files = pl.DataFrame(
-            {"_format": [d.format for d in documents], "_role": [d.role for d in documents]}
-        ).select(pl.all().repeat_by(pl.Series(sizes)).explode())
-        table = pl.concat((d.table for d in documents), how="diagonal_relaxed", rechunk=True)
-        table = with_done(table.hstack(about_files))
-        texts = [name for name in ("reviewed_target", "target", "suggestion") if name in table]
-        if texts[0] == "reviewed_target":
-            table = table.with_columns(tags=pl.coalesce("reviewed_tags", "tags"))
-        self.counterparts = Counterparts(copies(with_offers(table, texts)))
+        self.counterparts = Counterparts(sent)
         self.by_identity: dict[str | None, list[Copy]] = defaultdict(list)
         for copy in self.counterparts.all:
             self.by_identity[copy.table["_identity"][0]].append(copy)
@@ -53,7 +74,10 @@ class SentOut:
         sent: dict[int, Sent] = {}
         for delivered in copies(table):
             rows, tool = delivered.table["_row"].to_list(), documents[delivered.table["_part"][0]]
-            versions = [dict(_as_sent(delivered, c)) for c in self._copies(delivered, tool.format)]
+            fitting = self._copies(delivered, tool.format)
+            versions = [dict(_as_sent(delivered, copy)) for copy in fitting]
+            for copy in fitting:
+                copy.forget_lists()
             # Where several sent-out copies fit equally well, only what they agree on is known.
             for row, found in versions[0].items() if versions else ():
                 if all(

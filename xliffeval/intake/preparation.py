@@ -104,8 +104,9 @@ class Preparation:
 
     def _complete(self, documents: Sequence[Document], bundle: Bundle) -> pl.DataFrame:
         table = _joined(documents)
-        if REVIEWED[0] in table and REVIEWED[1] not in table:
-            table = table.with_columns(pl.col("tags").alias(REVIEWED[1]))
+        if REVIEWED[0] in table:
+            tags = pl.col(REVIEWED[1] if REVIEWED[1] in table else "tags").alias(REVIEWED[1])
+            table = table.with_columns(pl.col(REVIEWED[0]).cast(pl.String), tags.cast(pl.String))
         table = table.with_columns(**file_marks(), _owner="vendor")
         if self.sent_out:
             table = table.with_columns(_own_origin="origin", _own_match="match")

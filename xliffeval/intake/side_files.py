@@ -22,6 +22,11 @@ def is_side_file(name: str) -> bool:
     return bool(_LEFTOVER.search(name) or _REFERENCE.search(name))
 
 
+def is_saved_work(name: str) -> bool:
+    """OmegaT saves no bilingual file, only a memory."""
+    return bool(_OMEGAT_WORK.search(name))
+
+
 def _is_old_version(name: str, memoq_folders: Collection[str]) -> bool:
     """memoQ keeps them beside the document. Elsewhere, the folder is the user's own."""
     found = _OLD_VERSION.match(name)

@@ -287,9 +287,40 @@ def test_a_version_in_the_wrong_folder_goes_by_its_login_or_is_held(known):
 
 def test_one_vendors_second_table_is_held_however_much_it_differs():
     save("in/a/1.csv", done("x"))
-    save("in/a/2.csv", done("y"))
+    save("in/a/2.csv", [*done("y")[:8], *done("x")[8:]])
     assert bill() == ({"a": 40}, 40)
     assert xliffeval.analyze("in")["bands"][0]["segments"] == 20
+
+
+def test_one_vendors_tables_that_share_no_target_may_be_in_two_languages():
+    save("in/a/de.csv", done("x"))
+    save("in/a/fr.csv", done("y"))
+    assert bill() == ({"a": 80}, 0)
+
+
+def test_a_language_and_its_regional_form_are_two_translations():
+    text = save("in/a/de.sdlxliff", done("a")).read_text()
+    other = save("in/a/ch.sdlxliff", done("a"))
+    other.write_text(other.read_text().replace('language="de"', 'language="de-CH"'))
+    assert 'language="de"' in text
+    assert bill() == ({"a": 80}, 0)
+
+
+def test_translators_who_leave_most_mt_alone_have_each_done_the_job():
+    for vendor in "abcdefgh":
+        rows = [replace(row, target=row.target or row.offer) for row in done(vendor, range(3))]
+        save(f"in/{vendor}/job.csv", rows)
+    assert bill() == (dict.fromkeys("abcdefgh", 40), 0)
+
+
+def test_siblings_that_were_confirmed_in_one_batch_are_both_paid():
+    batch = stamp("a")
+    for name in "12":
+        rows = [
+            replace(r, guid=str(uuid.uuid4()), translated=batch, changed=batch) for r in done("a")
+        ]
+        save(f"in/a/{name}.mqxliff", rows, name)
+    assert bill() == ({"a": 80}, 0)
 
 
 def test_a_bill_says_that_two_vendors_did_one_document():
@@ -356,6 +387,30 @@ def test_a_repetition_stays_one_when_the_file_changes_hands():
     save("in/b/job.sdlxliff", done("b", range(6, 10), half))
     rows = xliffeval.analyze("in", vendor_from="folder").segments
     assert rows.filter(band="repetition").select("vendor", "id").rows() == [("b", "10")]
+
+
+@pytest.mark.parametrize("role", ["revision", "delivered"])
+def test_a_label_settles_a_timed_revisers_table_and_its_time_is_their_own(role):
+    for name, status, seconds in (("a", "confirmed", 30), ("c", "reviewed", 6)):
+        rows = "".join(f"source {n},Ziel {n},{status},{seconds + n}\n" for n in range(4))
+        Path(f"in/{name}").mkdir(parents=True)
+        Path(f"in/{name}/job.csv").write_text(f"source,target,status,seconds\n{rows}")
+    assert bill() == ({"a": 8}, 8)
+    assert bill(f"file,role\nc,{role}") == ({"a": 8, "c": 2 if role == "revision" else 8}, 0)
+    rows = xliffeval.analyze("in", vendor_from="folder", labels="labels.csv").segments
+    assert rows.filter(vendor="c")["seconds"].to_list() == [6, 7, 8, 9]
+
+
+def test_a_translators_file_beside_one_with_the_revisers_tracked_changes():
+    text = save("in/a/job.mqxliff", done("a")).read_text()
+    change = (
+        '<target>a 0 x <mrk mtype="x-mq-tc" mq:tctype="ins" mq:tcuser="c" '
+        'mq:tctimestamp="2027-01-01T00:00:00Z">new </mrk>y</target>'
+    )
+    text = text.replace("<target>a 0 x y</target>", change)
+    Path("in/c").mkdir()
+    Path("in/c/job.mqxliff").write_text(text.replace("ManuallyConfirmed", "Proofread"))
+    assert bill() == ({"a": 40, "c": 10}, 0)
 
 
 def test_a_saved_table_keeps_what_history_held_and_revised():

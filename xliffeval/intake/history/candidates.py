@@ -25,6 +25,7 @@ def candidate_pairs(table: pl.DataFrame, versions: Sequence[Version]) -> list[tu
             "language": pl.Series(
                 [primary(v.language) if v.language else only for v in versions], dtype=pl.String
             ).hash(),
+            "claim": pl.Series([v.claimant for v in versions]).hash(2),
             # Two documents with one tool's identities are never linked by their text alone.
             "tool": [v.tool if v.has_identities else f"#{v.number}" for v in versions],
         }
@@ -43,6 +44,7 @@ def candidate_pairs(table: pl.DataFrame, versions: Sequence[Version]) -> list[tu
 
     proofs = [
         hashed("_identity") ^ language,
+        hashed("_identity") ^ language ^ pl.col("claim"),
         *(pl.when(worked).then(wording ^ hashed(name)) for name in ("_created", "modified")),
     ]
     votes = [_votes(keyed(key), weight=4) for key in proofs]

@@ -69,11 +69,11 @@ def _revised(
 ) -> list[pl.DataFrame]:
     rows, _, translations, revisers = map(list, zip(*revisions, strict=True))
     first = table.select("translator", "vendor", "seconds")[translations]
-    own = table.select("review_seconds", "seconds")[rows].with_columns(earlier=first["seconds"])
+    own = table.select("review_seconds", "seconds", "_stamps")[rows]
     patches = [
         _as_revision(table, rows).with_columns(
             translator=pl.Series(revisers, dtype=pl.String),
-            seconds=own.select(own_time(*map(pl.col, own.columns))).to_series(),
+            seconds=own.select(own_time(pl.lit(first["seconds"]))).to_series(),
             _translated_by=first["translator"],
             _translated_for=first["vendor"],
         ),
@@ -92,6 +92,7 @@ def _patched(table: pl.DataFrame, patches: Sequence[pl.DataFrame]) -> pl.DataFra
         for values in patch.drop("_row"):
             blank = pl.repeat(None, table.height, dtype=values.dtype, eager=True)
             column = table.get_column(values.name, default=blank).alias(values.name)
+            column = column if column.dtype != pl.Null else column.cast(values.dtype)
             changed.append(column.clone().scatter(patch["_row"], values.cast(column.dtype)))
         table = table.with_columns(changed)
     return table

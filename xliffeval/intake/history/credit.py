@@ -69,7 +69,7 @@ class Credit:
         for link in family.links:
             # No money rests on a report, so there a probable revision is one.
             is_review = link.relation == "probable" and not billing and _has_other_hands(link)
-            if link.relation in ("descent", "parallel") or is_review:
+            if link.relation == "descent" or is_review:
                 self.certain.join(link.earlier, link.later)
         probable = (link for link in family.links if link.relation == "probable")
         self.doubted = {

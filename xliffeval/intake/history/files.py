@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from xliffeval.bands import CONTESTED, DONE_BEFORE, MAYBE_DONE, PROBABLE
 from xliffeval.columns import Column, columns_for
 from xliffeval.intake.documents import Document
+from xliffeval.intake.side_files import is_saved_work
 from xliffeval.notices import File, Notice
 from xliffeval.result import Row, Table, tabulate
 
@@ -108,7 +109,8 @@ def side_role(document: Document, others: "Company") -> tuple[str, str] | None:
     if document.is_explicit or document.role in ("delivery", "log"):
         return None
     if document.role == "memory":
-        return (MEMORY, "beside deliveries") if others.has_cat_file or others.has_table else None
+        is_beside = (others.has_cat_file or others.has_table) and not is_saved_work(document.name)
+        return (MEMORY, "beside deliveries") if is_beside else None
     if not others.names.isdisjoint(document.exported):
         return PASSED_OVER, EXPORT
     if document.role == "review" and others.has_cat_file:

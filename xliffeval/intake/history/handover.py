@@ -48,7 +48,10 @@ def with_done(sent: pl.DataFrame) -> pl.DataFrame:
     is_batch = pl.len().over(*DOCUMENT, moment) >= BATCH_ROWS
     edited = pl.coalesce(pl.col("suggestion") != pl.col("target"), ~pl.col("_as_offered"))
     shown = pl.col("seconds").is_not_null() | edited | (pl.col("_by_hand") & ~is_batch)
-    sent = sent.with_columns(_finished=finished, _shown=(finished & shown).fill_null(False))
+    sent = sent.with_columns(
+        _finished=finished,
+        _shown=(finished & shown & pl.col("locked").ne_missing(True)).fill_null(False),
+    )
     finished, shown = pl.col("_finished"), pl.col("_shown")
 
     def share(rows: pl.Expr, among: pl.Expr) -> pl.Expr:
@@ -153,7 +156,7 @@ def settle_earlier_work(table: pl.DataFrame, billing: bool) -> pl.DataFrame:
         "stage": pl.lit("revision"),
         "origin": pl.lit("unknown"),
         "translator": pl.coalesce(newcomer, newcomer.drop_nulls().first().over(DOCUMENT)),
-        "seconds": own_time(pl.col("review_seconds"), pl.col("seconds"), sent("earlier_seconds")),
+        "seconds": own_time(sent("earlier_seconds")),
     }
     table = table.with_columns(
         _is_revision=is_revision, _withheld=pl.coalesce(withheld, "_withheld")

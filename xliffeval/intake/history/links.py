@@ -36,12 +36,16 @@ def link(one: Version, other: Version, purpose: Purpose) -> Link | None:
     """None if they are different documents, or different jobs."""
     if not same_language(one.language, other.language):
         return None
+    # One tool spells a language alike in every version, so fr and fr-CA are two.
+    if one.tool == other.tool and one.language and other.language not in (None, one.language):
+        return None
     if one.job and other.job and one.job != other.job:
         return None
     if not (matches := aligned(one, other)):
         return None
     evidence = Evidence(one, other, matches, purpose)
-    if (relation := evidence.relation()) is None:
+    relation = evidence.relation()
+    if relation is None or (relation == "probable" and "delivered" in (one.role, other.role)):
         return None
     lead = evidence.lead()
     if lead < 0 or (lead == 0 and other.progress < one.progress):
@@ -62,6 +66,8 @@ class Evidence:
         ]
         self.worked = [(a, b) for a, b in self.both if not (a.exact and b.exact)]
         """The rows whose text and stamps can only be somebody's own."""
+        self.changed = [pair for pair in self.worked if any(r.edited is not False for r in pair)]
+        """Without unedited MT, which is the same in everybody's hands."""
         self.shares = [
             sum(row.words for match in matches for row in match[side]) / (version.words or 1)
             for side, version in enumerate((one, other))
@@ -73,8 +79,8 @@ class Evidence:
             return self._of_one_document()
         own_identities = bool(identified) and self.one.tool == self.other.tool
         stamped = [(a, b) for a, b in self.worked if a.modified and b.modified]
-        is_stamped_alike = _most(stamped, self._same_last_stamp) or _most(
-            stamped, self._is_same_work
+        is_stamped_alike = _most(stamped, self._is_same_work) or (
+            not own_identities and _most(stamped, self._same_last_stamp)
         )
         if is_stamped_alike and max(self.shares) >= SAME_TEXT:
             return self._of_one_document()
@@ -82,7 +88,11 @@ class Evidence:
             return None
         if any(self._is_same_work(a, b) for a, b in self.worked):
             return self._of_one_document()
-        if max(self.shares) < SAME_TEXT or _most(self.pairs, _another_offer):
+        if max(self.shares) < SAME_TEXT:
+            return None
+        if self.worked and self._is_labelled_later():
+            return "descent"
+        if _most(self.pairs, _another_offer):
             return None
         if self.one.tool == self.other.tool and _most(self.worked, _own_stamps):
             return "probable" if self._is_review() and self._same_targets() else None
@@ -96,14 +106,11 @@ class Evidence:
         kept = sum(self._is_same_work(a, b) for a, b in self.worked)
         if sum(self._own_beginnings(a, b) for a, b in self.worked) > kept:
             return "parallel"
-        # Unedited MT is the same in everybody's hands.
-        edited = [(a, b) for a, b in self.worked if a.edited is not False or b.edited is not False]
-        if kept or self._is_review() or self._is_one_person() or _most(edited, _same_text):
+        if kept or self._is_review() or self._is_one_person() or _most(self.changed, _same_text):
             return "descent"
-        return "parallel" if edited or _most(self.worked, _own_stamps) else "probable"
+        return "parallel" if self.changed or _most(self.worked, _own_stamps) else "probable"
 
     def _by_text_alone(self) -> Relation | None:
-        roles = {self.one.role, self.other.role}
         is_whole = min(self.shares) >= _WHOLE
         names = {self.one.document, self.other.document}
         is_named = len(names) == 1 and None not in names
@@ -111,13 +118,9 @@ class Evidence:
             return "apart" if is_named or (is_whole and None in names) else None
         if not self.worked:
             return "apart" if is_whole or is_named else None
-        if self._is_labelled_later():
-            return "descent"
         is_alike = self._same_targets() or self._is_one_person() or self._is_review()
         if not (is_alike or (self.purpose == "bill" and is_whole and self._is_unlike_a_test())):
             return "parallel" if is_whole else None
-        if "delivered" in roles:
-            return None
         goes_on = any(a.finished != b.finished for a, b in self.pairs)
         is_one_vendor = all((a.vendor, a.person) == (b.vendor, b.person) for a, b in self.worked)
         if is_whole and goes_on and is_one_vendor and all(_same_text(*p) for p in self.worked):
@@ -142,10 +145,13 @@ class Evidence:
         edited = [(a, b) for a, b in self.worked if a.edited and b.edited]
         same = sum(_same_text(a, b) and a.words >= _TELLING_WORDS for a, b in edited)
         is_one_vendor = all((a.vendor, a.person) == (b.vendor, b.person) for a, b in self.worked)
-        return is_one_vendor or same > max(1, _SAME_EDITS * len(edited))
+        # Without their languages, one vendor's two tables may be in two.
+        is_known = self.one.language and self.other.language
+        is_alike = is_known or any(_same_text(a, b) and a.text != a.wording for a, b in self.worked)
+        return bool(is_one_vendor and is_alike) or same > max(1, _SAME_EDITS * len(edited))
 
     def _same_targets(self) -> bool:
-        return _most(self.worked, _same_text)
+        return _most(self.changed or self.worked, _same_text)
 
     def _is_review(self) -> bool:
         return _most(self.worked, lambda a, b: a.approved != b.approved)

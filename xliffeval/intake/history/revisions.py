@@ -28,10 +28,12 @@ _OPTIONAL = {
 _SPELLED = dict.fromkeys((*TEXTS, "tags"), pl.String)
 
 
-def own_time(review_seconds: pl.Expr, seconds: pl.Expr, earlier_seconds: pl.Expr) -> pl.Expr:
-    """A reviser's file still has the translator's time."""
-    added = seconds - earlier_seconds.fill_null(0)
-    return pl.coalesce(review_seconds, pl.when(added > 0).then(added))
+def own_time(earlier_seconds: pl.Expr) -> pl.Expr:
+    """A CAT tool adds a reviser's time to the translator's. A table has one or the other."""
+    seconds = pl.col("seconds")
+    is_sum = pl.col("_stamps").is_not_null() | seconds.eq_missing(earlier_seconds)
+    own = seconds - pl.when(is_sum).then(earlier_seconds).fill_null(0)
+    return pl.coalesce("review_seconds", pl.when(own > 0).then(own))
 
 
 def revision_texts(
