@@ -135,6 +135,7 @@ def test_a_deleted_suggestion_and_an_added_line_break_are_marked(show, tab):
     rows = {"suggestion": ["a b", "c d", "e"], "target": [None, "c\nd", None]}
     show(pl.DataFrame(rows | {"status": ["confirmed", "confirmed", "untranslated"]}))
     expect(tab.locator("#rows del")).to_have_text(["a b"])
+    expect(tab.locator("#rows .none")).to_have_text(["(all deleted)", "–"])
     expect(tab.locator("#rows ins .sign")).to_have_attribute("data-sign", "↵")
     tab.select_option("#edited", label="Edited")
     expect(tab.locator("#rows > li")).to_have_count(2)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import polars as pl
 
-from xliffeval.columns import COLUMNS, Column, columns_for
+from xliffeval.columns import COLUMNS, Column, columns_for, public
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.formats.tables.cells import flat
 from xliffeval.report.cells import is_numeric
 from xliffeval.result import Result
-from xliffeval.segment import TEXTS
+from xliffeval.segment import DONE, TEXTS
 
 SIDE_BY_SIDE = (*TEXTS, REVIEWED[0])
 CHARGE = ("line", "quantity", "unit", "rate", "percent", "amount", "currency", "rounding")
@@ -21,7 +21,7 @@ _FIRST = (
 
 def listing(result: Result) -> tuple[pl.DataFrame, list[Column]]:
     """The columns that hold anything, those that people look for first, and what each is."""
-    table = pl.DataFrame() if result.segments is None else result.segments
+    table = pl.DataFrame() if result.working is None else public(_with_deletions(result.working))
     in_tables = {column.key: column for each in result.tables for column in each.columns}
     # A table's figure may be a mean, so its title is not a row's. Its texts are the same ones.
     known = {key: replace(c, title=columns_for(key)[0].title) for key, c in in_tables.items()}
@@ -35,6 +35,20 @@ def listing(result: Result) -> tuple[pl.DataFrame, list[Column]]:
         [_plain(table[n]) for n in names if n not in unwanted and table[n].count()]
     )
     return table, [_described(column, known.get(column.name)) for column in table]
+
+
+def _with_deletions(table: pl.DataFrame) -> pl.DataFrame:
+    """A missing post-edit that was scored or confirmed is empty: its suggestion was deleted."""
+    if not {"suggestion", "target"} <= set(table.columns):
+        return table
+    signs = {
+        "fms": pl.col("fms").is_not_null(),
+        "ter": pl.col("ter").is_not_null(),
+        "status": pl.col("status").is_in(DONE),
+    }
+    done = pl.any_horizontal(False, *(sign for name, sign in signs.items() if name in table))
+    emptied = pl.when(done & pl.col("suggestion").is_not_null()).then(pl.lit(""))
+    return table.with_columns(pl.coalesce("target", emptied))
 
 
 def _plain(column: pl.Series) -> pl.Series:

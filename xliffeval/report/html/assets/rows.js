@@ -5,7 +5,7 @@ const NAMES = ["id", "file", "translator", "vendor", "engine"];
 /** Each text of a row as runs of {text, mark}, where `mark` is the element that shows it. */
 function runsOf(segments, row) {
   const [suggestion, revision] = ["suggestion", "reviewed_target"].map((k) => segments.value(k, row));
-  const target = segments.postEdit(row);
+  const target = segments.value("target", row);
   const runs = {};
   for (const column of segments.texts) {
     const text = column.value(row);

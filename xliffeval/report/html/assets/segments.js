@@ -113,17 +113,9 @@ class Segments {
       this.searchable[row].includes(wanted) || hits.some(([found, cells]) => found[cells[row]]);
   }
 
-  /** A missing post-edit that was scored, or confirmed, is a deleted suggestion. */
-  postEdit(row) {
-    const target = this.value("target", row);
-    if (target !== null || this.value("suggestion", row) === null) return target;
-    const isDone = ["confirmed", "reviewed"].includes(this.value("status", row));
-    return isDone || this.value("ter", row) !== null || this.value("fms", row) !== null ? "" : null;
-  }
-
   /** Null if there is nothing to compare. */
   isEdited(row) {
-    const [before, after] = [this.value("suggestion", row), this.postEdit(row)];
+    const [before, after] = [this.value("suggestion", row), this.value("target", row)];
     return before === null || after === null ? null : !same(before, after);
   }
 
