@@ -174,3 +174,12 @@ def test_outputs_spare_the_tm_and_hide_text(cli, tmp_path):
     rows = pl.read_parquet("rows.parquet")
     assert rows["match"].to_list() == [100]
     assert not {"Secret", "Geheim"} & set(rows.row(0))
+
+
+def test_pretranslated_siblings_count_in_full_and_a_copy_once(tmp_path):
+    for name, own in {"a": "red", "b": "green", "c": "blue", "copy": "blue"}.items():
+        sources = [*(f"Open valve number {n}" for n in range(9)), f"The lamp is {own}"]
+        rows = pl.DataFrame({"source": sources, "target": [f"Der {s}" for s in sources]})
+        rows.write_csv(tmp_path / f"{name}.csv")
+    words = {row["band"]: row["words"] for row in xliffeval.match(tmp_path)["bands"]}
+    assert words == {"75-84": 3 * 8 * 4, "scratch": 3 * 2 * 4}

@@ -21,7 +21,7 @@ def match(options: MatchOptions) -> Result:
     `min_match` is by default the lowest band's edge. With `rebuild` the inputs are deliveries, and
     the segments are their rows with the missing TM suggestions filled in.
     """
-    choices = Settings.of(options)
+    choices = Settings.of(options, quote=not options.rebuild)
     minimum = options.min_match or min(choices.edges[0], 100)
     files = find_all(options.tm, "--tm", choices)
     if options.rebuild and not files:
