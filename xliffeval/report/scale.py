@@ -23,9 +23,9 @@ class Scale:
         last = max(last, first + 1)
         self.low, self.high, self.step = first * step, last * step, step
         self.digits = max(0, -math.floor(math.log10(step)))
+        unit = "%" if column.kind == "percent" else ""
         self.ticks = [
-            (self(n * step), self._label(n * step) + "%" * (column.kind == "percent"))
-            for n in range(first, last + 1)
+            (self(n * step), self._label(n * step) + unit) for n in range(first, last + 1)
         ]
 
     def __call__(self, value: float) -> float:

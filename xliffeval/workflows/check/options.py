@@ -18,5 +18,7 @@ class CheckOptions(DeliveryOptions, JobOptions):
     inputs: InputFiles = ()
     _: KW_ONLY
     glossary: GlossaryFiles = ()
-    skip: Annotated[Names, Option("Leave out this check.", "CHECK", choices=CHECKS)] = ()
+    skip: Annotated[
+        Names, Option(f"Leave out a check: {', '.join(CHECKS)}.", "CHECK", choices=CHECKS)
+    ] = ()
     by: By = ()
