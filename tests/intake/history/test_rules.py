@@ -197,6 +197,14 @@ def test_a_title_that_the_manager_typed_does_not_make_the_confirmed_mt_theirs(su
     assert bill(before="sent") == ({"a": 36}, 0)
 
 
+def test_one_reviser_of_two_translators_versions_makes_neither_the_others_reviser():
+    for vendor in "ab":
+        rows = [replace(row, translated=None, changed=None) for row in done(vendor)]
+        save(f"in/{vendor}/job.mqxliff", rows)
+        save(f"in/c/{vendor}.mqxliff", [replace(r, reviewer="c", changed=stamp("c")) for r in rows])
+    assert bill() == ({"a": 40, "b": 40, "c": 20}, 0)
+
+
 def test_each_of_many_translators_in_a_test_is_paid_once():
     for number in range(14):
         save(f"in/t{number}/part.sdlxliff", part := done(f"t{number}", [1]))

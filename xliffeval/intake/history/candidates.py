@@ -44,7 +44,9 @@ def candidate_pairs(table: pl.DataFrame, versions: Sequence[Version]) -> list[tu
 
     proofs = [
         hashed("_identity") ^ language,
-        hashed("_identity") ^ language ^ pl.col("claim"),
+        hashed("_identity") ^ pl.col("target_lang").hash(3),
+        hashed("_identity") ^ pl.col("claim"),
+        hashed("_identity") ^ pl.col("_text").hash(4),
         *(pl.when(worked).then(wording ^ hashed(name)) for name in ("_created", "modified")),
     ]
     votes = [_votes(keyed(key), weight=4) for key in proofs]

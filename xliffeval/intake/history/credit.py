@@ -121,7 +121,8 @@ class Credit:
                 continue
             is_preset = a.number not in earlier.own_work and b.number not in later.own_work
             is_shared = is_preset and link.relation != "probable"
-            if is_shared or link.relation == "descent" or is_same_work(earlier, a, later, b):
+            is_inherited = link.relation == "descent" and link.shares_work
+            if is_shared or is_inherited or is_same_work(earlier, a, later, b):
                 yield ours, theirs
 
     def _find_newcomers(self, pieces: Sequence[Sequence[State]]) -> None:

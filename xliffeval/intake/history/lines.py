@@ -41,7 +41,14 @@ def family_of(
     links = {id(found): found for pair in pairs if (found := between(*pair))}
     lines = Groups[Version]()
     joining = [found for found in links.values() if found.relation != "parallel"]
-    joining.sort(key=lambda f: (_STRENGTH.index(f.relation), f.later.progress, f.earlier.progress))
+    joining.sort(
+        key=lambda f: (
+            _STRENGTH.index(f.relation),
+            not f.shares_work,
+            f.later.progress,
+            f.earlier.progress,
+        )
+    )
     for found in joining:
         ours, theirs = lines.of(found.earlier), lines.of(found.later)
         if ours[0] is theirs[0] or len({v.job for v in (*ours, *theirs)} - {None}) > 1:

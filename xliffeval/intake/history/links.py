@@ -19,7 +19,7 @@ Pair: TypeAlias = tuple[Row, Row]
 
 _LATER: dict[str | None, int] = {"handover": 1, "revision": 2}
 _WHOLE = 0.999
-_SAME_EDITS, _TELLING_WORDS = 0.25, 5
+_SAME_EDITS, _TELLING_WORDS, _TELLING_ROWS = 0.25, 5, 3
 
 
 @dataclass
@@ -30,6 +30,8 @@ class Link:
     matches: list[Match]
     is_ordered: bool
     """False where nothing in the files says which came first."""
+    shares_work: bool
+    """Their stamps or their edits agree. Otherwise only statuses, logins or a label link them."""
 
 
 def link(one: Version, other: Version, purpose: Purpose) -> Link | None:
@@ -49,8 +51,8 @@ def link(one: Version, other: Version, purpose: Purpose) -> Link | None:
         return None
     lead = evidence.lead()
     if lead < 0 or (lead == 0 and other.progress < one.progress):
-        return Link(other, one, relation, [(b, a) for a, b in matches], lead != 0)
-    return Link(one, other, relation, matches, lead != 0)
+        one, other, matches = other, one, [(b, a) for a, b in matches]
+    return Link(one, other, relation, matches, lead != 0, evidence.shares_work())
 
 
 class Evidence:
@@ -98,6 +100,9 @@ class Evidence:
             return "probable" if self._is_review() and self._same_targets() else None
         return self._by_text_alone()
 
+    def shares_work(self) -> bool:
+        return any(self._is_same_work(a, b) for a, b in self.worked) or self._same_targets()
+
     def _of_one_document(self) -> Relation:
         if not self.worked:
             return "apart"
@@ -118,6 +123,9 @@ class Evidence:
             return "apart" if is_named or (is_whole and None in names) else None
         if not self.worked:
             return "apart" if is_whole or is_named else None
+        # A label or two that a small file shares with a larger one make it no version of that.
+        if len(self.pairs) < _TELLING_ROWS and not (is_whole or is_named):
+            return None
         is_alike = self._same_targets() or self._is_one_person() or self._is_review()
         if not (is_alike or (self.purpose == "bill" and is_whole and self._is_unlike_a_test())):
             return "parallel" if is_whole else None
