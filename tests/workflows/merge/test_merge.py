@@ -308,6 +308,33 @@ def test_words_that_are_struck_through_by_hand_are_not_merged(trip):
     assert trip.merge(table) == [("1", "struck through")]
 
 
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_cells_that_became_numbers_or_are_struck_as_a_whole_are_not_merged(tmp_path, is_moved):
+    from datetime import date
+
+    from openpyxl import load_workbook
+    from openpyxl.styles import Font
+
+    olds = ["007", "1/2", "TRUE", "=1+1", "12", "Weg damit.", "Alt."]
+    write_job(job := tmp_path / "job.xlf", [(f"Row {n}", old) for n, old in enumerate(olds)])
+    xliffeval.convert(job, review := tmp_path / "review.xlsx", to="review")
+    sheet = (book := load_workbook(review)).active
+    for row, value in enumerate([7, date(2026, 1, 2), False, "=1+1", 12, "Weg damit.", "008"], 2):
+        sheet.cell(row, 3).value = value
+    sheet.cell(7, 3).font = sheet.cell(8, 2).font = Font(strike=True)
+    if is_moved:
+        sheet.insert_cols(1, 2)
+        sheet.insert_rows(1, 3)
+        book.create_sheet("Empty", 0)
+    book.save(review)
+    changes = xliffeval.merge(job, tmp_path / "out", edits=review)["changes"]
+    assert [(row["id"], row["outcome"]) for row in changes] == [
+        *((id, "not text") for id in "1234"),
+        ("6", "struck through"),
+        ("7", "changed"),
+    ]
+
+
 PIECES = ["a", " ", "\n", "\t", "\u00a0", "\u00ad", "=1+1", "_x0041_", "<r>", "</r>", "&", "{1}"]
 PIECES += ["<2}", "שלום", "😀", "NA", "007", "\r", "\u2028"]
 texts = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)

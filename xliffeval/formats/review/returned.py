@@ -24,6 +24,8 @@ class ReturnedRow:
     comments: Sequence[Comment] = ()
     is_struck: bool = False
     """Some of the target is struck through by hand, where it should have been deleted."""
+    is_converted: bool = False
+    """A spreadsheet holds the target as a number, date or formula, so its spelling is lost."""
     stated: Segment = field(default_factory=Segment)
     """What a CAT tool's table says of the segment: its identity, status and match."""
 

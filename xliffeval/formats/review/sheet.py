@@ -1,9 +1,6 @@
 """The review table as an Excel worksheet."""
 
 import re
-import zipfile
-from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache
 from typing import Any, BinaryIO
 
@@ -14,20 +11,20 @@ from xliffeval.columns import header_key
 from xliffeval.errors import InputError
 from xliffeval.formats.changes import Comment
 from xliffeval.formats.interface import Probe, Reading
+from xliffeval.formats.review.cell_details import STRINGS, CellDetails, cell_text
 from xliffeval.formats.review.keys import KEY
 from xliffeval.formats.review.markers import Marked, Marker, shown, tags_in
-from xliffeval.formats.review.office import elements_of, open_archive
+from xliffeval.formats.review.office import open_archive
 from xliffeval.formats.review.outgoing import HEADERS, INSTRUCTIONS, outgoing_rows
 from xliffeval.formats.review.returned import ReturnedRow, ReviewTable, key_in, unread_columns
 from xliffeval.formats.tables.workbook import sheets
 from xliffeval.formats.tables.worksheet import check_fits
-from xliffeval.formats.xml import Element
 from xliffeval.notices import Notice
 
 KEY_HEADER = "Review key"
 
 _READ = [header_key(title) for title in (*HEADERS, KEY_HEADER)]
-_STRINGS = "xl/sharedStrings.xml"
+_TARGET = _READ[2]
 _WIDTHS = (12, 60, 60, 36, 40, 28)
 _MAX_HEIGHT = 409
 _LOCKED = "#D9D9D9"
@@ -110,30 +107,37 @@ def _lines_taken(text: str, width: int) -> int:
 def claims(probe: Probe) -> bool:
     if "xl/workbook.xml" not in probe.members:
         return False
-    head = probe.peek(_STRINGS) + probe.peek("xl/worksheets/sheet1.xml")
+    # The reviewer may have put sheets of their own before ours.
+    parts = (STRINGS, *(f"xl/worksheets/sheet{number}.xml" for number in range(1, 6)))
+    head = b"".join(map(probe.peek, parts))
     return f">{KEY_HEADER}<".encode() in head or bool(KEY.search(head.decode(errors="replace")))
 
 
 def read(stream: BinaryIO, reading: Reading) -> ReviewTable:
-    archive, rows = open_archive(stream), list[ReturnedRow]()
-    struck = set(_struck_texts(archive))
+    details, rows = CellDetails(open_archive(stream)), list[ReturnedRow]()
     stream.seek(0)
-    for position, (_, grid) in enumerate(sheets(stream, reading.warnings), 1):
-        notes = _notes(archive, position)
-        for number, cells in _named_cells(grid, reading):
-            id, source, target, comment, key = (_cell_text(cells.get(name)) for name in _READ)
+    for name, grid in sheets(stream, reading.warnings):
+        top, places = _header(grid, reading)
+        if not places:
+            continue
+        notes, marks = details.notes(name), details.marks(name)
+        for number, cells in enumerate(grid[top:].iter_rows(), top + 1):
+            texts = (cells[places[title]] if title in places else None for title in _READ)
+            id, source, target, comment, key = map(cell_text, texts)
             if id or source or target or comment:
                 row = ReturnedRow(id.strip(), tags_in(source), tags_in(target), key_in(key))
                 typed = [Comment(None, comment)] if comment.strip() else []
-                row.comments, row.is_struck = typed + notes.get(number, []), target in struck
+                row.comments, cell = typed + notes.get(number, []), (number, places[_TARGET])
+                row.is_struck = cell in marks.struck or target in details.struck_texts
+                row.is_converted = cell in marks.converted
                 rows.append(row)
     if not rows:
         raise InputError(_NO_HEADER)
     return ReviewTable(rows)
 
 
-def _named_cells(grid: pl.DataFrame, reading: Reading) -> Iterator[tuple[int, dict[str, str]]]:
-    """The rows under the header, if the sheet has ours, each with its number."""
+def _header(grid: pl.DataFrame, reading: Reading) -> tuple[int, dict[str, int]]:
+    """Its row's number and the places of our columns, if the sheet has ours."""
     rows = enumerate(grid.iter_rows(), 1)
     needed = {*_READ[:3], _READ[-1]}
     top, titles = next((r for r in rows if needed <= set(map(header_key, r[1]))), (0, ()))
@@ -142,40 +146,4 @@ def _named_cells(grid: pl.DataFrame, reading: Reading) -> Iterator[tuple[int, di
     others = (place for place in range(len(names)) if place not in places.values())
     filled = (titles[place] or "" for place in others if grid[top:].to_series(place).count())
     reading.warnings += unread_columns(filled)
-    for number, cells in rows:
-        yield number, {name: cells[place] for name, place in places.items()}
-
-
-def _cell_text(text: str | None) -> str:
-    return (text or "").replace("\r\n", "\n")
-
-
-def _text(element: Element) -> str:
-    return _cell_text("".join(part.text or "" for part in element.iter("{*}t")))
-
-
-def _struck_texts(archive: zipfile.ZipFile) -> Iterator[str]:
-    for part in archive.namelist():
-        if part == _STRINGS or re.fullmatch(r"xl/worksheets/\w+\.xml", part):
-            for item in elements_of(archive, part, "{*}si", "{*}is"):
-                if any(mark.get("val") not in ("0", "false") for mark in item.iter("{*}strike")):
-                    yield _text(item)
-
-
-def _notes(archive: zipfile.ZipFile, position: int) -> dict[int, list[Comment]]:
-    """The notes and threaded comments on a sheet's cells, by row."""
-    notes = defaultdict(list)
-    links = elements_of(archive, f"xl/worksheets/_rels/sheet{position}.xml.rels", "{*}Relationship")
-    for target in [link.get("Target", "") for link in links if "omment" in link.get("Type", "")]:
-        authors, part = [], "xl/" + re.sub(r"^(\.\./|/xl/)", "", target)
-        for note in elements_of(archive, part, "{*}author", "{*}comment", "{*}threadedComment"):
-            if not (row := re.search(r"[0-9]{1,7}", note.get("ref", ""))):
-                authors.append(note.text or "")
-                continue
-            numbers = map(str, range(len(authors)))
-            author = dict(zip(numbers, authors, strict=True)).get(note.get("authorId", ""), "")
-            text = _text(note) or note.findtext("{*}text", "")
-            # Excel repeats each thread as a note, for its older versions.
-            if not author.startswith("tc="):
-                notes[int(row[0])].append(Comment(author or None, text.removeprefix(f"{author}:")))
-    return notes
+    return top, places

@@ -8,6 +8,7 @@ CONFLICT = "reviewers disagree"
 LOCKED = "locked"
 EMPTIED = "target emptied"
 STRUCK = "struck through"
+CONVERTED = "not text"
 UNTRACKED = "not tracked"
 MISPLACED = "another row's target"
 NOT_FOUND = "not found"
@@ -22,6 +23,7 @@ REFUSALS = {
     LOCKED: "It is locked in the CAT file.",
     EMPTIED: "The table has no target for it, which may be a slip.",
     STRUCK: "Words are struck through, not deleted. Delete them.",
+    CONVERTED: "The cell has become a number, date or formula. Format it as text and retype it.",
     UNTRACKED: "No tracked change shows which text is the newer. Add the table as it was sent out.",
     MISPLACED: "Targets have slipped between rows, as when one column is sorted. Put them back.",
     NOT_FOUND: "No CAT file has this segment, or the row has lost its hidden id.",

@@ -83,6 +83,8 @@ def _from_own_table(proposal: Proposal, target: Runs, key: Key, original: Origin
         return
     elif text_digest(current) != key.target:
         proposal.refusal = outcomes.OUTDATED
+    elif proposal.row.is_converted:
+        proposal.refusal = outcomes.CONVERTED
     elif key in proposal.edits.misplaced:
         proposal.refusal = outcomes.MISPLACED
     else:
