@@ -50,6 +50,10 @@ def test_only_a_row_with_tags_doubles_its_braces():
         ("Got {n, plural, offset:1 =0 {no hens} one {# hen} other {# hens of {name}}}", "en", 7),
         ("{g, select, male {He has {n, plural, one {one} other {many}}} other {They}}", "en", 5),
         ("{n, plural, one {broken", "en", 4),
+        ("Pay {n, number, ::currency/EUR} by {d, date, d MMM y} at {t,time}", "en", 6),
+        ("{n, plural, one {{n, number, integer} hen} other {hens}}", "en", 3),
+        ("{one, two, three}", "en", 3),
+        ("བཀྲ་ཤིས་བདེ་ལེགས། །", "bo", 3),
         (None, "en", None),
     ],
 )

@@ -15,18 +15,20 @@ import polars as pl
 
 HAN = "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 KANA = "\u3041-\u30fa\u30fc-\u30ff\u31f0-\u31ff\uff66-\uff9f"
-SOUTHEAST_ASIAN = "\u0e01-\u0e5b\u0e81-\u0edf\u1000-\u109f\u1780-\u17dd"
-"""Thai, Lao, Burmese and Khmer."""
-UNSPACED = HAN + KANA + SOUTHEAST_ASIAN
+LIKE_THAI = "\u0e01-\u0e5b\u0e81-\u0edf\u0f00-\u0fda\u1000-\u109f\u1780-\u17dd"
+"""Thai, Lao, Tibetan, Burmese and Khmer."""
+UNSPACED = HAN + KANA + LIKE_THAI
 """The body of a character class: the scripts that put no spaces between words."""
 
-# GMX-V 2.0. It has no factor for Lao, Burmese and Khmer, which go by Thai's.
+# GMX-V 2.0. It has no factor for Lao, Tibetan, Burmese and Khmer, which go by Thai's.
 CHARACTERS_PER_WORD = {"zh": 2.8, "ja": 3.0, "th": 6.0}
 
 _TOKEN = r"(\{)\{|(\})\}|\{([0-9]{1,9})\}"
 _tokens = re.compile(_TOKEN)
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 _ICU_CHOICE = r"\{\s*[\w.]+\s*,\s*(?:plural|selectordinal|select)\s*,"
+_ICU_TYPE = r",\s*(?:number|date|time|spellout|ordinal|duration)\s*(?:,[^{}]*)?"
+_ICU_ARGUMENT = rf"\{{\s*([\w.]+)\s*{_ICU_TYPE}\}}"
 _icu_tokens = re.compile(rf"({_ICU_CHOICE}|[{{}}#])")
 _BLOCKS = "br|cr|hr|tab|line-?break|softbreak|p|div|h[1-6]|li|[uod]l|d[dt]|t[dhr]|blockquote|option"
 _BREAK_NAME = re.compile(
@@ -206,7 +208,7 @@ def _count_unspaced(texts: pl.Series, languages: pl.Series) -> list[pl.Series]:
     )
     factor = pl.when(japanese).then(CHARACTERS_PER_WORD["ja"]).otherwise(CHARACTERS_PER_WORD["zh"])
     eastern = texts.str.count_matches(f"[{HAN}{KANA}]")
-    southern = texts.str.count_matches(f"[{SOUTHEAST_ASIAN}]")
+    southern = texts.str.count_matches(f"[{LIKE_THAI}]")
     # Names and numbers inside such text are words; its punctuation is not.
     others = texts.str.replace_all(f"[{UNSPACED}]", " ").str.count_matches(r"\S*[\p{L}\p{N}]\S*")
     by_factor = eastern / pl.select(factor).to_series() + southern / CHARACTERS_PER_WORD["th"]
@@ -214,10 +216,12 @@ def _count_unspaced(texts: pl.Series, languages: pl.Series) -> list[pl.Series]:
 
 
 def _without_icu(texts: pl.Series) -> pl.Series:
-    if not (found := texts.str.contains(_ICU_CHOICE)).any():
+    """An argument with a format, such as `{n, number, integer}`, counts as `{n}` does."""
+    if not (found := texts.str.contains(rf"{_ICU_CHOICE}|{_ICU_ARGUMENT}")).any():
         return texts
     rows = found.arg_true()
-    return texts.clone().scatter(rows, list(map(_without_icu_syntax, texts.gather(rows))))
+    messages = texts.gather(rows).str.replace_all(_ICU_ARGUMENT, "{${1}}")
+    return texts.clone().scatter(rows, list(map(_without_icu_syntax, messages)))
 
 
 def _without_icu_syntax(message: str) -> str:
