@@ -66,7 +66,7 @@ def _records(store: Any) -> Iterator[dict[str, Any]]:
             raise InputError(Notice("damaged", said, number=number))
         marked = [line for line in unit.automaticcomments if line.startswith(_MARK)]
         kept = json.loads(marked[0].removeprefix(_MARK)) if marked else None
-        for form in forms(unit, Segment(id=str(number))):
+        for form in forms(unit, Segment(id=str(number)), confirms=False):
             texts = {"source": form.source, "target": form.target}
             if kept is None:
                 own = {"id": form.id, "status": form.status, "comments": unit.getnotes()}

@@ -13,7 +13,7 @@ from xliffeval.formats import xml
 from xliffeval.formats.interface import Format, Probe, Reading
 from xliffeval.formats.lines import to_text
 from xliffeval.notices import Notice
-from xliffeval.segment import Segment
+from xliffeval.segment import Segment, Status
 
 
 @contextmanager
@@ -30,14 +30,20 @@ def parsing(kind: str) -> Iterator[None]:
         raise InputError(Notice("damaged", said)) from error
 
 
-def forms(unit: Any, base: Segment) -> Iterator[Segment]:
-    """A message's rows: one, or one for each plural form."""
+def forms(unit: Any, base: Segment, confirms: bool = True) -> Iterator[Segment]:
+    """A message's rows: one, or one for each plural form.
+
+    Unless the format `confirms` messages, it says nothing of one that is a copy of its source.
+    """
     sources, targets = (
         [str(form or "") for form in getattr(text, "strings", [text])]
         for text in (unit.source, unit.target)
     )
     context = unit.getcontext()
+    marked: Status = "draft" if unit.isfuzzy() else "confirmed"
     for index, target in enumerate(targets):
+        status = marked if target else "untranslated"
+        is_unmarked = status == "confirmed" and not confirms and target in sources
         yield replace(
             base,
             id=f"{base.id}[{index}]" if len(targets) > 1 else base.id,
@@ -46,16 +52,16 @@ def forms(unit: Any, base: Segment) -> Iterator[Segment]:
             suggestion=target if target and unit.isfuzzy() else None,
             target=target or None,
             origin=base.origin or "unknown",
-            status="untranslated" if not target else "draft" if unit.isfuzzy() else "confirmed",
+            status=None if is_unmarked else status,
             extra={"context": context} if context else None,
         )
 
 
-def _segments(store: Any, source_lang: str | None, target_lang: str | None) -> Iterator[Segment]:
-    base = Segment(source_lang=source_lang, target_lang=target_lang)
+def _segments(store: Any, base: Segment, confirms: bool = True) -> Iterator[Segment]:
     for number, unit in enumerate(store.units, 1):
         if not unit.isobsolete() and f"{unit.source or ''}{unit.target or ''}".strip():
-            yield from forms(unit, replace(base, id=str(number), comments=unit.getnotes() or None))
+            message = replace(base, id=str(number), comments=unit.getnotes() or None)
+            yield from forms(unit, message, confirms)
 
 
 def _serialized(root: xml.Element) -> bytes:
@@ -84,7 +90,8 @@ def read_qt(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
             message.append(root.makeelement("translation"))
         kind: Any = ts2.tsfile if root.tag == "TS" else qph.QphFile
         store = kind.parsestring(_serialized(root))
-        yield from _segments(store, root.get("sourcelanguage"), root.get("language"))
+        base = Segment(source_lang=root.get("sourcelanguage"), target_lang=root.get("language"))
+        yield from _segments(store, base)
 
 
 def read_wordfast(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
@@ -115,7 +122,7 @@ def read_catkeys(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
 
     text = to_text(stream.read(), reading.warnings)
     with parsing("catkeys"):
-        yield from _segments(CatkeysFile.parsestring(text.encode()), None, None)
+        yield from _segments(CatkeysFile.parsestring(text.encode()), Segment(), confirms=False)
 
 
 def _first_line(probe: Probe) -> str:

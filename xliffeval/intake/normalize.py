@@ -13,7 +13,7 @@ from xliffeval.languages import language_tag, same_language
 from xliffeval.notices import Notice
 from xliffeval.segment import DONE, FACTS, ORIGINS, TEXTS
 from xliffeval.settings import Settings
-from xliffeval.text import counts, strip_tags
+from xliffeval.text import UNSPACED, counts, strip_tags
 
 DOCUMENT = ("file", "document", "target_lang")
 """The columns that together name one translation of one document."""
@@ -103,11 +103,15 @@ def _honest_status(role: str) -> dict[str, pl.Expr]:
     copied = target.str.strip_chars() == pl.col("source").str.strip_chars()
     copied &= pl.col("suggestion").is_null()
     # With no status, a copy may be a choice or a gap. A whole sentence is held, and so are names
-    # in a document that is mostly copies.
+    # in a document that is mostly copies, unless the job is known to stay in one language.
     source_lang, target_lang = (pl.col(f"{s}_lang").str.head(2) for s in ("source", "target"))
     unmarked = copied & status.is_null() & pl.col("seconds").is_null()
-    unmarked = (unmarked & (source_lang != target_lang)).fill_null(False)
-    sentence = unmarked & (words >= _SENTENCE)
+    unmarked &= (source_lang != target_lang).fill_null(True)
+    text = pl.when(unmarked).then(target)
+    # Numbers stay as they are in any translation.
+    lettered = text.str.count_matches(rf"[{UNSPACED}]|[^\s{UNSPACED}]*\p{{L}}[^\s{UNSPACED}]*")
+    unmarked = lettered.fill_null(0) > 0
+    sentence = ((words >= _SENTENCE) & (lettered >= _SENTENCE)).fill_null(False)
     doubtful = sentence | unmarked & (sentence.any() & (unmarked.mean() > 0.5)).over(DOCUMENT)
     doubtful &= role in ("delivery", "table")
     return {

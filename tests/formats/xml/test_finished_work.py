@@ -123,6 +123,25 @@ def test_short_copies_are_held_in_a_document_that_is_mostly_copies(rows):
     assert rows(unit(SENTENCE) + name + done * 2)["status"].to_list() == ["draft", *[None] * 3]
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.po", "a.catkeys"])
+def test_a_copied_sentence_is_held_where_nothing_can_be_confirmed(rows, name):
+    copies = [SENTENCE, "Acme Hen House", "10 20 30 40 50 mm", "10 20 30 40 50"]
+    pairs = [*zip(copies, copies, strict=True), *((f"Go {n}", "Los") for n in range(4))]
+    head, line = {
+        "a.csv": ("source,target\n", "{},{}\n"),
+        "a.po": ("", 'msgid "{}"\nmsgstr "{}"\n\n'),
+        "a.catkeys": ("1\tgerman\tapp\t0\n", "{}\tMenu\t\t{}\n"),
+    }[name]
+    table = rows(head + "".join(line.format(*pair) for pair in pairs), name)
+    assert table["_delivered"].to_list() == [False, *[True] * 7]
+    assert table["excluded"][0] == "untouched draft"
+
+
+def test_a_copied_sentence_is_work_within_one_language(rows):
+    header = 'msgid ""\nmsgstr "Language: en_GB\\nX-Source-Language: en_US\\n"\n\n'
+    assert rows(f'{header}msgid "{SENTENCE}"\nmsgstr "{SENTENCE}"\n', "a.po")["_delivered"].item()
+
+
 def test_a_stale_target_does_not_make_its_neighbours_scratch_work(rows):
     table = rows(unit("Tor zu", 'state="new"') + unit("Los", 'state="translated"', source="Go"))
     assert table["origin"].to_list() == ["unknown", "unknown"]
