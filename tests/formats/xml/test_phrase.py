@@ -51,10 +51,13 @@ def test_tags_take_their_code_from_the_metadata(read, xliff):
     ]
 
 
-def test_a_join_is_a_space_and_is_reported(read, xliff):
-    rows = read(xliff(unit('m:trans-origin="tm"', offers("", "Geh.", 1), source="Go.{j}Stop.")))
-    assert (rows[0].source, rows[0].suggestion) == ("Go. Stop.", "Geh.")
-    assert "first half: 1" in rows.warnings[0]
+@pytest.mark.parametrize(("offered", "kept"), [("Geh.", None), ("Geh.{j}Halt.", "Geh. Halt.")])
+def test_joined_segments_have_a_suggestion_only_if_it_covers_all(read, xliff, offered, kept):
+    said = 'm:trans-origin="null" m:confirmed="1"'
+    rows = read(xliff(unit(said, offers("", offered, 0.8) + TIME, source="Go.{j}Stop.")))
+    assert (rows[0].source, rows[0].suggestion) == ("Go. Stop.", kept)
+    assert (rows[0].origin, rows[0].match) == ("tm", 80)
+    assert rows[0].seconds and not rows.warnings
 
 
 def test_a_later_workflow_step_is_review(read, xliff):

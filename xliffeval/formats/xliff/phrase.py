@@ -50,7 +50,6 @@ class Phrase(Dialect):
         super().__init__(warnings)
         self._users: dict[str | None, str | None] = {}
         self._step = 0.0
-        self._joins = 0
 
     def define(self, element: Element) -> None:
         self._users[element.get("id")] = element.get("username") or element.get("fullname")
@@ -64,13 +63,6 @@ class Phrase(Dialect):
                 "It is from workflow step {step:g}, so its times count as review time. "
                 "For productivity, pass the file of the first step.",
                 step=self._step,
-            )
-        if self._joins:
-            self.warn(
-                "joined",
-                "Joined segments whose suggestion may cover only their first half: {rows}. "
-                "Their edit rates can be too high.",
-                rows=self._joins,
             )
         name = self._users.get
         while rows:
@@ -108,9 +100,12 @@ class Phrase(Dialect):
             segment.qe = _estimate(get(_SCORE))
         if segment.origin in ("mt", "tm", None):
             adopt(segment, self._offers(unit, segment.origin, codes))
-        if segment.suggestion:
-            self._joins += "source" in texts and _JOIN in content(texts["source"])
-        elif segment.origin in ("mt", "tm") and segment.status == "draft":
+        if segment.suggestion and (joins := _joins(texts.get("source"))):
+            # On a join Phrase keeps the first part's suggestion, which is no measure for the whole.
+            offered = (child(o, "target") for o in unit[:] if o.get(b"origin") in PROVIDERS)
+            whole = [self._text(target, codes) for target in offered if _joins(target) >= joins]
+            segment.suggestion = segment.suggestion if segment.suggestion in whole else None
+        if not segment.suggestion and segment.origin in ("mt", "tm") and segment.status == "draft":
             untouched = (segment.modified or _EPOCH) <= (segment.created or _EPOCH)
             segment.suggestion = segment.target if untouched else None
         stats = parts.get(_STATS)
@@ -160,6 +155,10 @@ class Phrase(Dialect):
                     runs.append(part)
                 is_tag = not is_tag
         return runs[0] if len(runs) == 1 and isinstance(runs[0], str) else runs
+
+
+def _joins(text: Element | None) -> int:
+    return 0 if text is None else content(text).count(_JOIN)
 
 
 def _from_later_step(segment: Segment, edited: bool) -> None:
