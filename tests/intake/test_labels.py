@@ -73,3 +73,11 @@ def test_a_document_that_the_file_lacks_is_a_name_for_its_rows(tmp_path):
     labels.write_text("file\tid\tdocument\na.csv\t1\tnews\na.csv\t2\tlaw\n*\t\tnowhere\n")
     rows = xliffeval.read([tmp_path / "a.csv", tmp_path / "b.csv"], labels=labels)
     assert rows["document"].to_list() == ["news", "law", "b", "b"]
+
+
+def test_names_that_look_the_same_are_one(tmp_path):
+    (job := tmp_path / "a.csv").write_text("id,source\n1,Go\n2,Stop\n3,Wait\n")
+    names = ["Zo\u00eb Lee", "Zoe\u0308 Lee", "Zo\u00eb\u00a0Lee"]
+    lines = "".join(f"*,{id},{name}\n" for id, name in enumerate(names, 1))
+    (labels := tmp_path / "labels.csv").write_text(f"file,id,translator\n{lines}", "utf-8")
+    assert xliffeval.read(job, labels=labels)["translator"].to_list() == [names[0]] * 3

@@ -227,6 +227,9 @@ def _read_labels(path: str, warnings: list[Notice]) -> pl.DataFrame:
     names = [name for name in NAMES if name in table]
     times = [name for name in TIMES if name in table]
     codes = [name for name in ("source_lang", "target_lang") if name in table]
+    # A name pasted from a mail or a Mac's folder looks like the typed one, and must be it.
+    typed = pl.col([name for name in names if name not in _KEYS])
+    table = table.with_columns(typed.str.normalize("NFC").str.replace_all("\u00a0", " "))
     table = table.with_columns(
         *(pl.col(name).str.strip_chars().replace("", None) for name in names),
         *(pl.when(pl.col(name) > 0).then(name) for name in times),
