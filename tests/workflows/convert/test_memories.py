@@ -211,3 +211,14 @@ def test_raw_mt_in_a_trados_tm_is_unfinished(tmp_path):
 def test_html_in_a_tm_that_says_so_is_tags(tmp_path):
     units = [entry(en='&lt;a href="x" title="a b">Hen&lt;/a>', de="Henne")]
     assert xliffeval.read(write_memory(tmp_path / "in.tmx", units, "html"))["words"][0] == 1
+
+
+@pytest.mark.parametrize("name", ["memory.sdltm", "memory.tmx", "trados.sdlxliff"])
+def test_a_tmx_gets_no_path_of_our_adding(samples, tmp_path, name):
+    content = (samples / "formats" / name).read_bytes()
+    (source := tmp_path / "SECRET" / name).parent.mkdir()
+    source.write_bytes(content.replace(b' original="', b' original="C:\\SECRET\\'))
+    (labels := tmp_path / "labels.csv").write_text("file,domain\n*,legal\n")
+    for output, chosen in (("a.tmx", {}), ("b.tmx", {"labels": labels})):
+        xliffeval.convert(source, tmp_path / output, **chosen)
+        assert "SECRET" not in (tmp_path / output).read_text("utf-8")
