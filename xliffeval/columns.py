@@ -157,6 +157,7 @@ _WORKING = (
     Column("_sent_origin", "The origin in the copy that was sent out", "label"),
     Column("_sent_match", "The match rate in that copy", dtype=pl.Int32),
     Column("_untouched", "A draft that is still its suggestion", dtype=pl.Boolean),
+    Column("_emptied", "A person left it without text", dtype=pl.Boolean),
     Column("_repeated", "Its source came earlier", dtype=pl.Boolean),
     Column("_delivered", "It counts in edit rates, word counts and bills", dtype=pl.Boolean),
     Column("_seconds", "The time that counts in speeds"),

@@ -141,6 +141,14 @@ def test_a_deleted_suggestion_and_an_added_line_break_are_marked(show, tab):
     expect(tab.locator("#rows > li")).to_have_count(2)
 
 
+def test_a_row_that_was_confirmed_without_text_shows_its_suggestion_as_deleted(show, tab, tmp_path):
+    rows = "source,suggestion,target,status\nA,a,b,confirmed\nC,c,,confirmed\nD,d,,untranslated\n"
+    (tmp_path / "job.csv").write_text(rows, "utf-8")
+    show(xliffeval.analyze(tmp_path / "job.csv"))
+    expect(tab.locator("#rows del")).to_have_text(["a", "c"])
+    expect(tab.locator("#rows .none")).to_have_text(["(all deleted)", "–"])
+
+
 def test_marked_passages_are_highlighted_only_where_the_result_has_them(show, tab):
     rows = pl.DataFrame({"target": ["a <v>b c</v> d"]})
     show(Result("Title", working=rows, spans=("<v>", "</v>")))

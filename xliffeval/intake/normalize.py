@@ -121,6 +121,7 @@ def _honest_status(role: str) -> dict[str, pl.Expr]:
         .then(pl.lit("draft"))
         .otherwise(status),
         "suggestion": pl.when(doubtful).then(target).otherwise("suggestion"),
+        "_emptied": empty & (done | pl.col("_by_hand")),
     }
 
 

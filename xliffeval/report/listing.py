@@ -45,6 +45,7 @@ def _with_deletions(table: pl.DataFrame) -> pl.DataFrame:
         "fms": pl.col("fms").is_not_null(),
         "ter": pl.col("ter").is_not_null(),
         "status": pl.col("status").is_in(DONE),
+        "_emptied": pl.col("_emptied"),
     }
     done = pl.any_horizontal(False, *(sign for name, sign in signs.items() if name in table))
     emptied = pl.when(done & pl.col("suggestion").is_not_null()).then(pl.lit(""))
