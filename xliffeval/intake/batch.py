@@ -10,6 +10,7 @@ import polars as pl
 from xliffeval.columns import COLUMNS, header_key
 from xliffeval.formats.registry import format_named
 from xliffeval.intake import schedule
+from xliffeval.intake.blocks import kept_rows
 from xliffeval.intake.classify import classify
 from xliffeval.intake.gathering import Gathering
 from xliffeval.intake.history import files as roles
@@ -23,6 +24,8 @@ from xliffeval.notices import Notice
 from xliffeval.options import Inputs, path_list
 from xliffeval.result import Result, Row
 from xliffeval.settings import Settings
+
+_ONLY_FOR_SPEEDS = ("_created", "_created_by", "_modified_by", "_stamps")
 
 
 @dataclass
@@ -84,16 +87,21 @@ def collect(
 
 
 def _settled(gathered: Gathering) -> Batch:
-    settings, steps, blocks = gathered.settings, gathered.steps, gathered.blocks
+    settings, steps = gathered.settings, gathered.steps
     aliases = Aliases(settings.aliases)
-    table = place_vendors(blocks.table(), gathered.inputs, settings, aliases)
+    table = place_vendors(gathered.blocks.table(), gathered.inputs, settings, aliases)
     outcome = History(table, gathered.documents, settings, aliases, steps.billing).settle()
-    texts_of = None
+    table, outcome.table = outcome.table, pl.DataFrame()
     if steps.text or (steps.scored and not steps.billing):
-        texts_of = partial(texts_at, outcome.table, gathered.documents, steps.labels, settings)
-    table = with_verdicts(outcome.table, outcome.verdicts, texts_of, settings)
+        texts_of = partial(texts_at, gathered.documents, steps.labels, settings)
+    else:
+        texts_of = None
+    table = with_verdicts(table, outcome.verdicts, texts_of, settings)
+    if steps.billing and not steps.text:
+        table = table.drop(_ONLY_FOR_SPEEDS)
     if not outcome.kept.all():
-        table = _without_empty_extras(blocks.kept(blocks.aligned(table), outcome.kept))
+        columns, table = table.to_dict(), pl.DataFrame()
+        table = _without_empty_extras(kept_rows(columns, outcome.kept))
     if settings.aliases is not None and not steps.billing:
         table = with_people(table, aliases)
 
@@ -106,7 +114,7 @@ def _settled(gathered: Gathering) -> Batch:
     exports = {a.document.name for a in outcome.accounts if a.reason == roles.EXPORT}
     read = {c.file.path for c in gathered.contents if not (c.passed_over or c.file.name in exports)}
     return Batch(
-        blocks.aligned(classify(table, settings)),
+        classify(table, settings),
         settings,
         gathered.warnings,
         gathered.failures,

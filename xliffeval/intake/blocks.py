@@ -1,7 +1,5 @@
 """Joins the files' tables as they come, without ever holding an archive in memory twice."""
 
-from itertools import accumulate
-
 import polars as pl
 
 from xliffeval.columns import COLUMNS
@@ -17,7 +15,6 @@ class Blocks:
         self.blocks: list[pl.DataFrame] = []
         self.loose: list[pl.DataFrame] = []
         self.loose_rows = 0
-        self.heights: list[int] = []
 
     def take(self, table: pl.DataFrame) -> None:
         self.loose.append(table)
@@ -26,28 +23,23 @@ class Blocks:
             self._close_block()
 
     def table(self) -> pl.DataFrame:
-        """All rows, not copied. Nothing can be added afterwards."""
+        """All rows. The blocks give up one column after another, so nothing can be added later."""
         self._close_block()
-        blocks, self.blocks = self.blocks, []
-        self.heights = [block.height for block in blocks]
-        return self.aligned(pl.concat(blocks, how="diagonal_relaxed"))
-
-    def kept(self, table: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
-        """Copies only the blocks that lose a row."""
-        masks = [(table.slice(*span), rows.slice(*span)) for span in self._spans()]
-        blocks = [block if mask.all() else block.filter(mask) for block, mask in masks]
-        self.heights = [block.height for block in blocks]
-        return pl.concat(blocks)
-
-    def aligned(self, table: pl.DataFrame) -> pl.DataFrame:
-        """With every column cut into the blocks, or polars would soon copy them all into one."""
-        spans = [span for span in self._spans() if span[1]] or [(0, 0)]
-        return pl.DataFrame(
-            [pl.concat([column.slice(*span).rechunk() for span in spans]) for column in table]
-        )
-
-    def _spans(self) -> list[tuple[int, int]]:
-        return list(zip(accumulate(self.heights, initial=0), self.heights, strict=False))
+        schema = pl.concat((block.clear() for block in self.blocks), how="diagonal_relaxed").schema
+        heights = [block.height for block in self.blocks]
+        blocks, self.blocks = [block.to_dict() for block in self.blocks], []
+        columns = []
+        for name, dtype in schema.items():
+            blank = pl.Series(name, dtype=dtype)
+            parts = [
+                block.pop(name).cast(dtype) if name in block else blank.clear(height)
+                for block, height in zip(blocks, heights, strict=True)
+            ]
+            is_empty = not any(part.count() for part in parts)
+            columns.append(
+                blank.clear(sum(heights)) if is_empty else pl.concat(parts, rechunk=True)
+            )
+        return pl.DataFrame(columns)
 
     def _close_block(self) -> None:
         if self.loose:
@@ -64,3 +56,9 @@ def _compact(column: pl.Series) -> pl.Series:
         return column.rechunk()
     names = pl.Series(column.name, column.unique().to_list(), column.dtype)
     return names.gather(column.rechunk().replace_strict(names, range(len(names))))
+
+
+def kept_rows(columns: dict[str, pl.Series], rows: pl.Series) -> pl.DataFrame:
+    """Empties `columns`, so that only one of them is ever held twice."""
+    kept = [_compact(columns.pop(name).filter(rows)) for name in list(columns)]
+    return pl.DataFrame(kept)

@@ -126,7 +126,8 @@ class Preparation:
         if header_key(column) in self.keep or column == "exclude":
             return True
         if column.startswith("_"):
-            return not column.startswith("_tmx")
+            # A bill pools no scores but TER.
+            return not column.startswith(("_tmx", "_bleu", "_chrf") if self.billing else "_tmx")
         return column in COLUMNS and COLUMNS[column].kind != "text"
 
 

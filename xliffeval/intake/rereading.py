@@ -17,10 +17,10 @@ _TEXTS = dict.fromkeys((*TEXTS, "tags", *REVIEWED), pl.String)
 
 
 def texts_at(
-    table: pl.DataFrame,
     documents: Sequence[Document],
     labels: Labels,
     settings: Settings,
+    table: pl.DataFrame,
     rows: Sequence[int],
 ) -> pl.DataFrame:
     """The table holds the documents' rows in their order. A file that has changed gives nulls."""

@@ -80,7 +80,7 @@ def _revised(
         _at(translations).with_columns(_revised=True),
     ]
     if texts_of:
-        texts, reviewed = revision_texts(revisions, texts_of)
+        texts, reviewed = revision_texts(table, revisions, texts_of)
         patches += [texts, reviewed] if "target" in table else []
         patches += [scores_of(texts, settings)] if "ter" in table else []
     return patches

@@ -12,7 +12,7 @@ from xliffeval.segment import TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import decode, encode
 
-TextsOf: TypeAlias = Callable[[Sequence[int]], pl.DataFrame]
+TextsOf: TypeAlias = Callable[[pl.DataFrame, Sequence[int]], pl.DataFrame]
 """These rows of the table with their texts, which may have to be read again."""
 
 OF_NO_REVISION = ("match", "qe", "engine", "tm", "_sent_origin", "_sent_match", "review_seconds")
@@ -37,11 +37,12 @@ def own_time(earlier_seconds: pl.Expr) -> pl.Expr:
 
 
 def revision_texts(
-    revisions: Sequence[Revision], texts_of: TextsOf
+    table: pl.DataFrame, revisions: Sequence[Revision], texts_of: TextsOf
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """By `_row`: the revisions' texts, and the revised text for the translations that changed."""
-    wanted = sorted({n for r in revisions for n in (r.row, r.before, r.translation)} - {None})  # type: ignore[type-var]
-    rows = texts_of(wanted)  # type: ignore[arg-type]
+    befores = {revision.before for revision in revisions if revision.before is not None}
+    wanted = sorted(befores.union(*((each.row, each.translation) for each in revisions)))
+    rows = texts_of(table, wanted)
     own = dict(zip(wanted, rows.select(*_SPELLED).iter_rows(), strict=True))
     final = {
         number: (decode(source, tags), decode(target, tags))

@@ -23,6 +23,8 @@ from xliffeval.workflows.price.tariffs import Pricing, refuse_unspaced
 from xliffeval.workflows.price.tool_counts import analysis_files, paired, read_counts
 from xliffeval.workflows.price.trends import with_groups, with_revisers_changes
 
+_ONLY_FOR_RECEIPTS = ("_source_digest", "_source_before", "_source_after")
+
 
 class Billing:
     def __init__(self, options: PriceOptions, rates: Rates) -> None:
@@ -68,11 +70,16 @@ class Billing:
             self.read |= set(earlier.paths)
             self.warnings += earlier.warnings
         batch = self._collect()
-        table = self._payable(batch.table)
+        # Whatever is replaced or dropped from here on must not stay in memory through the batch.
+        table, batch.table = self._payable(batch.table), pl.DataFrame()
         if earlier or not options.quote:
             marks = receipts.marks_of(table, to_search=bool(earlier))
             table = without_paid(table, marks, earlier.marks) if earlier else table
             table = table.with_columns(receipt=pl.when("_paid").then(receipts.spelled(marks)))
+            del marks
+        table = table.drop(
+            _ONLY_FOR_RECEIPTS if options.text else (*_ONLY_FOR_RECEIPTS, "_identity")
+        )
         if options.quote:
             table = table.drop("receipt", strict=False)
         if options.by:

@@ -122,6 +122,11 @@ def _lower(column: str) -> pl.Expr:
 
 
 def spelled(marks: pl.DataFrame) -> pl.Series:
+    """A slice at a time, as each step makes a copy."""
+    return pl.concat(map(_spelled, [*marks.iter_slices(50_000)] or [marks]), rechunk=True)
+
+
+def _spelled(marks: pl.DataFrame) -> pl.Series:
     packed = np.empty(marks.height, MARK)
     for name in MARK.names or ():
         packed[name] = marks[name].to_numpy()

@@ -68,12 +68,11 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
     parts = [pl.DataFrame(schema=columns)]
     # An archive's rows are not copied whole just to be priced.
     needed = table.select(name for name in table.columns if name in (*AGREEMENT, *_PRICED_BY))
-    groups = (
-        needed.filter(priced)
-        .sort(AGREEMENT, maintain_order=True)
-        .group_by(AGREEMENT, maintain_order=True)
-    )
-    for (vendor, source, target), rows in groups:
+    places = table.select(*AGREEMENT, "_row", priced=priced).filter("priced")
+    groups = places.group_by(AGREEMENT, maintain_order=True).agg("_row").sort(AGREEMENT)
+    del places
+    for number, (vendor, source, target) in enumerate(groups.select(AGREEMENT).iter_rows()):
+        rows = needed[groups["_row"][number]]
         terms = rates.terms(vendor, source, target, settings.edges)
         rows = with_percents(rows, terms, flat=quote or terms.unit == "hour")
         rows = rows.with_columns(_agreement=len(agreements), _cut=None)
@@ -88,7 +87,10 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
         _refuse_unknown(rows, "_quantity", "source" if terms.unit == "character" else "word count")
         parts.append(rows.select(pl.col(name).cast(kind) for name, kind in columns.items()))
         agreements.append(Agreement(vendor, pair_label(source, target), terms))
-    found = table.select("_row").join(pl.concat(parts), "_row", "left", maintain_order="left")
+    priced_rows = pl.concat(parts)
+    place = pl.repeat(None, table.height, dtype=pl.UInt32, eager=True)
+    place.scatter(priced_rows["_row"], pl.int_range(priced_rows.height, eager=True))
+    found = priced_rows[place]
     found = found.with_columns(band=pl.coalesce("band", table["band"])).drop("_row")
     return Work(table.drop(found.columns, strict=False).hstack(found), agreements)
 
