@@ -186,7 +186,7 @@ def test_text_can_be_left_out_of_read_and_gate(samples):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
-@pytest.mark.parametrize("extra", [[], ["--json"]])
+@pytest.mark.parametrize("extra", [[], ["--json"], ["--help"]])
 def test_standard_output_on_a_full_disk_is_a_clear_error(extra):
     with Path("/dev/full").open("w") as full:
         command = [sys.executable, "-m", "xliffeval", "formats", *extra]

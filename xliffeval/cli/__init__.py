@@ -1,5 +1,6 @@
 """The command line: a thin face over the API, made from the declared options."""
 
+import errno
 import io
 import os
 import sys
@@ -10,6 +11,7 @@ import click
 
 from xliffeval.cli.serve import serve
 from xliffeval.errors import UsageError, XliffevalError
+from xliffeval.files import cause_of
 from xliffeval.intake.workers import tune_process
 from xliffeval.version import __version__
 from xliffeval.workflows import COMMANDS
@@ -44,8 +46,17 @@ class Commands(click.Group):
                 # Redirected on Windows, the stream would have a code page that lacks most names.
                 is_set = stream.isatty() or "PYTHONIOENCODING" in os.environ
                 stream.reconfigure(errors="replace", encoding=None if is_set else "utf-8")
-        # Wildcards are ours to expand: `--mt-from *` is a pattern, not a list of files.
-        return super().main(*args, **{**kwargs, "windows_expand_args": False})
+        try:
+            # Wildcards are ours to expand: `--mt-from *` is a pattern, not a list of files.
+            return super().main(*args, **{**kwargs, "windows_expand_args": False})
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            # Python would try to write the rest again as it exits.
+            sys.stdout = io.StringIO()
+            what = error.filename or "Standard output"
+            click.echo(f"Error: {what} was not written: {cause_of(error)}", err=True)
+            sys.exit(1)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -1,6 +1,5 @@
 """What every command does with its result: `--json`, `-o`, redaction, warnings and exit code."""
 
-import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +9,8 @@ from typing import Annotated
 
 import click
 
-from xliffeval.errors import OutputError, UsageError, XliffevalError
-from xliffeval.files import PathLike, cause_of, part_paths
+from xliffeval.errors import UsageError, XliffevalError
+from xliffeval.files import PathLike, part_paths
 from xliffeval.notices import Notice, together
 from xliffeval.options import Inputs, Option, path_list
 from xliffeval.report.json import to_json
@@ -79,18 +78,11 @@ class Output(RedactionOptions):
             yield from parts if result.bills else [(path, result)]
 
     def _print(self, result: Result) -> None:
-        try:
-            if self.as_json:
-                click.echo(to_json(result))
-            else:
-                print_result(result)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            # Python would try to write the rest again as it exits.
-            sys.stdout = io.StringIO()
-            raise OutputError(f"Standard output was not written: {cause_of(error)}") from error
+        if self.as_json:
+            click.echo(to_json(result))
+        else:
+            print_result(result)
+        sys.stdout.flush()
 
 
 @contextmanager
