@@ -99,7 +99,7 @@ def test_only_mt_in_the_models_languages_is_scored(model, tmp_path):
 
 
 def test_too_little_data_leaves_no_model(cli, samples, tmp_path):
-    run = cli("qe", "train", samples / "study", "-o", "model.qe")
+    run = cli("qe", "train", samples / "formats/memoq.mqxliff", "-o", "model.qe")
     assert run.exit_code == 1
     assert "at least 50 different sentences" in run.stderr
     assert list(tmp_path.iterdir()) == []
