@@ -103,6 +103,24 @@ def test_a_file_in_the_wrong_box_finds_its_own(site, name, content, box, home):
     assert len(answer["messages"]) == (home != box)
 
 
+def test_what_lies_in_a_folder_is_offered_for_its_own_box(site):
+    files = {
+        "May/a.mqxliff": delivery(10, "Ada"),
+        "May/one.sdlppx": package(delivery(3, name="b.docx", word="one")),
+        "May/two.mqout": package(delivery(4, name="c.docx", word="two")),
+        "May/who.csv": LABELS,
+        "May/agreed.xlsx": site.ask("saved/rates.xlsx", "POST", json=TEN_CENTS).data,
+        "May/other.toml": b"colour = 1",
+    }
+    assert site.drop(files)["rates"] == []
+    steps = [s for m in site.found()["messages"] for s in m["steps"] if s["action"] == "move"]
+    assert [step["to"] for step in steps] == ["before", "before", "labels", "rates"]
+    *_, answer = map(site.take, steps)
+    assert answer["boxes"]["before"][0]["files"] == 2
+    assert site.owed(answer["rates"][0][1]) == {"Quillon": 1}
+    assert not any("another box" in message["text"] for message in site.found()["messages"])
+
+
 def test_a_sent_package_is_the_input_where_the_job_is_and_can_be_moved_back(site):
     sent = {"job.mqout": package(delivery(3))}
     (note,) = site.drop(sent)["messages"]

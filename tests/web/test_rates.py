@@ -35,6 +35,18 @@ def test_a_decimal_comma_and_a_percent_sign_are_fine():
     assert (rates.rate, rates.bands, rates.matches) == (Decimal("0.085"), {"mt": 72.5}, [])
 
 
+@pytest.mark.parametrize(
+    ("typed", "currency", "expected"),
+    [("0,1 €", "", "EUR"), ("€0.1", "eur", "EUR"), ("$ .1", "CAD", "CAD"), ("0.1 CHF", "", "CHF")],
+)
+def test_a_rate_may_be_typed_with_its_currency(typed, currency, expected):
+    own = {"unit": "word", "rate": typed, "minimum": typed}
+    rates = rates_of([own | {"currency": currency}, own | {"vendor": "a", "target": "de"}])
+    (pair,) = rates.vendors["a"].pairs.values()
+    assert {rates.rate, rates.minimum, pair.rate} == {Decimal("0.1")}
+    assert rates.currency == expected
+
+
 def test_an_empty_form_is_no_rates():
     assert rates_of([{"unit": "word", "rate": "", "currency": " "}, {"vendor": ""}]) is None
 
@@ -47,6 +59,8 @@ def test_an_empty_form_is_no_rates():
         ([{"bands": [["", "30"]]}], "without its range"),
         ([{}, {"vendor": "", "unit": "word", "rate": "1"}], "without its vendor"),
         ([{"unit": "word", "rate": "ten"}], "^The full rate is not a number"),
+        ([{"currency": "EUR"}, {"vendor": "a", "minimum": "$5"}], "^For a, the min.* another cur"),
+        ([{"minimum": "1.500 €"}], "two ways"),
         ([{"vendor": "A.B.", "bands": [["mt", "0,7"]]}], "^For A.B., the band mt is 0,7"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -21,7 +22,8 @@ from xliffeval.workflows.price.rates_store import read_rates
 _SENT_OUT = (".sdlppx", ".mqout")
 _RETURNED = (".sdlrpx", ".mqback")
 _TABLES = (".xlsx", ".csv", ".tsv")
-_MIXED_UP = ("inputs", "before", "labels", "rates")
+_OF_THE_JOB = ("inputs", "before")
+_MIXED_UP = (*_OF_THE_JOB, "labels", "rates")
 _LARGEST_TABLE = 2 * 2**20
 """Rates and labels are small, and a larger table is not read just to see what it is."""
 
@@ -75,6 +77,40 @@ class Drop:
             steps = [step("They are different work: keep both", "keep", box=box, name=place)]
             self.messages.append(Message("note", text, steps))
 
+    def move(self, box: str, name: str, to: str) -> None:
+        """Of a dropped thing, or of one file out of a dropped folder."""
+        if not (files := self.workspace.take(box, name)):
+            return
+        if "/" in name and to in _OF_THE_JOB:
+            # Its folders stay, as they tell it from another vendor's file of the same name.
+            self.workspace.boxes[to] = self.workspace.boxes.get(to, {}) | files
+            return
+        if name in files:
+            files = {PurePosixPath(name).name: files[name]}
+        if to == "rates":
+            self.sort(to, [files])
+        else:
+            self.put(to, files)
+
+    def offers(self, root: Path, work: Collection[str]) -> Iterator[Message]:
+        """For what lies in a dropped folder and seems to belong in another box. It is not moved
+        unasked: rates in a vendor's folder may be the vendor's own wish."""
+        titles = {each.box: each.title for each in fields_of(self.task).values()}
+        for box in _OF_THE_JOB:
+            for name, upload in self.workspace.boxes.get(box, {}).items():
+                if "/" not in name or box not in titles:
+                    continue
+                home, suffix = box, PurePosixPath(name).suffix.lower()
+                if suffix in _SENT_OUT and self._has("before", shown=True):
+                    home = "before"
+                elif name not in work and _may_be_side_file(suffix, upload):
+                    with suppress(InputError):
+                        home = self._by_content(box, root / box / name)
+                if home != box and home in titles:
+                    words = f"Use it under “{titles[home]}”"
+                    steps = [step(words, "move", box=box, name=name, to=home)]
+                    yield Message("warning", f"{name} seems to belong in another box.", steps)
+
     def _home(self, box: str, files: Files) -> str:
         name = top_of(files)
         if box not in _MIXED_UP:
@@ -87,10 +123,7 @@ class Drop:
             return "before"
         if suffix in (*_SENT_OUT, *_RETURNED):
             return "before" if box == "before" else "inputs"
-        is_small = len(files[name].content) < _LARGEST_TABLE
-        if box in ("inputs", "before") and not (
-            is_small and suffix in (".toml", ".docx", *_TABLES)
-        ):
+        if box in _OF_THE_JOB and not _may_be_side_file(suffix, files[name]):
             return box
         with self.workspace.on_disk({box: files}) as root:
             return self._by_content(box, root / box / name)
@@ -105,7 +138,7 @@ class Drop:
                 return "rates"
         if self._has("edits", shown=True) and _role_of(path) == "review":
             return fields_of(self.task)["edits"].box
-        if box in ("inputs", "before"):
+        if box in _OF_THE_JOB:
             return box
         # A table under Labels is meant as labels, whose reader then says what it lacks.
         return box if format_of(path).role == "table" and box == "labels" else "inputs"
@@ -120,6 +153,10 @@ class Drop:
             words = f"Put it under “{titles[box]}” after all"
             steps = [step(words, "move", box=home, name=name, to=box)]
         self.messages.append(Message("note", f"{name} went to “{titles.get(home, home)}”.", steps))
+
+
+def _may_be_side_file(suffix: str, upload: Upload) -> bool:
+    return suffix in (".toml", ".docx", *_TABLES) and len(upload.content) < _LARGEST_TABLE
 
 
 def _role_of(path: Path) -> str | None:

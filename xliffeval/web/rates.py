@@ -9,8 +9,16 @@ from xliffeval.errors import InputError
 from xliffeval.notices import Label, Notice
 from xliffeval.workflows.price.presets import PRESETS, preset_rates
 from xliffeval.workflows.price.rates import ANY, Rates
-from xliffeval.workflows.price.rates_file import parse_rates
+from xliffeval.workflows.price.rates_file import parse_rates, slip
 from xliffeval.workflows.price.rates_writer import rates_mapping
+from xliffeval.workflows.price.sheet_figures import (
+    Cell,
+    check_amount,
+    currency_of,
+    fits,
+    is_amount,
+    without_sign,
+)
 
 Scope: TypeAlias = dict[str, Any]
 """One card: `vendor`, `source` and `target` if it has them, `unit` and `rate`, `metric`, the rows
@@ -83,11 +91,30 @@ def rates_of(scopes: Sequence[Scope]) -> Rates | None:
             section = section.setdefault("pairs", {}).setdefault(pair, {})
         section.update(terms)
     try:
+        _take_signs(content, content, "")
+        for vendor, own in content.get("vendors", {}).items():
+            _take_signs(own, own, f"vendors.{vendor}.", content.get("currency", ""))
         return parse_rates(content) if content else None
     except InputError as error:
         key = error.notice.values.get("key")
         spoken = error.notice.with_private(lambda name: _spoken(name) if name is key else name)
         raise InputError(spoken) from error
+
+
+def _take_signs(terms: dict[str, Any], payee: dict[str, Any], where: str, usual: str = "") -> None:
+    """The sign in "0,10 €" gives the currency where none is typed, and must agree where one is."""
+    for key in [key for key in terms if is_amount(key)]:
+        cell = without_sign(Cell(terms[key].strip(), where + key))
+        if not cell.sign:
+            continue
+        check_amount(cell)
+        currency = payee.get("currency") or usual or payee.setdefault("currency", cell.sign)
+        if not fits(cell.sign, currency_of(currency)):
+            said = "is {value}, but the bill is in another currency. Make the two agree."
+            raise slip(cell.place, said, terms[key])
+        terms[key] = cell.text
+    for pair, own in terms.get("pairs", {}).items():
+        _take_signs(own, payee, f"{where}pairs.{pair}.", usual)
 
 
 def _spoken(key: str) -> Label:

@@ -92,8 +92,10 @@ def change(key: str, box: str, action: str) -> dict[str, Any]:
     drop, asked = Drop(_tab(key).workspace, _task()), request.get_json()
     if action == "keep":
         drop.workspace.keep_both(_box(box), asked["name"])
-    elif (files := drop.workspace.take(_box(box), asked["name"])) and action == "move":
-        drop.put(_box(asked["to"]), files)
+    elif action == "move":
+        drop.move(_box(box), asked["name"], _box(asked["to"]))
+    else:
+        drop.workspace.take(_box(box), asked["name"])
     return _after(drop)
 
 

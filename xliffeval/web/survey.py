@@ -7,6 +7,7 @@ from xliffeval.intake.history import files as roles
 from xliffeval.options import declarations
 from xliffeval.result import Row
 from xliffeval.settings import Progress, Settings
+from xliffeval.web.drops import Drop
 from xliffeval.web.messages import BY_FOLDER, Message, message, urgency
 from xliffeval.web.order import Order
 from xliffeval.web.outcome import Outcome
@@ -15,6 +16,7 @@ from xliffeval.web.runs import of_the_page
 
 ROLES = {role: role.capitalize() for role in roles.ROLES} | {
     roles.DELIVERED: "A delivery",
+    roles.HANDOVER: "Taken over from another",
     roles.REVISION: "A revision",
     roles.REPLACED: "An earlier version",
     roles.SENT_OUT: "The job as sent out",
@@ -32,7 +34,13 @@ def survey(order: Order, progress: Progress) -> Outcome:
         inputs = keywords.pop("inputs", ())
         settings = Settings(**keywords, **of_the_page(order, progress, Settings), aliases=aliases)
         batch = collect(inputs, settings, scored=False, text=False, billing=is_bill)
-    messages = [message(order.task, order.workspace, "error", said) for said in batch.failures]
+        work = {
+            order.workspace.without_root(row["file"])
+            for row in batch.files
+            if row["role"] != roles.PASSED_OVER
+        }
+        messages = list(Drop(order.workspace, order.task).offers(order.workspace.root, work))
+    messages += [message(order.task, order.workspace, "error", said) for said in batch.failures]
     for finding in batch.findings:
         if level := urgency(finding):
             messages.append(message(order.task, order.workspace, level, finding))

@@ -24,13 +24,11 @@ _OF_THE_TERMINAL = {
     "per_character, or asian_words = ": "a rate for each character, or ",
     "or asian_words = ": "or ",
     "With --per-word, pass --asian-words": "Choose under --asian-words",
-    "he rates file does": "he rates do",
     "he rates file defines": "he rates define",
     "he rates file": "he rates",
     "INPUT then gives": "The delivered files then give",
     "agree on --pay-held": "agree to pay them as they are",
     " Repeatable.": "",
-    "Repeatable; the": "The",
 }
 
 
