@@ -13,6 +13,8 @@ from xliffeval.notices import Label, Notice
 Kind: TypeAlias = Literal[
     "label", "text", "id", "person", "file", "name", "own", "number", "percent", "money"
 ]
+_WHOLE = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF ¥ 円 ₩"
+_THOUSANDTHS = "BHD IQD JOD KWD LYD OMR TND"
 _GUID, _PHRASE_TASK = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "[a-z0-9]{16,24}_dc[0-9]{1,2}"
 _COUNTER = f"(?i:[a-z]{{0,2}}[0-9]{{1,9}}[a-z]?|{_GUID}|{_PHRASE_TASK})"
 _LANGUAGE = r"([a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?(-valencia|-[0-9]{4})?|\?)"
@@ -46,6 +48,12 @@ class Column:
     """A text that may name people too."""
     dtype: type[pl.DataType] | pl.DataType | None = None
     """In the segment table. By default a number is a float, and all else a string."""
+
+
+def decimals_of(currency: str | None) -> int:
+    """The currency's minor unit in ISO 4217."""
+    code = (currency or "").upper()
+    return 0 if code in _WHOLE.split() else 3 if code in _THOUSANDTHS.split() else 2
 
 
 def _schema(columns: Iterable[Column]) -> dict[str, pl.DataType]:

@@ -1,9 +1,10 @@
 """How a value is shown to a reader."""
 
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from xliffeval.columns import Column
+from xliffeval.columns import Column, decimals_of
 from xliffeval.result import Row
 from xliffeval.spoken import spoken
 
@@ -24,8 +25,15 @@ def is_estimate(row: Row, column: Column) -> bool:
     return bool(row.get(column.estimate)) and reliable(row, column) is not None
 
 
+def in_currency(row: Row, column: Column) -> Column:
+    """Whole yen have no decimals, even in a column that they share with euros."""
+    if column.kind != "money" or decimals_of(row.get("currency")) or (row[column.key] or 0) % 1:
+        return column
+    return replace(column, digits=0)
+
+
 def show_cell(row: Row, column: Column) -> str:
-    shown = show(reliable(row, column), column)
+    shown = show(reliable(row, column), in_currency(row, column))
     return f"{ABOUT}{shown}" if is_estimate(row, column) else shown
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from xlsxwriter.utility import quote_sheetname
 
-from xliffeval.report.cells import show_signature
+from xliffeval.report.cells import in_currency, show_signature
 from xliffeval.report.outline import filled_columns, notes, outline
 from xliffeval.report.xlsx.book import ACCENT, SOFT, WASH, Book, number_format, write_text
 from xliffeval.report.xlsx.segments import SegmentSheet
@@ -122,7 +122,7 @@ def _list_amounts(page: _Page, table: Table, sheet: str) -> None:
     cells = f"{quote_sheetname(sheet)}!{letters(table)['amount']}"
     for number, row in enumerate(table.rows, 2):
         name = ", ".join(row[key] for key in keys if row[key])
-        spelling = _money_format(table, row["currency"])
+        spelling = _money_format(table, row["currency"], row["amount"])
         page.amount(name, f"{cells}{number}", float(row["amount"] or 0), num_format=spelling)
 
 
@@ -136,12 +136,13 @@ def _write_total(page: _Page, totals: Table, sheet: str) -> None:
     for place, currency in enumerate(dict.fromkeys(row["currency"] for row in owed)):
         value = sum(row["amount"] or 0 for row in owed if row["currency"] == currency)
         formula = f'SUMPRODUCT(--({currencies}="{_quotable(currency)}"),{amounts})'
-        look = {"num_format": _money_format(totals, currency), "bold": True, "font_size": 14}
+        look = {"num_format": _money_format(totals, currency, value), "bold": True, "font_size": 14}
         page.amount("and" if place else "Total", formula, float(value), **look)
 
 
-def _money_format(table: Table, currency: str | None) -> str:
-    return f'{number_format(table.column("amount"))}" {_quotable(currency)}"'
+def _money_format(table: Table, currency: str | None, amount: Any) -> str:
+    column = in_currency({"currency": currency, "amount": amount}, table.column("amount"))
+    return f'{number_format(column)}" {_quotable(currency)}"'
 
 
 def _quotable(currency: str | None) -> str:

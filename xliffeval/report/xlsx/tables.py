@@ -11,7 +11,7 @@ from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 from xliffeval.columns import Column
 from xliffeval.errors import OutputError
 from xliffeval.formats.tables.worksheet import MAX_ROWS
-from xliffeval.report.cells import ABOUT, is_estimate, is_numeric, reliable, show
+from xliffeval.report.cells import ABOUT, in_currency, is_estimate, is_numeric, reliable, show
 from xliffeval.report.xlsx.book import ACCENT, Book, number_format, write_text
 from xliffeval.result import Table
 
@@ -43,10 +43,8 @@ def add_tables(
         book.add_header(sheet, table.columns, [c.title for c in table.columns], len(table.rows))
         for place, column in enumerate(table.columns):
             is_input = (table.name, column.key) in read and _is_agreed(column)
-            estimated = book.cell_style(column, num_format=_estimate_format(column))
-            styles = {False: _style(book, column, is_input), True: estimated}
             sheet.set_column(place, place, _width(table, column), None, {"hidden": column.internal})
-            _write_column(sheet, table, place, _formula(table, column, ranges), styles)
+            _write_column(book, sheet, table, place, _formula(table, column, ranges), is_input)
         _add_links(book, sheet, table, links(table))
         if table.internal:
             sheet.hide()
@@ -112,13 +110,18 @@ def _formula(table: Table, column: Column, ranges: dict[str, str]) -> str:
 
 
 def _write_column(
-    sheet: Any, table: Table, place: int, formula: str, styles: dict[bool, Any]
+    book: Book, sheet: Any, table: Table, place: int, formula: str, is_input: bool
 ) -> None:
     column = table.columns[place]
+    usual = _style(book, column, is_input)
+    estimated = book.cell_style(column, num_format=_estimate_format(column))
     for row, cells in enumerate(table.rows, 1):
-        value, style = reliable(cells, column), styles[is_estimate(cells, column)]
-        if value is None:
+        if (value := reliable(cells, column)) is None:
             continue
+        own = in_currency(cells, column)
+        # A rate keeps its decimals, as a reader may type another.
+        style = usual if own is column or is_input else _style(book, own, is_input)
+        style = estimated if is_estimate(cells, column) else style
         if formula:
             cached = float(value) if _is_number(value) else show(value, column)
             sheet.write_formula(row, place, formula.replace("\0", str(row + 1)), style, cached)

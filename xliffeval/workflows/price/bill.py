@@ -10,11 +10,12 @@ from typing import Any
 
 import polars as pl
 
+from xliffeval.columns import decimals_of
 from xliffeval.intake.history.files import MEMORY, PASSED_OVER, SENT_OUT
 from xliffeval.result import Row, Table, tabulate
 from xliffeval.stats.figures import known_sum, natural
 from xliffeval.workflows.price import columns
-from xliffeval.workflows.price.money import ZERO, charge, decimals_of, rounded
+from xliffeval.workflows.price.money import ZERO, charge, rounded
 from xliffeval.workflows.price.payable import IS_HELD, PAID_BEFORE
 from xliffeval.workflows.price.rates import REVISION
 from xliffeval.workflows.price.tariffs import Agreement, Work
@@ -159,6 +160,8 @@ class Bill:
             return tabulate(name, title, columns.fitted(shown, rows, self.decimals), rows, **more)
 
         bands = sorted(self.bands.values(), key=lambda band: band["bill_no"])
+        is_mixed = len({band["currency"] for band in bands}) > 1
+        of_bands = [each for each in columns.BANDS if is_mixed or each is not columns.CURRENCY]
         is_one_job = all(job["job"] is None for job in self.jobs)
         unpaid = sorted([*self.unpaid, *_left_out(files)], key=lambda row: row["vendor"] or "")
         return [
@@ -166,7 +169,7 @@ class Bill:
             table(
                 "jobs", "Jobs", columns.JOBS, self.jobs, detail=is_one_job, link=("vendor", "job")
             ),
-            table("bands", "By band", columns.BANDS, bands, note=_BANDS_NOTE),
+            table("bands", "By band", of_bands, bands, note=_BANDS_NOTE),
             table("lines", "Lines", columns.LINES, self.lines, detail=True, link=("line",)),
             table("rates", "Rates", columns.RATES, list(self.rates.values()), detail=True),
             table(

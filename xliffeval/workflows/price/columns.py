@@ -95,6 +95,7 @@ BANDS = [
     _RATE_FOUND,
     _PERCENT,
     replace(AMOUNT, formula="SUMIF({lines.band_no},{band_no},{lines.amount})"),
+    CURRENCY,
     Column("held_quantity", "Held quantity", detail=True),
     replace(_HELD, formula=charge_formula("{held_quantity}", _DECIMALS)),
     _BILL_NO,

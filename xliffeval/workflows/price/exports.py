@@ -9,6 +9,7 @@ from typing import BinaryIO
 import polars as pl
 
 from xliffeval.bands import tm_bands
+from xliffeval.columns import decimals_of
 from xliffeval.errors import UsageError
 from xliffeval.files import PathLike, part_paths, replacing
 from xliffeval.formats.analyses import Analysis, Category, Count, write_analysis
@@ -16,7 +17,7 @@ from xliffeval.formats.registry import writer_for
 from xliffeval.notices import File, Notice
 from xliffeval.result import Result, Row
 from xliffeval.workflows.price.bill import grouped
-from xliffeval.workflows.price.money import decimals_of, rounded
+from xliffeval.workflows.price.money import rounded
 from xliffeval.workflows.price.paths import Shortening
 from xliffeval.workflows.price.rates import BEST_MATCH
 from xliffeval.workflows.price.tariffs import Work

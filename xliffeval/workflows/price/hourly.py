@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import polars as pl
 
-from xliffeval.columns import COLUMNS, Column, columns_for
+from xliffeval.columns import COLUMNS, Column, columns_for, decimals_of
 from xliffeval.notices import File, Label, Notice, Person, Private
 from xliffeval.result import Row, Table, tabulate
 from xliffeval.stats.figures import natural
@@ -19,7 +19,7 @@ from xliffeval.stats.paces import (
     timed,
 )
 from xliffeval.workflows.price.columns import CURRENCY
-from xliffeval.workflows.price.money import decimals_of, rounded, spelled
+from xliffeval.workflows.price.money import rounded, spelled
 from xliffeval.workflows.price.tariffs import Work
 
 _NOTE = "From the timed segments without outliers, at the rates as read, before any minimum charge."

@@ -2,19 +2,13 @@
 
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
+from xliffeval.columns import decimals_of
+
 ZERO, FULL = Decimal(0), Decimal(100)
 
-_WHOLE = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF ¥ 円 ₩"
-_THOUSANDTHS = "BHD IQD JOD KWD LYD OMR TND"
 # A spreadsheet holds 1.005 as 1.00499…, so its formula rounds that noise away first. So do we,
 # to agree with it on every amount.
 _NOISE = 8
-
-
-def decimals_of(currency: str | None) -> int:
-    """The currency's minor unit in ISO 4217."""
-    code = (currency or "").upper()
-    return 0 if code in _WHOLE.split() else 3 if code in _THOUSANDTHS.split() else 2
 
 
 def rounded(value: Decimal, decimals: int) -> Decimal:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from xliffeval.columns import COLUMNS, Column
+from xliffeval.columns import COLUMNS, Column, decimals_of
 from xliffeval.notices import File, Notice, Person
 from xliffeval.result import Result, Row, Table, tabulate
 from xliffeval.stats.evidence import caveats, data_needed, pace, why_observed
@@ -14,7 +14,6 @@ from xliffeval.stats.gains import MIN_DOCUMENTS, Gain, Speeds, break_even, faste
 from xliffeval.stats.paces import DOCUMENT, is_estimated, words_per_hour
 from xliffeval.workflows.price.columns import CURRENCY
 from xliffeval.workflows.price.fair import DISCOUNT, NO_BASELINE, discount, interval_of
-from xliffeval.workflows.price.money import decimals_of
 from xliffeval.workflows.price.offer_cost import HOURS, Job, example_hours, hours, on_cost, on_hours
 
 ACCEPT, DECLINE, MEASURE = "accept", "decline", "measure more"

@@ -6,13 +6,13 @@ from decimal import Decimal
 import polars as pl
 
 from xliffeval.bands import UNTOUCHED, UNTRANSLATED
-from xliffeval.columns import Column
+from xliffeval.columns import Column, decimals_of
 from xliffeval.intake.vendors import Aliases
 from xliffeval.notices import Notice
 from xliffeval.result import Row, Table, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.paces import DOCUMENT
-from xliffeval.workflows.price.money import FULL, ZERO, charge, decimals_of, spelled
+from xliffeval.workflows.price.money import FULL, ZERO, charge, spelled
 from xliffeval.workflows.price.rates import Rates
 from xliffeval.workflows.price.tariffs import quantity_of
 

@@ -9,10 +9,11 @@ from itertools import pairwise
 from typing import Any
 
 from xliffeval.bands import OTHER_BANDS
+from xliffeval.columns import decimals_of
 from xliffeval.errors import InputError, UsageError, XliffevalError
 from xliffeval.languages import language_tag, primary
 from xliffeval.notices import Excerpt, Label, Notice
-from xliffeval.workflows.price.money import decimals_of, rounded
+from xliffeval.workflows.price.money import rounded
 from xliffeval.workflows.price.rates import (
     ANY,
     ASIAN_WORDS,

@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from xliffeval.columns import decimals_of
 from xliffeval.result import Row
 from xliffeval.workflows.price.bill import EXACT, LINE, Bill
-from xliffeval.workflows.price.money import decimals_of
 
 _OF_LINE: Row = {
     "line": pl.Int32,
