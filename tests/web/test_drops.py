@@ -3,7 +3,9 @@
 from io import BytesIO
 from zipfile import ZipFile
 
+import openpyxl
 import pytest
+from lxml import html
 
 from tests.memoq_files import document, unit
 from tests.web.client import TEN_CENTS, delivery
@@ -202,6 +204,38 @@ def test_a_held_amount_is_settled_by_each_of_its_steps(site):
     owed = {step["words"]: site.owed(decisions=step["rows"])["Ada"] for step in held["steps"]}
     # Each version has 50 words, and no rate names revision.
     assert (owed.pop("It is separate work"), set(owed.values())) == (10, {5})
+
+
+def test_a_handover_is_settled_by_a_step(site):
+    def table(who, done):
+        targets = [f"Satz {n},confirmed,{who}" if n < done else ",," for n in range(10)]
+        rows = (f"{n},This is sentence number {n},{target}" for n, target in enumerate(targets))
+        return "\n".join(["id,source,target,status,translator", *rows]).encode()
+
+    site.drop({"first.csv": table("Ada", 6), "second.csv": table("Bo", 10)})
+    (held,) = site.found()["messages"]
+    step = next(step for step in held["steps"] if step["rows"][0]["role"] == "handover")
+    assert site.owed(decisions=step["rows"]) == {"Ada": 3, "Bo": 2}
+    assert site.found(decisions=step["rows"])["messages"] == []
+
+
+def test_a_damaged_file_is_not_offered_for_another_box(site):
+    site.drop({"cut.mqxliff": delivery(5)[:400]}, task="check")
+    (message,) = site.run("check")["messages"]
+    assert [step["action"] for step in message["steps"]] == ["remove"]
+
+
+def test_whole_yen_have_no_decimals_beside_euros(site):
+    site.drop({"a.mqxliff": delivery(9, "Ada"), "b.mqxliff": delivery(500, "Bo", "b", "other")})
+    site.run(
+        "bill", [*TEN_CENTS, vendor("Ada", "0,10 €"), vendor("Bo", "11") | {"currency": "JPY"}]
+    )
+    cells = html.fromstring(site.ask("jobs/bill/bill.html").text).xpath("//td//text()")
+    assert {"0.90", "5,500"} <= {cell.strip() for cell in cells}
+    assert not any("5,500.0" in cell for cell in cells)
+    totals = openpyxl.load_workbook(BytesIO(site.ask("jobs/bill/bill.xlsx").data))["Totals"]
+    amounts = next(column for column in totals.columns if column[0].value == "Amount")
+    assert [cell.number_format for cell in amounts[1:]] == ["#,##0.00####", "#,##0"]
 
 
 def test_held_drafts_are_paid_by_a_step(site):

@@ -219,7 +219,10 @@ def test_errors_lead_to_their_cause_even_in_folded_settings(server, tab, axe, tm
     drop(tab, "inputs", written(tmp_path / "cut &amp; off.mqxliff", delivery(3)[:400]))
     expect(tab.locator("#doubts")).to_contain_text("cut &amp; off.mqxliff: ")
     assert audit(tab, axe) == []
-    tab.locator("#doubts button").first.click()
+    press(tab, "Show the edits")
+    expect(tab.locator("#messages")).to_contain_text("cut &amp; off.mqxliff: ")
+    expect(visible(tab, ".error")).to_have_count(1)
+    tab.locator("#messages button").first.click()
     drop(tab, "inputs", written(tmp_path / "a.mqxliff", delivery(3)))
     fold, speed = visible(tab, ".more > summary"), tab.locator("#edits-baseline_wph")
     fold.click()

@@ -109,7 +109,7 @@ class Drop:
                 if home != box and home in titles:
                     words = f"Use it under “{titles[home]}”"
                     steps = [step(words, "move", box=box, name=name, to=home)]
-                    yield Message("warning", f"{name} seems to belong in another box.", steps)
+                    yield Message("note", f"{name} seems to belong in another box.", steps)
 
     def _home(self, box: str, files: Files) -> str:
         name = top_of(files)

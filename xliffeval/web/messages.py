@@ -137,5 +137,7 @@ def _file_steps(task: str, workspace: Workspace, notice: Notice, level: Level) -
 
 def _other_uses(task: str, notice: Notice) -> list[Field]:
     """Of a file that is no delivery: the side files that the task or the notice asks for."""
+    if notice.kind == "damaged":
+        return []
     asked = {*tasks()[task].shown, *notice.options} & {"analysis", "glossary", "edits", "tm"}
     return [each for name, each in fields_of(task).items() if name in asked]

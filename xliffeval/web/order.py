@@ -22,6 +22,8 @@ MADE = "made"
 """The folder for all that a command writes."""
 _WORK = ("inputs", "analysis", "source", "suggestion", "target", "adequacy")
 """Any of these can stand in place of a task's main files."""
+_TOGETHER = (("inputs", "edits"), ("comprehensibility", "adequacy"))
+"""A box, and the option that its files are of no use without."""
 _NAMES = {"key": "key.csv", "write_rates": "rates.xlsx", "lock": "locked"}
 
 
@@ -67,8 +69,15 @@ class Order:
             raise _missing(first)
         if first and first.control != "box" and first.value(self.values.get(first.name)) is None:
             raise _missing(first)
+        for one, other in _TOGETHER:
+            if one in self.boxes and other in tasks()[self.task].shown:
+                self._need(self.fields[other])
         if "rates" in tasks()[self.task].shown and rates_of(self.rates) is None:
             raise _missing(self.fields["rates"])
+
+    def _need(self, own: Field) -> None:
+        if own.box not in self.boxes:
+            raise _missing(own)
 
     def folder(self) -> Path:
         """Where the main box lies, from which files are named."""

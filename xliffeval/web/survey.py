@@ -13,6 +13,7 @@ from xliffeval.web.order import Order
 from xliffeval.web.outcome import Outcome
 from xliffeval.web.rates import rates_of
 from xliffeval.web.runs import of_the_page
+from xliffeval.web.tasks import is_ahead
 
 ROLES = {role: role.capitalize() for role in roles.ROLES} | {
     roles.DELIVERED: "A delivery",
@@ -48,7 +49,8 @@ def survey(order: Order, progress: Progress) -> Outcome:
     rows = [_listed(order, row) | {"names": names.get(row["file"], [])} for row in batch.files]
     # What is held or left out comes first, as it needs a look.
     rows.sort(key=lambda row: (row["box"] != "inputs", not row["held"], row["counts"]))
-    if "vendor_from" in order.fields and not settings.vendor_from and _has_unnamed_folders(rows):
+    goes_by_vendor = is_bill or "by" in order.fields
+    if goes_by_vendor and not settings.vendor_from and _has_unnamed_folders(rows):
         messages.append(
             Message("note", "Does each vendor have a folder of their own?", [BY_FOLDER])
         )
@@ -73,11 +75,12 @@ def _listed(order: Order, row: Row) -> Row:
     box, name = order.workspace.place_of(row["file"], _BOXES) or ("inputs", row["file"])
     file = order.workspace.without_root(row["file"])
     is_read = row["segments"] is not None
+    words = ROLES | ({roles.DELIVERED: "Part of the job"} if is_ahead(order.task) else {})
     return {
         **{key: row[key] for key in ("job", "vendor", "role", "words", "held")},
         "file": file,
         "languages": row["language_pair"],
-        "taken_for": ROLES[row["role"]] if is_read else f"Nothing: it {row['reason']}",
+        "taken_for": words[row["role"]] if is_read else f"Nothing: it {row['reason']}",
         "counts": is_read and row["role"] == roles.DELIVERED,
         "key": f"/{file}" if is_read and box == "inputs" else None,
         "box": box,

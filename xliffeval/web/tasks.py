@@ -241,3 +241,8 @@ def tasks() -> dict[str, Task]:
     for name in summaries.keys() - {task.function for task in found.values()}:
         found[name] = Task(name.replace("_", " ").capitalize(), summaries[name], name, "Run")
     return found
+
+
+def is_ahead(key: str) -> bool:
+    """The task's files are still to be translated, and so are no deliveries."""
+    return tasks()[key].titles.get("inputs") == _JOB["inputs"]

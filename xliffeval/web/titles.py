@@ -117,6 +117,8 @@ SUGGESTIONS = {
 HELP = {
     "to": "",
     "by": "Such as vendor, job, month, document or language_pair, or a column of your own.",
+    "comprehensibility": "A translation marked without its source, one for each rater or text.",
+    "editing_share": "The rest pays for research, checks or handling, which MT does not speed up.",
     "check": "As “Check quality” finds them. They change no amount.",
     "jobs": "All of them, unless you give a number.",
     "offer": "The percent that is taken off.",

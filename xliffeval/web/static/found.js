@@ -62,7 +62,8 @@ function corrector(column, some, whose) {
   const control = column === "role" ? element("select") : element("input", { spellcheck: false });
   if (column === "role") {
     const roles = [...(value ? [] : [["", ""]]), ...given.roles];
-    control.append(...roles.map(([role, words]) => new Option(words, role)));
+    const named = (role, words) => (role && role === value ? first.taken_for : words);
+    control.append(...roles.map(([role, words]) => new Option(named(role, words), role)));
   }
   if (column === "vendor") control.setAttribute("list", "vendors");
   if (column === "vendor" && some.length === 1) control.placeholder = first.names.join(", ");

@@ -54,6 +54,7 @@ function open(key) {
   document.querySelector("nav").hidden = !task;
   for (const link of document.querySelectorAll("nav a"))
     link.ariaCurrent = link.hash === `#${task}` ? "page" : null;
+  document.querySelector("nav [aria-current]")?.scrollIntoView({ inline: "center" });
   document.title = task ? `${screen.querySelector("h1").textContent} – xliffeval` : "xliffeval";
   placeShared(screen);
   screen.querySelector("h1").focus({ preventScroll: true });
@@ -81,7 +82,14 @@ function refresh() {
   markStale(isStale);
   // An up-to-date result gives the warnings itself.
   byId("doubts").classList.toggle("said", outcome?.title != null && !isStale);
+  hideRepeatedErrors();
   nameFoldedSettings(task, hasRates());
+}
+
+function hideRepeatedErrors() {
+  const said = outcomes.get(task)?.messages.map(({ text }) => text) ?? [];
+  for (const error of byId("doubts").querySelectorAll(".error"))
+    error.hidden = said.includes(error.querySelector("p").textContent);
 }
 
 /** Lists the files anew, if anything has changed that bears on how they are read. */
@@ -107,6 +115,7 @@ async function survey() {
     ({ share }) => showReading(share),
   ).catch((error) => ({ ...NOTHING, messages: [failure(error)] }));
   if (found && surveyed === mine) showFound(found, canCorrect);
+  hideRepeatedErrors();
 }
 
 function showProgress({ share, file }) {
