@@ -197,6 +197,16 @@ def test_a_title_that_the_manager_typed_does_not_make_the_confirmed_mt_theirs(su
     assert bill(before="sent") == ({"a": 36}, 0)
 
 
+def test_confirmed_pretranslation_beside_its_delivery_is_nobodys_work():
+    batch = stamp("pm")
+    for suffix in STAMPED:
+        sent = [replace(row, target=row.offer, translated=batch, changed=batch) for row in SENT]
+        save(f"in/out{suffix}", sent)
+        save(f"in/back{suffix}", done("a"))
+        assert bill(vendor_from=None) == ({"a": 40}, 0)
+        shutil.rmtree("in")
+
+
 def test_one_reviser_of_two_translators_versions_makes_neither_the_others_reviser():
     for vendor in "ab":
         rows = [replace(row, translated=None, changed=None) for row in done(vendor)]

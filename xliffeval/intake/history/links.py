@@ -66,7 +66,11 @@ class Evidence:
             for ours, theirs in matches
             if ours[0].finished and theirs[0].finished and len(ours) == len(theirs)
         ]
-        self.worked = [(a, b) for a, b in self.both if not (a.exact and b.exact)]
+        self.worked = [
+            (a, b)
+            for a, b in self.both
+            if not (a.exact and b.exact) and one.own_work and other.own_work
+        ]
         """The rows whose text and stamps can only be somebody's own."""
         self.changed = [pair for pair in self.worked if any(r.edited is not False for r in pair)]
         """Without unedited MT, which is the same in everybody's hands."""

@@ -121,6 +121,8 @@ class Version:
     @cached_property
     def own_work(self) -> set[int]:
         """The rows that a person finished, rather than pre-translation."""
+        if self._is_pretranslated():
+            return set()
         people = {row.last_person for row in self.rows if row.finished and not row.exact} - {None}
 
         def is_own(row: Row) -> bool:
@@ -129,6 +131,20 @@ class Version:
             return row.last_person in people if row.by_hand is None else row.by_hand
 
         return {row.number for row in self.rows if row.finished and is_own(row)}
+
+    def _is_pretranslated(self) -> bool:
+        """It is no vendor's, and all that it has was confirmed at once and unedited."""
+        return (
+            not self.claim
+            and all(
+                row.edited is False
+                and not row.seconds
+                and (not row.modified or row.modified in self.batch_stamps)
+                for row in self.rows
+                if row.finished and not row.exact
+            )
+            and self.has_work
+        )
 
     @cached_property
     def has_work(self) -> bool:
