@@ -399,6 +399,14 @@ def test_jobs_are_packages_or_folders_and_versions_share_one():
     assert [job for job, _ in jobs(job_from="folder")] == ["P1", "P2", "P1"]
 
 
+def test_a_package_that_has_not_come_back_pays_nobody_for_its_matches():
+    save("in/a/job.sdlxliff", done("a"))
+    waiting = [Row(str(uuid.uuid4()), f"other {n}", "x", is_match=n < 2) for n in range(5)]
+    pack("in/a/next.sdlppx", save("x/next.sdlxliff", waiting))
+    assert bill() == ({"a": 40}, 0)
+    assert bill(quote=True) == ({"a": 50}, 0)
+
+
 def test_a_repetition_stays_one_when_the_file_changes_hands():
     sent = [*SENT[:9], replace(SENT[9], source=SENT[0].source)]
     save("in/z/job.sdlxliff", half := done("z", range(6), sent))

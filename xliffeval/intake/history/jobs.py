@@ -25,6 +25,11 @@ def jobs_by_place(versions: Sequence[Version], settings: Settings) -> dict[int, 
     return {v.number: v.job or names.get(places[v.number]) for v in versions}
 
 
+def is_outbound(file: str) -> bool:
+    """It lies in the kind of package that a manager sends out."""
+    return bool(re.search(r"\.(sdlppx|mqout)/", file, re.IGNORECASE))
+
+
 def _package(file: str) -> tuple[str, ...]:
     parts = file.split("/")[:-1]
     for place, part in enumerate(parts):

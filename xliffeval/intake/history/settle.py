@@ -16,7 +16,7 @@ from xliffeval.intake.history.copies import copies_among
 from xliffeval.intake.history.credit import Credit, Verdicts
 from xliffeval.intake.history.files import Account, Company, side_role
 from xliffeval.intake.history.groups import Groups
-from xliffeval.intake.history.jobs import jobs_by_place, merge_jobs
+from xliffeval.intake.history.jobs import is_outbound, jobs_by_place, merge_jobs
 from xliffeval.intake.history.lines import Family, family_of
 from xliffeval.intake.history.links import Purpose
 from xliffeval.intake.history.logins import Logins
@@ -74,6 +74,8 @@ class History:
             ]
             for family in self._families(comparable):
                 self._credit(family)
+        if self.billing and not self.settings.quote:
+            self._without_unreturned(counted)
         order = {version: n for line in self.lines for n, version in enumerate(line)}
         related = [
             sorted(same, key=lambda v: order.get(v, len(order))) for same in self.related.joined()
@@ -112,6 +114,14 @@ class History:
                 counted.append(version)
         return counted
 
+    def _without_unreturned(self, versions: Sequence[Version]) -> None:
+        """Nobody is paid for the 100% matches in a package that went out and has not come back."""
+        idle = [v for v in versions if is_outbound(v.file) and not v.has_work and not v.role]
+        unused = {*idle, *self.gone}
+        alone = [version for version in idle if unused.issuperset(self.related.of(version))]
+        if len(idle) < len(versions):
+            self.gone.update(dict.fromkeys(alone))
+
     def _without_copies(self, versions: Sequence[Version]) -> list[Version]:
         for copy in copies_among(versions, self.logins, self.jobs):
             if copy.is_probable:
@@ -147,9 +157,9 @@ class History:
         numbers = self.table["_version"].to_numpy()
         gone = np.isin(numbers, [version.number for version in self.gone])
         gone[list(self.verdicts.replaced)] = True
-        for version, doubt in self.held.items():
-            rows = np.flatnonzero(numbers == version.number).tolist()
-            self.verdicts.held.update(dict.fromkeys(rows, doubt))
+        doubts = {version.number: doubt for version, doubt in self.held.items()}
+        for row in np.flatnonzero(np.isin(numbers, list(doubts))).tolist():
+            self.verdicts.held[row] = doubts[numbers[row]]
         scopes, families, starts = self._places()
 
         def by_version(values: Sequence[object], dtype: type[pl.DataType]) -> pl.Series:

@@ -103,6 +103,8 @@ class Version:
     size: int
     has_source: bool
     has_identities: bool
+    has_work: bool
+    """It has a finished row that is more than a 100% match."""
     is_timed: bool
     is_left_out: bool
     kept_text: float
@@ -147,10 +149,6 @@ class Version:
         )
 
     @cached_property
-    def has_work(self) -> bool:
-        return any(row.finished and not row.exact for row in self.rows)
-
-    @cached_property
     def batch_stamps(self) -> set[int | None]:
         least = min(BATCH_ROWS, len(self.rows))
         stamps = Counter(row.created for row in self.rows), Counter(r.modified for r in self.rows)
@@ -187,6 +185,7 @@ def versions_of(table: pl.DataFrame, tools: Sequence[str], left_out: pl.Expr) ->
             size=pl.len(),
             has_source=pl.col("_wording").count() > 0,
             has_identities=pl.col("_identity").count() > 0,
+            has_work=is_worked_on().any(),
             is_timed=pl.col("seconds").count() > 0,
             is_left_out=pl.col("_left_out").all(),
             kept_text=(pl.col("fms") * pl.col("words")).sum() if "fms" in table else 0.0,
