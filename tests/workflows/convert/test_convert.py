@@ -286,3 +286,13 @@ def test_a_table_still_holds_what_the_history_of_its_files_held(tmp_path):
     for given in (inputs, tmp_path / "both.xlsx"):
         reasons = xliffeval.analyze(given).segments["excluded"].to_list()
         assert reasons.count("probable second version") == 11
+
+
+def test_a_table_keeps_the_times_that_the_stamps_gave(samples, tmp_path):
+    xliffeval.convert(samples / "archive", tmp_path / "rows.csv")
+    speeds = [
+        [row["wph"] for row in xliffeval.analyze(inputs)["bands"]]
+        for inputs in (samples / "archive", tmp_path / "rows.csv")
+    ]
+    assert None not in speeds[0]
+    assert speeds[1] == pytest.approx(speeds[0])

@@ -7,6 +7,7 @@ from xliffeval.columns import SCORES, Column, columns_for
 from xliffeval.errors import UsageError
 from xliffeval.formats.tmx import native
 from xliffeval.intake.batch import collect
+from xliffeval.intake.stamps import with_estimates
 from xliffeval.notices import Notice
 from xliffeval.options import command, name_list, path_list
 from xliffeval.report.redact import redact
@@ -85,6 +86,11 @@ def _of_all_rows(
     batch = collect(options.inputs, settings, scored=bool(asked & SCORES.keys()))
     # A unit as its file had it names people.
     table = batch.table.drop(native.COLUMNS if options.anonymize else (), strict=False)
+    # A table keeps too few of the stamps for its times to be estimated later.
+    if all(to.role == "table" for to in destinations):
+        timed = with_estimates(table)
+        if timed["estimated_seconds"].count() or "estimated_seconds" in asked:
+            table = timed
     [table] = filtered(native.with_headers([table]), options, batch.warnings)
     named = [name for name in table.columns if name.lower() in asked]
     columns = [Column(LEFT_OUT, "Left out", "label"), *columns_for(*named)]
