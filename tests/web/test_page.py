@@ -160,6 +160,18 @@ def test_corrections_in_the_list_and_a_folder_dropped_again(bill, tmp_path):
     expect_total(bill, "30.00")
 
 
+def test_yen_stay_whole_in_the_list_of_segments(bill, tmp_path):
+    rates = b'per_word = 0.1\ncurrency = "EUR"\n[vendors.Bo]\nper_word = 11\ncurrency = "JPY"'
+    files = {"a.mqxliff": delivery(9, "Ada"), "b.mqxliff": delivery(100, "Bo", "b", "other")}
+    files["rates.toml"] = rates
+    drop(bill, "inputs", *(written(tmp_path / name, content) for name, content in files.items()))
+    press(bill, "Make the bill")
+    report = bill.frame_locator("iframe")
+    report.get_by_role("link", name="Segments").click()
+    expect(report.locator(".charge b")).to_have_text(["0.90 EUR", "1,100 JPY"])
+    expect(report.locator("body")).not_to_contain_text("1,100.0")
+
+
 def test_a_drop_that_renames_vendors_says_so(bill, tmp_path):
     for name in ("May/north", "May/south", "June/west"):
         written(tmp_path / name / "a.mqxliff", delivery(5, "user", name, name[-3:]))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from xliffeval.bands import NO_WORDS, TOO_FAST, TOO_SLOW, UNTIMED
-from xliffeval.columns import COLUMNS, SCHEMA, SCORES, Column
+from xliffeval.columns import COLUMNS, SCHEMA, SCORES, Column, decimals_of
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.report import colours
 from xliffeval.report.cells import is_numeric, show
@@ -69,8 +69,10 @@ def _with_revisions_in_place(table: pl.DataFrame) -> pl.DataFrame:
 def _blocks(table: pl.DataFrame, columns: list[Column], result: Result) -> Iterator[str]:
     headline = _headline(columns)
     layout = [_layout(c, table[c.key]) | {"headline": c.key in headline} for c in columns]
+    currencies = table.get_column("currency", default=pl.Series()).cast(pl.String).unique()
     yield _json(
         {
+            "centless": sorted(code for code in currencies if not decimals_of(code)),
             "count": table.height,
             "token": TOKEN,
             "columns": layout,

@@ -120,7 +120,7 @@ function refresh() {
   for (const card of cards.children) {
     const scope = scopeOf(card);
     const parts = scope.bands.map(
-      ([name, percent]) => `${NAMED[name] ?? `${name.replace("%", "")}% match`} ${percent.replace("%", "")}%`,
+      ([name, percent]) => `${NAMED[name] ?? `${name.replace("%", "")}% match`}: ${percent.replace("%", "")}%`,
     );
     if (scope.metric) parts.push("MT by its score");
     if (scope.minimum) parts.push(`minimum ${scope.minimum}`);

@@ -62,7 +62,7 @@ function chargeOf(segments, row) {
   const paid = quantity === null ? null : counted(quantity, unit ?? "unit");
   const rate = shown("rate") && shown("rate") + (unit === "second" ? " an hour" : "");
   const factors = [paid, rate, shown("percent")].filter(Boolean).join(" × ");
-  const amount = element("b", {}, [shown("amount"), shown("currency")].filter(Boolean).join(" "));
+  const amount = element("b", {}, segments.money(segments.value("amount", row), shown("currency")));
   const charge = element("span", { className: "charge" }, factors && `${factors} = `, amount);
   if (segments.value("rounding", row)) {
     const sign = segments.value("rounding", row) > 0 ? "+" : "";

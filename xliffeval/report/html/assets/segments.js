@@ -56,8 +56,8 @@ class Column {
 
 class Segments {
   constructor([layout, ...blocks]) {
-    const { count, token, columns, timeOnly, noun, spans } = JSON.parse(layout.textContent);
-    Object.assign(this, { count, timeOnly, noun, spans });
+    const { count, token, columns, timeOnly, noun, spans, centless } = JSON.parse(layout.textContent);
+    Object.assign(this, { count, timeOnly, noun, spans, centless });
     this.token = new RegExp(token, "u");
     const all = columns.map((column, at) => new Column(column, blocks[at]));
     this.byKey = new Map(all.map((column) => [column.key, column]));
@@ -122,6 +122,13 @@ class Segments {
   isRevised(row) {
     const revision = this.value("reviewed_target", row);
     return revision !== null && !same(revision, this.value("target", row) ?? "");
+  }
+
+  /** Yen have no decimals, even beside euros. */
+  money(amount, currency) {
+    const { format, numeric } = this.byKey.get("amount");
+    const shown = this.centless.includes(currency) || !numeric ? whole(amount) : format.format(amount);
+    return `${shown} ${currency ?? ""}`.trim();
   }
 
   /** Some reasons only keep a row's time from counting. */

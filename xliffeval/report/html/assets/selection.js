@@ -48,6 +48,9 @@ function sums(segments, rows, key, by) {
 /** What the rows come to. As in the tables, those that are left out do not count. */
 function totals(segments, rows) {
   const work = rows.filter((row) => !segments.isLeftOut(row));
+  if (rows.length && !work.length && !segments.priced) {
+    return `In all: ${counted(rows.length, "segment")}, none counted as work done`;
+  }
   // A revision is a second row for words that are counted already, unless it is paid apart.
   const translated = work.filter((row) => segments.value("stage", row) !== "revision");
   const kept = segments.priced || !translated.length ? work : translated;
@@ -58,9 +61,8 @@ function totals(segments, rows) {
     for (const [unit, sum] of sums(segments, kept, "quantity", "unit")) {
       if (unit && unit !== "word") parts.push(counted(rounded(sum), unit));
     }
-    const { format } = segments.byKey.get("amount");
     for (const [currency, sum] of sums(segments, kept, "amount", "currency")) {
-      parts.push(`${format.format(sum)} ${currency ?? ""}`.trim());
+      parts.push(segments.money(sum, currency));
     }
   } else {
     for (const [, seconds] of sums(segments, kept, "seconds")) {
