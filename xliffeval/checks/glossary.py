@@ -11,7 +11,7 @@ from xliffeval.columns import header_key
 from xliffeval.errors import InputError, WrongKindError
 from xliffeval.formats.glossaries.concepts import status_of
 from xliffeval.formats.tables.terms import NO, YES
-from xliffeval.intake.documents import Document, format_of, read_table
+from xliffeval.intake.documents import Document
 from xliffeval.intake.memories import (
     LANGUAGES,
     Pair,
@@ -21,6 +21,7 @@ from xliffeval.intake.memories import (
     pairs_of,
     read_by_pair,
 )
+from xliffeval.intake.other_files import format_of, read_table
 from xliffeval.intake.paths import Found
 from xliffeval.notices import Excerpt, File, Notice, about
 from xliffeval.options import Inputs

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from xliffeval.errors import InputError, UsageError
-from xliffeval.intake.documents import read_toml
+from xliffeval.intake.other_files import read_toml
 from xliffeval.options import declarations
 from xliffeval.settings import RedactionOptions, Settings
 

@@ -1,6 +1,5 @@
 """Reads one file, with all that is packed in it, into segment tables."""
 
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -11,23 +10,22 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from xliffeval.errors import InputError, UsageError, WrongKindError, errors_about
-from xliffeval.files import PathLike
-from xliffeval.formats.interface import Format, Reading
-from xliffeval.formats.lines import read_lines, to_text
+from xliffeval.formats.interface import Reading
+from xliffeval.formats.lines import read_lines
 from xliffeval.formats.registry import registry
 from xliffeval.intake.normalize import normalize
 from xliffeval.intake.packages import Member, Unpacking, reading
 from xliffeval.intake.paths import Found
 from xliffeval.intake.side_files import is_saved_work
 from xliffeval.notices import Notice, about, as_notice
-from xliffeval.segment import TEXTS, Schema, Segment, to_table
+from xliffeval.segment import TEXTS, Segment, to_table
 from xliffeval.settings import Settings
 
 _BATCH = 2000
 _SMALL_MEMORY = 4 * 2**20
 _NO_ROWS = pl.DataFrame()
 _NO_SEGMENTS = "it holds no segments."
-_EMPTY_PACKAGE = Notice("no segments", "the package holds no bilingual file.")
+EMPTY_PACKAGE = Notice("no segments", "the package holds no bilingual file.")
 
 
 @dataclass
@@ -111,7 +109,7 @@ def read_files(files: Sequence[Found], settings: Settings) -> list[Contents]:
         if contents.documents or contents.failures or contents.memories:
             contents.passed_over.clear()
         else:
-            reasons = contents.passed_over[:1] or [about(contents.file.name, _EMPTY_PACKAGE)]
+            reasons = contents.passed_over[:1] or [about(contents.file.name, EMPTY_PACKAGE)]
             contents.passed_over = [] if contents.file.explicit else reasons
             contents.failures = reasons if contents.file.explicit else []
     return found
@@ -152,7 +150,7 @@ def _read_member(
 ) -> None:
     name, role, file = member.name, member.format.role, contents.file
     choices = reading_of(settings)
-    rows = _run_reader(member, choices, keep_few=role == "delivery")
+    rows = run_reader(member, choices, keep_few=role == "delivery")
     if not len(rows):
         said = "it holds no segments. {causes:sentences}" if choices.warnings else _NO_SEGMENTS
         raise WrongKindError(
@@ -207,7 +205,7 @@ def _by_file(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
     return {name: table.slice(at, rows) for (rows, name), at in zip(runs, starts, strict=False)}
 
 
-def _run_reader(
+def run_reader(
     member: Member, choices: Reading, keep_few: bool = False
 ) -> pl.DataFrame | list[Segment]:
     try:
@@ -250,43 +248,3 @@ def read_aligned(settings: Settings) -> Document:
     with errors_about(name):
         table = normalize(table, name, "table", settings)
     return Document(Found(name, Path(name).resolve(), True, 0), name, "lines", "table", table)
-
-
-def format_of(path: PathLike) -> Format:
-    """The format of a file, or of the first member of a package."""
-    with errors_about(path):
-        stream, size = Path(path).open("rb"), Path(path).stat().st_size  # noqa: SIM115
-    with stream:
-        for member in Unpacking(size).members(str(path), stream):
-            return member.format
-    raise WrongKindError(about(path, _EMPTY_PACKAGE))
-
-
-def read_table(
-    path: PathLike,
-    schema: Schema,
-    columns: dict[str, str] | None = None,
-    warnings: list[Notice] | None = None,
-) -> pl.DataFrame:
-    """A table of something other than segments, such as labels or ratings."""
-    entry = format_of(path)
-    choices = Reading(columns=columns or {}, schema=schema)
-    with reading(str(path)), Path(path).open("rb") as stream:
-        if entry.role != "table":
-            raise WrongKindError(f"it is {entry.title}, but a table such as CSV or XLSX is needed.")
-        table = _run_reader(Member(str(path), entry, stream), choices)
-    assert isinstance(table, pl.DataFrame)
-    if warnings is not None:
-        warnings += [about(path, warning) for warning in choices.warnings]
-    return table
-
-
-def read_toml(path: PathLike, parse_float: Any = float) -> dict[str, Any]:
-    """A settings, rates or typology file."""
-    with errors_about(path):
-        text = to_text(Path(path).read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
-        try:
-            return tomllib.loads(text, parse_float=parse_float)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            hint = " Put a Windows path in 'single quotes'." if "\\" in text else ""
-            raise InputError(f"it is not valid TOML: {error}.{hint}") from error

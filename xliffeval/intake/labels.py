@@ -10,8 +10,8 @@ import polars as pl
 from xliffeval.columns import SCHEMA
 from xliffeval.errors import InputError
 from xliffeval.formats.tables.terms import NO
-from xliffeval.intake.documents import read_table
 from xliffeval.intake.normalize import NAMES, TIMES, with_counts
+from xliffeval.intake.other_files import read_table
 from xliffeval.languages import language_tag
 from xliffeval.notices import Excerpt, File, Label, Notice, about
 from xliffeval.options import Inputs, path_list

@@ -10,8 +10,9 @@ import polars as pl
 from xliffeval.errors import InputError
 from xliffeval.formats.registry import registry
 from xliffeval.intake.counterparts import Copy, Counterparts, align, copies, nearest
-from xliffeval.intake.documents import Document, format_of
+from xliffeval.intake.documents import Document
 from xliffeval.intake.offers import OFFERED, Offer, offered, take_offers, with_offers
+from xliffeval.intake.other_files import format_of
 from xliffeval.intake.paths import Found
 from xliffeval.intake.saved_memories import log_of, with_saved_text
 from xliffeval.notices import Notice, about

@@ -49,7 +49,7 @@ def with_offers(table: pl.DataFrame, texts: Sequence[str]) -> pl.DataFrame:
 def offered(copy: Copy) -> list[Offer]:
     names = ("tags", *OFFERED[:2], "match", "qe", "engine", OFFERED[2], "locked")
     return [
-        Offer(tuple(decode(text, tags)), *facts, locked=bool(locked))  # type: ignore[misc]
+        Offer._make((tuple(decode(text, tags)), *facts, bool(locked)))
         for tags, text, *facts, locked in zip(
             *(copy.table[n].to_list() for n in names), strict=True
         )

@@ -10,7 +10,7 @@ from xliffeval.bands import UNTOUCHED
 from xliffeval.errors import InputError, UsageError, WrongKindError, errors_about
 from xliffeval.formats.registry import format_named
 from xliffeval.intake.batch import Batch, collect
-from xliffeval.intake.documents import format_of
+from xliffeval.intake.other_files import format_of
 from xliffeval.intake.paths import find
 from xliffeval.metrics.scores import Texts
 from xliffeval.notices import Excerpt, File, Notice, together

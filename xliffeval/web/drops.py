@@ -10,7 +10,7 @@ from typing import IO
 
 from xliffeval.columns import SCHEMA
 from xliffeval.errors import InputError, WrongKindError
-from xliffeval.intake.documents import format_of, read_table
+from xliffeval.intake.other_files import format_of, read_table
 from xliffeval.segment import TEXTS
 from xliffeval.web.fields import fields_of
 from xliffeval.web.messages import Message, message, step

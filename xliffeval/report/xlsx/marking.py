@@ -29,7 +29,7 @@ def marked_cells(
     table: pl.DataFrame, spans: tuple[str, str] | None = None
 ) -> Iterator[tuple[int, str, Marked]]:
     """The row, the column and the stretches of each cell that has a mark."""
-    names = [name for name in (*SIDE_BY_SIDE, "fms") if name in table]
+    names = [name for name in SIDE_BY_SIDE if name in table]
     for number, row in enumerate(table.select(names).iter_rows(named=True)):
         for name, marked in (_spans(row, spans) if spans else _changes(row)).items():
             if any(mark for mark, _ in marked) and not _ESCAPED.search(row[name]):
@@ -38,9 +38,6 @@ def marked_cells(
 
 def _changes(row: dict[str, str | None]) -> dict[str, Marked]:
     suggestion, target, revision = map(row.get, SIDE_BY_SIDE[1:])
-    # A missing post-edit that was scored is a deleted suggestion.
-    if target is None and row.get("fms") is not None and "target" in row:
-        target = ""
     found = {}
     if suggestion is not None and target is not None and suggestion != target:
         removed, added = runs(suggestion, target)

@@ -8,8 +8,9 @@ import polars as pl
 
 from xliffeval.errors import InputError, WrongKindError, errors_about
 from xliffeval.formats.interface import Format
-from xliffeval.intake.documents import format_of, reading_of
+from xliffeval.intake.documents import reading_of
 from xliffeval.intake.normalize import normalize
+from xliffeval.intake.other_files import format_of
 from xliffeval.intake.paths import Found, find
 from xliffeval.notices import Notice, about
 from xliffeval.options import Inputs

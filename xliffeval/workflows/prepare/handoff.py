@@ -11,7 +11,7 @@ from xliffeval.errors import UsageError
 from xliffeval.files import replacing
 from xliffeval.formats.interface import Change
 from xliffeval.formats.registry import writer_for
-from xliffeval.intake.documents import format_of
+from xliffeval.intake.other_files import format_of
 from xliffeval.intake.patching import holders, patch_copy, short_paths
 from xliffeval.intake.paths import Found
 from xliffeval.intake.side_files import is_side_file

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from xliffeval.errors import InputError, UsageError, errors_about
 from xliffeval.files import PathLike, replacing
-from xliffeval.intake.documents import read_toml
+from xliffeval.intake.other_files import read_toml
 from xliffeval.notices import File, Notice
 from xliffeval.workflows.price.rates import Rates
 from xliffeval.workflows.price.rates_file import parse_rates

@@ -11,7 +11,7 @@ import polars as pl
 from xliffeval.columns import Column, header_key
 from xliffeval.errors import InputError, UsageError, WrongKindError
 from xliffeval.files import PathLike
-from xliffeval.intake.documents import read_table
+from xliffeval.intake.other_files import read_table
 from xliffeval.intake.paths import find
 from xliffeval.notices import Excerpt, File, Label, Notice, Person, together
 from xliffeval.options import Inputs, path_list

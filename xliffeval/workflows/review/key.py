@@ -3,7 +3,7 @@
 import polars as pl
 
 from xliffeval.errors import InputError, WrongKindError
-from xliffeval.intake.documents import read_table
+from xliffeval.intake.other_files import read_table
 from xliffeval.intake.paths import find
 from xliffeval.notices import Excerpt, File, Notice, Person, together
 from xliffeval.options import Inputs

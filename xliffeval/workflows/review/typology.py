@@ -9,7 +9,7 @@ from typing import Any
 
 from xliffeval.errors import InputError, UsageError, errors_about
 from xliffeval.files import PathLike
-from xliffeval.intake.documents import read_toml
+from xliffeval.intake.other_files import read_toml
 from xliffeval.notices import File, Label, Notice
 
 PRESETS = ("mqm", "wmt", "vintar-repar")

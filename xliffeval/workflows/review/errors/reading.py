@@ -7,7 +7,7 @@ import polars as pl
 
 from xliffeval.errors import InputError, WrongKindError, errors_about
 from xliffeval.formats.its import read_issues
-from xliffeval.intake.documents import format_of
+from xliffeval.intake.other_files import format_of
 from xliffeval.languages import pair_labels
 from xliffeval.notices import Excerpt, File, Notice, about
 from xliffeval.options import Inputs
