@@ -54,7 +54,7 @@ def main(folder: Path, triples: list[Triple]) -> None:
         runs[f"check, {name} glossary"] = ["check", "--glossary", stream.name]
     for name, arguments in runs.items():
         done = xliffeval(*arguments, study, repeats=3)
-        print(f"{name}: {done.cpu:.2f} s, {done.megabytes:.0f} MB")
+        print(f"{name}: {done.cpu:.2f} s")
 
 
 if __name__ == "__main__":
