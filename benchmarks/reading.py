@@ -7,14 +7,13 @@ The files are generated: made-up words, 17 to a segment on average, a third of t
 tags. Each run is a process of its own on one core; the best of three counts, imports included.
 """
 
-import os
 import random
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.material import Run, run, xliffeval
 from tests import sdltm_files
 
 TOOLKIT = """
@@ -116,18 +115,10 @@ def generate(name: str, count: int) -> Iterator[str]:
     yield foot
 
 
-def run(*arguments: object) -> tuple[float, float]:
-    """CPU seconds and peak megabytes."""
-    command = [sys.executable, *map(str, arguments)]
-    environment = {**os.environ, "POLARS_MAX_THREADS": "1"}
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
-def convert(path: Path) -> tuple[float, float]:
-    return run("-m", "xliffeval", "convert", path, "-o", path.with_name("ours.tmx"), "--jobs", 1)
+def convert(path: Path, repeats: int = 1) -> Run:
+    return xliffeval(
+        "convert", path, "-o", path.with_name("ours.tmx"), "--jobs", 1, repeats=repeats
+    )
 
 
 def formats(folder: Path, count: int = 100_000) -> None:
@@ -138,11 +129,11 @@ def formats(folder: Path, count: int = 100_000) -> None:
         path = folder / f"job.{name}"
         with path.open("w", encoding="utf-8") as file:
             file.writelines(generate(name, count))
-        runs = [(convert(path), run("-c", TOOLKIT, path, folder / "peer.tmx")) for _ in range(3)]
-        ours, peer = map(min, zip(*runs, strict=True))
-        cells = " | ".join(f"{seconds:.2f} s, {peak:.0f} MB" for seconds, peak in (ours, peer))
+        ours = convert(path, repeats=3)
+        peer = run(sys.executable, "-c", TOOLKIT, path, folder / "peer.tmx", repeats=3)
+        cells = " | ".join(f"{done.cpu:.2f} s, {done.megabytes:.0f} MB" for done in (ours, peer))
         size = path.stat().st_size / 1e6
-        print(f"| {name} | {size:.0f} MB | {cells} | {peer[0] / ours[0]:.1f} |", flush=True)
+        print(f"| {name} | {size:.0f} MB | {cells} | {peer.cpu / ours.cpu:.1f} |", flush=True)
 
 
 def trados_memory(folder: Path, count: int = 500_000) -> None:
@@ -156,8 +147,8 @@ def trados_memory(folder: Path, count: int = 500_000) -> None:
     tagged = (number % 3 == 0 for number in range(count))
     units = ((segment(has), segment(has), sdltm_files.TRANSLATED) for has in tagged)
     path = sdltm_files.write(folder / "memory.sdltm", units)
-    seconds, peak = convert(path)
-    print(f"{count:,} units, {path.stat().st_size / 1e6:.0f} MB: {seconds:.0f} s, {peak:.0f} MB")
+    done, size = convert(path), path.stat().st_size / 1e6
+    print(f"{count:,} units, {size:.0f} MB: {done.cpu:.0f} s, {done.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -6,28 +6,21 @@ The rows become the mapping that a TOML file gives, so both go through the same 
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from difflib import get_close_matches
-from itertools import islice
-from typing import Any, TypeAlias
-from unicodedata import normalize
+from typing import Any
 
-from xliffeval.bands import OTHER_BANDS
 from xliffeval.errors import InputError, WrongKindError
 from xliffeval.formats.lines import to_text
-from xliffeval.formats.tables.headers import HEADER_WITHIN
 from xliffeval.formats.tables.workbook import sheets
 from xliffeval.notices import Label, Notice
-from xliffeval.workflows.price.rates import ANY, METRICS, UNITS, Rates
-from xliffeval.workflows.price.rates_file import RANGE, parse_rates, slip
+from xliffeval.workflows.price.rates import ANY, UNITS, Rates
+from xliffeval.workflows.price.rates_file import parse_rates, slip
 from xliffeval.workflows.price.sheet_figures import (
     DISCOUNT,
-    PAID,
     SCRATCH,
     SIGN,
-    UNCLEAR,
     Cell,
     check_amount,
     currency_of,
@@ -38,37 +31,19 @@ from xliffeval.workflows.price.sheet_figures import (
     percents_paid,
     without_sign,
 )
-
-Grid: TypeAlias = Sequence[Sequence[str]]
-
-_HEADERS = {
-    "vendor": "(vendor|supplier|translator|linguist|freelancer|resource)( name)?|name",
-    "aliases": "alias(es)?|logins?",
-    "source": "source( lang(uage)?)?|from",
-    "target": "target( lang(uage)?)?|to",
-    "pair": "(language )?(pair|combination)|languages",
-    "rate": "(base |full |unit |translation )?(rate|price)",
-    "unit": "unit|per",
-    **{f"per_{unit}": f"(rate |price )?(per |/ ?){unit}|{unit}(ly)? rate" for unit in UNITS},
-    "currency": "currency",
-    "minimum": "min(imum)?( charge| fee)?( per bill)?",
-    "minimum_per_job": "min(imum)?( charge| fee)? per job|job minimum",
-    "asian_words": "asian words",
-    "bands.102": "perfect ?match(es)?",
-    "bands.101": "(in )?context( match(es)?)?|cm|ice( match(es)?)?",
-    "bands.repetition": "repetitions?|reps?",
-    "bands.mt": "mt|mtpe|pemt|machine translation|(mt )?post ?edit(ing)?",
-    "bands.scratch": "scratch|new( words?)?|no match(es)?",
-    "bands.non-translatable": "non ?translatables?",
-    "bands.revision": "revision",
-    "bands.unknown": "unknown",
-}
-_REMARKS = re.compile(
-    r"^#(?!n/a|\w+[!?/])|\b(notes?|comments?|remarks?|e ?mail|phone|id|no$|number|date|since)\b"
+from xliffeval.workflows.price.sheet_headers import (
+    Grid,
+    check_remark,
+    column_keys,
+    header_row,
+    heads_grid,
+    names_rate,
+    plain_words,
+    said_by,
 )
+
 _EVERY = re.compile(r"\*|\(?(all|any|default|general)( \w+)?\)?", re.IGNORECASE)
 _SUM = re.compile(r"(grand )?(total|sum|average):?", re.IGNORECASE)
-_MEANING = re.compile(rf"\b(?:({PAID}|payable)|{DISCOUNT}s?|off|reductions?)\b", re.IGNORECASE)
 _OF_VENDOR = ("currency", "aliases")
 
 
@@ -158,7 +133,7 @@ class _Agreed:
 
 def read_sheet(data: bytes, is_workbook: bool) -> Rates:
     grids = _worksheets(data) if is_workbook else {"": _delimited(data)}
-    found = {name: at for name, grid in grids.items() if (at := _header_row(grid)) is not None}
+    found = {name: at for name, grid in grids.items() if (at := header_row(grid)) is not None}
     if not found:
         said = (
             "it holds no rates. A row must name the columns, such as Vendor, Source, Target, Rate "
@@ -167,7 +142,7 @@ def read_sheet(data: bytes, is_workbook: bool) -> Rates:
         raise WrongKindError(Notice("no rates", said))
     # The bands may have a sheet of their own.
     for name in (name for name in grids if name not in found):
-        if (at := _header_row(grids[name], _heads_grid)) is not None:
+        if (at := header_row(grids[name], heads_grid)) is not None:
             found[name] = at
     agreed = _Agreed()
     for name, at in found.items():
@@ -219,59 +194,7 @@ def _delimited(data: bytes) -> Grid:
         ]
     except csv.Error as error:
         raise InputError(f"{error}.") from error
-    return next((grid for grid in grids if _header_row(grid) is not None), [])
-
-
-def _plain(header: str) -> str:
-    return re.sub(r"[\s_.:-]+", " ", re.sub(r"\(%\)|%", "", header.casefold())).strip()
-
-
-def _key(header: str) -> str | None:
-    header = _MEANING.sub("", normalize("NFKC", header))
-    if sign := _sign_in(header):
-        header = re.sub(rf"(\bin )?{re.escape(sign)}", "", header)
-    header = re.sub(r"(?<=\d)[.,]0+\b|\(\W*\)|\[\W*\]", "", header)
-    plain = _plain(header)
-    if key := next((key for key, names in _HEADERS.items() if re.fullmatch(names, plain)), None):
-        return key
-    ranged = rf"(?:mt )?({'|'.join(METRICS)}|fuzzy|tm)? *({RANGE.pattern}) *(?:match(?:es)?)?"
-    spaced = " ".join(re.sub(r"[()]", " ", header).casefold().split())
-    if not (found := re.fullmatch(ranged, spaced)):
-        return None
-    if found[1] not in METRICS and plain.startswith("mt"):
-        return None
-    table = f"mt_by_{found[1]}" if found[1] in METRICS else "bands"
-    return f"{table}.{re.sub('[ %]', '', found[2])}"
-
-
-def _sign_in(header: str) -> str:
-    """The currency in "Rate (EUR)". FMS and ICE are none."""
-    from babel.numbers import is_currency
-
-    signs = (sign for sign in re.findall(SIGN, header) if not sign.isalpha() or is_currency(sign))
-    return next(signs, "")
-
-
-def _has_rate(keys: Collection[str]) -> bool:
-    return any(key.startswith(("rate", "per_")) for key in keys)
-
-
-def _heads_rates(keys: Collection[str]) -> bool:
-    """An analysis has bands too, but says of no vendor or language whose they are."""
-    is_price_list = SCRATCH in keys and not {"vendor", "pair", "target"}.isdisjoint(keys)
-    return len(keys) > 1 and (_has_rate(keys) or is_price_list)
-
-
-def _heads_grid(keys: Collection[str]) -> bool:
-    """A bare number may be any figure."""
-    return len({key for key in keys if is_band(key) and not key.partition(".")[2].isdigit()}) > 1
-
-
-def _header_row(grid: Grid, heads: Callable[[Collection[str]], bool] = _heads_rates) -> int | None:
-    for at, row in enumerate(islice(grid, HEADER_WITHIN)):
-        if heads([key for key in map(_key, row) if key]):
-            return at
-    return None
+    return next((grid for grid in grids if header_row(grid) is not None), [])
 
 
 def _rows(grid: Grid, at: int, sheet: str, titled_discounts: bool) -> Iterator[dict[str, Cell]]:
@@ -287,9 +210,9 @@ def _rows(grid: Grid, at: int, sheet: str, titled_discounts: bool) -> Iterator[d
         }
 
     header = cells(at)
-    keys = _keys(header)
-    has_rate = _has_rate(keys.values())
-    said = {column: _said_by(cell.text, titled_discounts) for column, cell in header.items()}
+    keys = column_keys(header)
+    has_rate = names_rate(keys.values())
+    said = {column: said_by(cell.text, titled_discounts) for column, cell in header.items()}
     widths = {row: sum(map(bool, map(str.strip, grid[row]))) for row in range(at, len(grid))}
     # What stands alone under the table is a note.
     end = max(row for row, width in widths.items() if width > 1)
@@ -298,49 +221,12 @@ def _rows(grid: Grid, at: int, sheet: str, titled_discounts: bool) -> Iterator[d
         if texts == [cell.text for cell in header.values()] or _SUM.fullmatch("".join(texts[:1])):
             continue
         for column in filled.keys() - keys.keys():
-            _check_remark(filled[column], header.get(column))
+            check_remark(filled[column], header.get(column))
         row = {keys[c]: cell._replace(**said[c]) for c, cell in filled.items() if c in keys}
         if not has_rate and SCRATCH in row and is_full_price(row[SCRATCH]):
             row["rate"] = row[SCRATCH]
         if row:
             yield row
-
-
-def _said_by(header: str, titled_discounts: bool) -> dict[str, str]:
-    """What a header says of the figures below it."""
-    if word := _MEANING.search(header):
-        meaning = PAID if word[1] else DISCOUNT
-    else:
-        meaning = UNCLEAR if titled_discounts else ""
-    return {"sign": _sign_in(header), "meaning": meaning}
-
-
-def _keys(header: Mapping[int, Cell]) -> dict[int, str]:
-    columns: dict[str, int] = {}
-    for column, cell in header.items():
-        key = _key(cell.text)
-        if key and not is_band(key) and _MEANING.search(cell.text):
-            continue
-        if key and columns.setdefault(key, column) != column:
-            said = "names the same column as {other}. Keep one."
-            raise slip(cell.place, said, other=header[columns[key]].place)
-    return {column: key for key, column in columns.items()}
-
-
-def _check_remark(cell: Cell, header: Cell | None) -> None:
-    """A column that we do not know may hold remarks. Figures were meant to count."""
-    title = _plain(header.text) if header else ""
-    meant = get_close_matches(title, [key.removeprefix("bands.") for key in _HEADERS], 1, 0.8)
-    is_figure = re.fullmatch(
-        rf"({SIGN})?\W*\d[\d.,\s]*([eE][+-]?\d+|[a-zA-Z]{{3}}|{SIGN})?\W*", cell.text
-    )
-    if _REMARKS.search(title) or not (meant or is_figure):
-        return
-    if header is None:
-        raise slip(cell.place, "holds a figure, but its column has no name. Give it one.")
-    guess = f"Did you mean {meant[0]}?" if meant else f"Bands are 85-94, {', '.join(OTHER_BANDS)}."
-    said = f"is {{value:q}}, which is no column of a rates sheet. {guess} To skip it, put # first."
-    raise slip(header.place, said, header.text)
 
 
 def _pair(row: dict[str, Cell]) -> Cell | None:
@@ -362,7 +248,7 @@ def _name_unit(row: dict[str, Cell]) -> None:
     """Turns a rate and its unit into the key that a TOML file has."""
     rate, unit = row.pop("rate", None), row.pop("unit", None)
     if rate:
-        named = re.sub(r"^(per |source )+|s$", "", _plain(unit.text)) if unit else "word"
+        named = re.sub(r"^(per |source )+|s$", "", plain_words(unit.text)) if unit else "word"
         if unit and named not in UNITS:
             raise slip(unit.place, f"is {{value:q}}. Write {', '.join(UNITS)}.", unit.text)
         if (other := row.setdefault(f"per_{named}", rate)) is not rate:
