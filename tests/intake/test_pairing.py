@@ -17,6 +17,15 @@ SENT = [
 ]
 
 
+@pytest.fixture(autouse=True, scope="module", params=["a job", "an archive"])
+def size(request):
+    """The sent-out copies of an archive wait compressed."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "an archive":
+            patch.setattr("xliffeval.intake.gathering._WORTH_PACKING", 0)
+        yield
+
+
 def send(path, rows=SENT, **keywords):
     units = [
         unit(

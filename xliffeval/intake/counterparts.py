@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from pathlib import PurePosixPath
@@ -16,16 +15,36 @@ from xliffeval.text import bare
 _MAX_PARTS = 12
 
 
-@dataclass(eq=False)
 class Copy:
     """One document in one target language, as one file has it."""
 
-    table: pl.DataFrame
+    def __init__(self, table: pl.DataFrame) -> None:
+        self.table, self._packed = table, b""
 
-    def forget_lists(self) -> None:
-        """They take far more memory than the table does."""
+    def pack(self) -> None:
+        """Compresses the rows until they are needed. What finds the copy stays at hand."""
+        _ = self.names, self.language, self.first_identity
+        # The oldest layout has only these rows' text, where views would share a bundle's.
+        packed = self.table.write_ipc(
+            None, compression="zstd", compat_level=pl.CompatLevel.oldest()
+        )
+        self._packed = packed.getvalue()
+        self.forget()
+
+    def forget(self) -> None:
+        """Frees what can be made again. The lists take far more memory than the table does."""
         for name in ("sources", "identities", "distinct", "ids"):
             vars(self).pop(name, None)
+        if self._packed:
+            vars(self).pop("table", None)
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        return pl.read_ipc(self._packed)
+
+    @cached_property
+    def first_identity(self) -> str | None:
+        return self.table["_identity"].item(0)  # type: ignore[no-any-return]
 
     @cached_property
     def sources(self) -> list[str]:

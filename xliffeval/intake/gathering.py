@@ -23,6 +23,9 @@ from xliffeval.options import path_list
 from xliffeval.segment import TEXTS
 from xliffeval.settings import Settings
 
+_WORTH_PACKING = 100 * 2**20
+"""Bytes of sent-out XLIFF. With less, compressing would cost time and save little."""
+
 
 class Gathering:
     """One pass over the inputs."""
@@ -96,9 +99,14 @@ class Gathering:
         sent: list[Copy] = []
         others: list[Document] = []
         failures: list[Notice] = []
+        is_archive = schedule.weight(self.sent) > _WORTH_PACKING
 
         def take(documents: list[Document]) -> None:
-            sent.extend(sent_copies(documents) if documents else ())
+            copies = sent_copies(documents) if documents else []
+            if is_archive:
+                for copy in copies:
+                    copy.pack()
+            sent.extend(copies)
             self.sent_accounts += [roles.Account(_described(d), roles.SENT_OUT) for d in documents]
 
         for found in schedule.read(self.sent, whole, pool):

@@ -66,7 +66,7 @@ class SentOut:
         self.counterparts = Counterparts(sent)
         self.by_identity: dict[str | None, list[Copy]] = defaultdict(list)
         for copy in self.counterparts.all:
-            self.by_identity[copy.table["_identity"][0]].append(copy)
+            self.by_identity[copy.first_identity].append(copy)
         self.by_identity.pop(None, None)
 
     def pair(self, table: pl.DataFrame, documents: Sequence[Document]) -> pl.DataFrame:
@@ -77,7 +77,7 @@ class SentOut:
             fitting = self._copies(delivered, tool.format)
             versions = [dict(_as_sent(delivered, copy)) for copy in fitting]
             for copy in fitting:
-                copy.forget_lists()
+                copy.forget()
             # Where several sent-out copies fit equally well, only what they agree on is known.
             for row, found in versions[0].items() if versions else ():
                 if all(
