@@ -9,8 +9,7 @@ import tempfile
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.everything import kinds_of_text
-from benchmarks.material import mlqe_pe, run, varied, write_study, xliffeval
+from benchmarks.material import kinds_of_text, mlqe_pe, run, varied, write_study, xliffeval
 
 
 def against_the_obvious_stack(folder: Path, triples: list) -> None:

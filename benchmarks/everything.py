@@ -19,11 +19,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from rapidfuzz.distance import Levenshtein
-
 from benchmarks import reading
-from benchmarks.material import mlqe_pe, run, varied, write_study, xliffeval
-from benchmarks.metrics import as_chinese
+from benchmarks.material import kinds_of_text, mlqe_pe, run, varied, write_study, xliffeval
 from tests.memoq_files import unit, write
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -60,19 +57,6 @@ class Case:
     options: dict = field(default_factory=dict)
     report: str = ""
     peer: str = ""
-
-
-def kinds_of_text(triples: list) -> dict[str, list]:
-    by_edits = sorted(triples, key=lambda t: Levenshtein.normalized_distance(t[1], t[2]))
-    half, chance = len(triples) // 2, random.Random(1)
-    joined = (zip(*triples[at : at + 3], strict=True) for at in range(len(triples) - 2))
-    return {
-        "mixed edits": triples,
-        "light edits": chance.sample(by_edits[:half], half),
-        "heavy edits": chance.sample(by_edits[half:], half),
-        "long segments": [tuple(map(" ".join, sides)) for sides in joined],
-        "Chinese": [tuple(map(as_chinese, triple)) for triple in triples[:5000]],
-    }
 
 
 def cases(texts: dict[str, list], size: int) -> Iterator[Case]:

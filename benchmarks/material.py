@@ -11,6 +11,8 @@ from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from rapidfuzz.distance import Levenshtein
+
 from tests.memoq_files import unit, write
 
 Triple = tuple[str, str, str]
@@ -75,6 +77,28 @@ def varied(triples: list[Triple]) -> Iterator[Triple]:
         if number % 3 == 0:
             triple = tuple("<b>{}</b> {}".format(*text.partition(" ")[::2]) for text in triple)
         yield tuple(f"{text} {number}" for text in triple)
+
+
+def as_chinese(text: str) -> str:
+    """Each word becomes one or two of 3,000 ideographs, which keeps the real pattern of edits."""
+    return "".join(
+        chr(0x4E00 + number)
+        for word in text.split()
+        for number in random.Random(word).sample(range(3000), 1 + (len(word) > 4))
+    )
+
+
+def kinds_of_text(triples: list) -> dict[str, list]:
+    by_edits = sorted(triples, key=lambda t: Levenshtein.normalized_distance(t[1], t[2]))
+    half, chance = len(triples) // 2, random.Random(1)
+    joined = (zip(*triples[at : at + 3], strict=True) for at in range(len(triples) - 2))
+    return {
+        "mixed edits": triples,
+        "light edits": chance.sample(by_edits[:half], half),
+        "heavy edits": chance.sample(by_edits[half:], half),
+        "long segments": [tuple(map(" ".join, sides)) for sides in joined],
+        "Chinese": [tuple(map(as_chinese, triple)) for triple in triples[:5000]],
+    }
 
 
 def write_study(path: Path, triples: Iterator[Triple], segments: int, seed: int = 0) -> Path:

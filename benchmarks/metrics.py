@@ -5,7 +5,6 @@
 The folder holds MLQE-PE's `*.mt` and `*.pe` files (github.com/sheffieldnlp/mlqe-pe).
 """
 
-import random
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -20,7 +19,7 @@ from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 from sacrebleu.tokenizers.tokenizer_re import TokenizerRegexp
 from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
-from benchmarks.material import mlqe_pe
+from benchmarks.material import as_chinese, mlqe_pe
 from xliffeval.metrics import counts, formulas, fuzzy, scores, ter, tokens
 from xliffeval.metrics.symbols import distances, lengths
 
@@ -93,15 +92,6 @@ def workloads(folder: Path) -> Iterator[tuple[str, Pairs]]:
     joined = (zip(*pairs[start : start + 10], strict=True) for start in range(0, 1000, 10))
     yield "ten joined", [(" ".join(first), " ".join(second)) for first, second in joined]
     yield "as Chinese", [(as_chinese(first), as_chinese(second)) for first, second in pairs[:2000]]
-
-
-def as_chinese(text: str) -> str:
-    """Each word becomes one or two of 3,000 ideographs, which keeps the real pattern of edits."""
-    return "".join(
-        chr(0x4E00 + number)
-        for word in text.split()
-        for number in random.Random(word).sample(range(3000), 1 + (len(word) > 4))
-    )
 
 
 def timed(scorer: Scorer, pairs: Pairs, runs: int) -> tuple[float, Any]:
