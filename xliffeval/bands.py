@@ -18,6 +18,8 @@ UNTIMED, NO_WORDS, TOO_FAST, TOO_SLOW = (
     "outlier: too fast",
     "outlier: too slow",
 )
+TIME_ONLY = (UNTIMED, NO_WORDS, TOO_FAST, TOO_SLOW)
+"""The reasons that leave a row out of speeds alone. It is still work."""
 OTHER_BANDS = ("repetition", "mt", "scratch", "unknown", "non-translatable", "revision")
 
 

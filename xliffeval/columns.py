@@ -17,6 +17,7 @@ _WHOLE = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF ¥ 円
 _THOUSANDTHS = "BHD IQD JOD KWD LYD OMR TND"
 _GUID, _PHRASE_TASK = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "[a-z0-9]{16,24}_dc[0-9]{1,2}"
 _COUNTER = f"(?i:[a-z]{{0,2}}[0-9]{{1,9}}[a-z]?|{_GUID}|{_PHRASE_TASK})"
+LANGUAGES = ("source_lang", "target_lang")
 _LANGUAGE = r"([a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?(-valencia|-[0-9]{4})?|\?)"
 
 

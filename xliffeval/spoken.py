@@ -5,7 +5,7 @@ import re
 import polars as pl
 
 from xliffeval.bands import LABELLED, TOO_FAST, TOO_SLOW, UNTIMED
-from xliffeval.columns import COLUMNS
+from xliffeval.columns import COLUMNS, LANGUAGES
 from xliffeval.languages import pair_labels
 from xliffeval.notices import File, Label, Notice, Person, Private, counted
 
@@ -73,7 +73,7 @@ def coverage(table: pl.DataFrame) -> dict[str, str]:
     table = table.select(key for key in _COVERED if key in table)
     _name(facts, "file", _short_names(_distinct(table, "file")), File)
     if "source_lang" in table and "target_lang" in table:
-        pairs = table.select("source_lang", "target_lang").unique(maintain_order=True)
+        pairs = table.select(LANGUAGES).unique(maintain_order=True)
         known = [pair for pair in pairs.select(pair_labels()).to_series() if pair != "? > ?"]
         _name(facts, "language pair", known, Label)
     is_revision = pl.col("stage").eq_missing("revision") if "stage" in table else pl.lit(False)

@@ -7,13 +7,12 @@ import polars as pl
 
 from xliffeval.checks.locales import language_names
 from xliffeval.checks.terms import ENTRIES, Glossary
-from xliffeval.columns import header_key
+from xliffeval.columns import LANGUAGES, header_key
 from xliffeval.errors import InputError, WrongKindError
 from xliffeval.formats.glossaries.concepts import status_of
 from xliffeval.formats.tables.terms import NO, YES
 from xliffeval.intake.documents import Document
 from xliffeval.intake.memories import (
-    LANGUAGES,
     Pair,
     find_all,
     labels_of,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from xliffeval.columns import SCHEMA
+from xliffeval.columns import LANGUAGES, SCHEMA
 from xliffeval.errors import InputError
 from xliffeval.formats.tables.terms import NO
 from xliffeval.intake.normalize import NAMES, TIMES, with_counts
@@ -226,7 +226,7 @@ def _read_labels(path: str, warnings: list[Notice]) -> pl.DataFrame:
         raise InputError(about(path, Notice("labels", said, row=row + 1)))
     names = [name for name in NAMES if name in table]
     times = [name for name in TIMES if name in table]
-    codes = [name for name in ("source_lang", "target_lang") if name in table]
+    codes = [name for name in LANGUAGES if name in table]
     # A name pasted from a mail or a Mac's folder looks like the typed one, and must be it.
     typed = pl.col([name for name in names if name not in _KEYS])
     table = table.with_columns(typed.str.normalize("NFC").str.replace_all("\u00a0", " "))

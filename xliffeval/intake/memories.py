@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 import polars as pl
 
+from xliffeval.columns import LANGUAGES
 from xliffeval.errors import InputError, UsageError
 from xliffeval.intake.documents import Contents, Document, read_file
 from xliffeval.intake.paths import Found, find
@@ -15,7 +16,6 @@ from xliffeval.settings import Settings
 
 Pair: TypeAlias = tuple[str | None, str | None]
 
-LANGUAGES = ("source_lang", "target_lang")
 _OPPOSITES = (("source", "target"), ("source_status", "target_status"))
 
 

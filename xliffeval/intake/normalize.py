@@ -7,7 +7,7 @@ from functools import cache
 import polars as pl
 
 from xliffeval.bands import is_untouched
-from xliffeval.columns import SCHEMA
+from xliffeval.columns import LANGUAGES, SCHEMA
 from xliffeval.errors import WrongKindError
 from xliffeval.languages import language_tag, same_language
 from xliffeval.notices import Notice
@@ -155,7 +155,7 @@ def _origin_is_given(table: pl.DataFrame) -> pl.Expr:
 
 
 def _choose_languages(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
-    for column in ("source_lang", "target_lang"):
+    for column in LANGUAGES:
         wanted = getattr(settings, column) and language_tag(getattr(settings, column))
         codes = {
             code: language_tag(code) or None for code in table[column].unique() if code is not None

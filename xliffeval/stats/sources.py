@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from xliffeval.columns import LANGUAGES
 from xliffeval.intake.times import retimed
 from xliffeval.notices import File, Label, Notice, Person
 from xliffeval.settings import Settings
@@ -23,7 +24,6 @@ METHOD = (
     "previous one, in any file. Breaks, batch operations, other people's stamps and dates from a "
     "TM are left out, and so is a later read-through. Estimates establish no gain."
 )
-_LANGUAGES = ("source_lang", "target_lang")
 OF_THE_ANSWER = ("other_languages", "unused_stamps")
 """The kinds of finding that belong beside a gain or a verdict."""
 
@@ -69,13 +69,13 @@ def _on_estimates(table: pl.DataFrame, compared: pl.DataFrame) -> Iterator[Notic
 
 def _on_languages(table: pl.DataFrame) -> Iterator[Notice]:
     pair = pl.concat_str(
-        (pl.col(name).str.extract("^([A-Za-z]+)").str.to_lowercase() for name in _LANGUAGES),
+        (pl.col(name).str.extract("^([A-Za-z]+)").str.to_lowercase() for name in LANGUAGES),
         separator=" > ",
     )
     sides = (
         timed(table)
         .filter(pl.col("band").is_in(["mt", "scratch"]))
-        .group_by("translator", *_LANGUAGES, is_scratch=IS_SCRATCH)
+        .group_by("translator", *LANGUAGES, is_scratch=IS_SCRATCH)
         .agg(pl.col("words").sum())
         .with_columns(pair=pair)
         .drop_nulls("pair")

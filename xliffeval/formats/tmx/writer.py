@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 import polars as pl
 
+from xliffeval.columns import LANGUAGES
 from xliffeval.errors import OutputError
 from xliffeval.formats.tmx import native
 from xliffeval.formats.tmx.props import OURS, spell_suggestions
@@ -92,7 +93,7 @@ def _parts(rows: pl.DataFrame, source_lang: str) -> tuple[pl.Expr, pl.Expr]:
 
 
 def _built(rows: pl.DataFrame, header_lang: str) -> tuple[pl.Expr, pl.Expr]:
-    source_lang, target_lang = (_language(rows, name) for name in ("source_lang", "target_lang"))
+    source_lang, target_lang = (_language(rows, name) for name in LANGUAGES)
     unit = {
         "tuid": pl.col("id"),
         "srclang": pl.when(source_lang != header_lang).then(source_lang),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from xliffeval.bands import NO_WORDS, TOO_FAST, TOO_SLOW, UNTIMED
+from xliffeval.bands import TIME_ONLY
 from xliffeval.columns import COLUMNS, SCHEMA, SCORES, Column, decimals_of
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.report import colours
@@ -27,7 +27,6 @@ _OWN_FILTER_CHOICES = 12
 _HEADLINE = ("match", "qe", "words", "seconds", "estimated_seconds", "fms", "ter")
 _PRICED_HEADLINE = ("match", "fms")
 _HEADLINE_LENGTH = 7
-_TIME_ONLY = (UNTIMED, NO_WORDS, TOO_FAST, TOO_SLOW)
 
 
 class Browser(NamedTuple):
@@ -76,7 +75,7 @@ def _blocks(table: pl.DataFrame, columns: list[Column], result: Result) -> Itera
             "count": table.height,
             "token": TOKEN,
             "columns": layout,
-            "timeOnly": _TIME_ONLY,
+            "timeOnly": TIME_ONLY,
             "noun": "segment" if _has_a_row_a_segment(result) else "row",
             "spans": result.spans,
         }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from xliffeval.bands import NO_WORDS, TOO_FAST, TOO_SLOW, UNTIMED
+from xliffeval.bands import TIME_ONLY
 from xliffeval.columns import COLUMNS
 from xliffeval.notices import Notice, counted, interval
 from xliffeval.result import Row
@@ -13,7 +13,6 @@ from xliffeval.stats.paces import MIN_SEGMENTS
 from xliffeval.stats.sources import OF_THE_ANSWER
 from xliffeval.workflows.analyze.thresholds import Curve
 
-_STILL_WORK = (UNTIMED, NO_WORDS, TOO_FAST, TOO_SLOW)
 _OF_HISTORY = "history"
 _BY_RISK = (
     # What makes the answer wrong, or costs money or quality.
@@ -194,7 +193,7 @@ def on_threshold(curves: Sequence[Curve], mt: Gain) -> Notice:
 def on_left_out(reasons: Sequence[Row], total: int) -> Iterator[Notice]:
     parts = []
     for is_work, scope in ((False, "every figure"), (True, "the speeds only")):
-        if rows := [row for row in reasons if (row["reason"] in _STILL_WORK) == is_work]:
+        if rows := [row for row in reasons if (row["reason"] in TIME_ONLY) == is_work]:
             number = sum(row["segments"] for row in rows)
             why = ", ".join(spoken("reason", row["reason"]) for row in rows)
             parts.append(f"{number:,} {'is' if number == 1 else 'are'} left out of {scope} ({why})")

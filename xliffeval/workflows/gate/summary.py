@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from xliffeval.columns import Column, columns_for, interval_columns
+from xliffeval.columns import LANGUAGES, Column, columns_for, interval_columns
 from xliffeval.errors import InputError, UsageError
-from xliffeval.intake.memories import LANGUAGES
 from xliffeval.notices import Label, Notice
 from xliffeval.result import Chart, Mark, Result, Row, Table, tabulate
 from xliffeval.stats.figures import with_keys

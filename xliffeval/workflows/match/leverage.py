@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from xliffeval.columns import SCHEMA, SCORES
+from xliffeval.columns import LANGUAGES, SCHEMA, SCORES
 from xliffeval.errors import InputError
 from xliffeval.intake.classify import classify
 from xliffeval.intake.labels import is_excluded
-from xliffeval.intake.memories import LANGUAGES, in_pair
+from xliffeval.intake.memories import in_pair
 from xliffeval.notices import File, Notice
 from xliffeval.segment import TEXTS
 from xliffeval.settings import Settings

@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from xliffeval.bands import is_untouched
-from xliffeval.columns import SCHEMA
+from xliffeval.columns import LANGUAGES, SCHEMA
 from xliffeval.errors import InputError
 from xliffeval.formats.revisions import final_text
 from xliffeval.intake.documents import Document
-from xliffeval.intake.memories import LANGUAGES, Pair, labels_of, of_pair, pairs_of, read_by_pair
+from xliffeval.intake.memories import Pair, labels_of, of_pair, pairs_of, read_by_pair
 from xliffeval.intake.paths import Found
 from xliffeval.notices import File, Notice
 

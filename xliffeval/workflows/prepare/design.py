@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from xliffeval.columns import LANGUAGES
 from xliffeval.errors import InputError
-from xliffeval.intake.memories import LANGUAGES
 from xliffeval.intake.normalize import DOCUMENT
 from xliffeval.metrics.symbols import Floats, Integers
 from xliffeval.notices import Notice

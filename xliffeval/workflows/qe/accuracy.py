@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from xliffeval.columns import Column, columns_for, interval_columns
-from xliffeval.intake.memories import LANGUAGES
+from xliffeval.columns import LANGUAGES, Column, columns_for, interval_columns
 from xliffeval.languages import pair_label
 from xliffeval.notices import Label, Notice
 from xliffeval.result import Row, Table, tabulate

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import polars as pl
 
+from xliffeval.columns import LANGUAGES
 from xliffeval.errors import InputError, errors_about
 from xliffeval.files import PathLike
-from xliffeval.intake.memories import LANGUAGES
 from xliffeval.languages import primary, same_language
 from xliffeval.notices import Notice
 from xliffeval.workflows.qe.accuracy import language_pair

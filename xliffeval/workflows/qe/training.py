@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from xliffeval.columns import LANGUAGES
 from xliffeval.errors import InputError
-from xliffeval.intake.memories import LANGUAGES
 from xliffeval.notices import Notice
 from xliffeval.result import Result
 from xliffeval.workflows.qe import accuracy
