@@ -111,7 +111,7 @@ def test_a_value_means_the_same_in_every_face(function, declared, tmp_path, monk
     assert getattr(saved, declared.name) == wanted
 
     changed = chosen.signature() != built(function, **also).signature()
-    assert changed == declared.option.signed
+    assert changed == declared.signed
 
 
 def test_every_function_is_named_for_type_checkers():

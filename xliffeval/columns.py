@@ -215,3 +215,10 @@ def find_columns(typed: Iterable[str], columns: Iterable[str], flag: str) -> lis
             Notice("usage", said, name=Label(missing[0]), names=Label(", ".join(names)))
         )
     return list(dict.fromkeys(filter(None, found.values())))
+
+
+def refuse_figures(keys: Iterable[str], figures: Iterable[str]) -> None:
+    """A column to group by may not be called as one of the figures beside it."""
+    if taken := set(keys) & set(figures):
+        said = "--by cannot use {name}, the name of a figure. Group by a label, or rename it."
+        raise UsageError(Notice("usage", said, name=min(taken)))

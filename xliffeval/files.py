@@ -16,6 +16,10 @@ from xliffeval.errors import OutputError, UsageError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+_UNFIT_NAME = re.compile(
+    r'[<>:"/\\|?*\x00-\x1f]|[. ]$|^\.|^(con|prn|aux|nul|(com|lpt)\d)(\.|$)', re.IGNORECASE
+)
+
 
 @contextmanager
 def replacing(path: PathLike, inputs: Collection[Path] = ()) -> Iterator[BinaryIO]:
@@ -44,6 +48,11 @@ def replacing(path: PathLike, inputs: Collection[Path] = ()) -> Iterator[BinaryI
 def _folded(name: str) -> str:
     """A disk may ignore letter case, and how accents are composed."""
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def is_fit_name(name: str) -> bool:
+    """For a visible file or folder, on any system."""
+    return not _UNFIT_NAME.search(name)
 
 
 def part_paths(path: Path, names: Iterable[str]) -> list[Path]:

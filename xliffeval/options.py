@@ -53,7 +53,7 @@ class Option:
     help: str
     metavar: str = ""
     signed: bool = True
-    """It changes a number, so it enters the signature."""
+    """It changes a number, so it enters the signature. An argument or an output never does."""
     choices: Collection[str] = ()
     least: float = -math.inf
     most: float = math.inf
@@ -81,7 +81,12 @@ class Declared:
 
     @property
     def flags(self) -> Sequence[str]:
-        return self.option.flags or [f"--{self.name.replace('_', '-')}"]
+        short = ["-o"] if self.name == "output" else []
+        return self.option.flags or [*short, f"--{self.name.replace('_', '-')}"]
+
+    @property
+    def signed(self) -> bool:
+        return self.option.signed and not (self.option.argument or self.option.writes)
 
     @property
     def flag(self) -> str:
@@ -174,9 +179,8 @@ class Options:
         for name, declared in declarations(type(self)).items():
             value = getattr(self, name)
             is_empty = value in (None, [], {}) or value is declared.default is False
-            if not declared.option.signed or is_empty:
-                continue
-            found[name] = declared.for_signature(value)
+            if declared.signed and not is_empty:
+                found[name] = declared.for_signature(value)
         return found
 
     def sign(self, result: Result) -> None:

@@ -111,6 +111,12 @@ def _series(name: str, cells: list[Any]) -> pl.Series:
     return pl.Series(name, cells, kind)
 
 
+def with_missing(table: pl.DataFrame, schema: Schema = SCHEMA) -> pl.DataFrame:
+    """With empty columns for those of the schema that it lacks."""
+    missing = (pl.lit(None, kind).alias(name) for name, kind in schema.items() if name not in table)
+    return table.with_columns(missing).head(table.height)
+
+
 def from_table(table: pl.DataFrame) -> Iterator[Segment]:
     """The table's rows as writers want them. Columns that are no field are in `extra`."""
     names = _NAMES[: _NAMES.index("extra")]

@@ -15,7 +15,7 @@ TAGS = ("count", "ignore")
 
 Progress: TypeAlias = Callable[[float, str], None]
 InputFiles: TypeAlias = Annotated[
-    Inputs, Option("CAT files, packages, tables or folders.", "INPUT", signed=False, argument=True)
+    Inputs, Option("CAT files, packages, tables or folders.", "INPUT", argument=True)
 ]
 Columns: TypeAlias = Annotated[
     Pairs,

@@ -54,6 +54,23 @@ class Tag(NamedTuple):
 Text: TypeAlias = str | Sequence[str | Tag]
 
 
+def as_runs(text: Text | None) -> Sequence[str | Tag]:
+    return [text] if isinstance(text, str) else text or []
+
+
+def with_tags(text: str, pattern: re.Pattern[str]) -> Text:
+    """With what the pattern's one group finds, such as `<b>`, `</b>` or `<br/>`, as tags."""
+    parts = pattern.split(text)
+    if len(parts) == 1:
+        return text
+    runs: list[str | Tag] = [*parts]
+    runs[1::2] = [
+        Tag("close" if code[1] == "/" else "empty" if code[-2] == "/" else "open", code)
+        for code in parts[1::2]
+    ]
+    return list(filter(None, runs))
+
+
 def encode(texts: Sequence[Text | None]) -> tuple[list[str | None], str | None]:
     """The table's spelling of one row's texts, and its `tags`. An empty text becomes null."""
     tokens: dict[Tag, str] = {}

@@ -11,7 +11,7 @@ from xliffeval.columns import LANGUAGES, SCHEMA
 from xliffeval.errors import WrongKindError
 from xliffeval.languages import language_tag, same_language
 from xliffeval.notices import Notice
-from xliffeval.segment import DONE, FACTS, ORIGINS, TEXTS
+from xliffeval.segment import DONE, FACTS, ORIGINS, TEXTS, with_missing
 from xliffeval.settings import Settings
 from xliffeval.text import UNSPACED, counts, strip_tags
 
@@ -44,8 +44,7 @@ def normalize(table: pl.DataFrame, name: str, role: str, settings: Settings) -> 
         file = pl.concat_str(file, "_sheet", separator="/", ignore_nulls=True)
     kinds = {**SCHEMA, **FACTS}
     extras = [column for column in table.columns if column not in kinds]
-    missing = [pl.lit(None, kinds[key]).alias(key) for key in kinds.keys() - table.columns]
-    table = table.with_columns(missing)[[*SCHEMA, *extras, *FACTS]]
+    table = with_missing(table, kinds)[[*SCHEMA, *extras, *FACTS]]
     table = _choose_languages(table, settings)
     if "band" in table:
         # Saved without its text, a repetition cannot be found again.

@@ -18,7 +18,7 @@ from xliffeval.notices import Notice
 from xliffeval.segment import DONE, Segment, Status
 from xliffeval.text import decode
 
-_STATUSES: dict[str | None, Status] = {
+STATUSES: dict[str | None, Status] = {
     "Draft": "draft",
     "Translated": "confirmed",
     "ApprovedTranslation": "reviewed",
@@ -160,7 +160,7 @@ class Trados(Dialect):
             segment.comments = "\n".join(note for thread in threads for note in thread) or None
         state = records[0].element.get(b"conf") if records else None
         unstarted = state in _UNSTARTED and segment.target in (None, segment.source)
-        segment.status = _STATUSES.get(state, "untranslated" if unstarted else "draft")
+        segment.status = STATUSES.get(state, "untranslated" if unstarted else "draft")
         segment.rejected = state in _REJECTED or None
         if records:
             if kept := records[0].values.get(KEPT_SUGGESTION):
@@ -182,7 +182,7 @@ class Trados(Dialect):
             _credit_creator(segment, records)
         if state in _UNSTARTED and segment.status == "draft":
             self.hold(segment)
-        elif state not in _STATUSES and state not in _UNSTARTED:
+        elif state not in STATUSES and state not in _UNSTARTED:
             self.note_unknown_state(segment, state or "")
         return segment
 
