@@ -10,8 +10,7 @@ import pytest
 from lxml.html import fromstring
 
 from tests.report.results import charted, written
-from xliffeval.columns import COLUMNS, Column, columns_for, interval_columns
-from xliffeval.notices import File, Notice
+from xliffeval.columns import Column, columns_for, interval_columns
 from xliffeval.report import colours, html, xlsx
 from xliffeval.report.plots import plots
 from xliffeval.report.redact import redact
@@ -137,13 +136,3 @@ def test_a_colour_keeps_its_meaning_whatever_the_order_and_company():
     assert people == colours_of("translator", "Anna", "MT Ltd")
     assert len({*more.values(), *people.values()}) == 6
     assert len(set(colours.NAMES)) == 12
-
-
-def test_a_face_words_the_options_and_the_result_can_still_be_redacted():
-    notice = Notice("held", "{file} is held. Use --pay-held.", file=File("a --b.xlf"))
-    table = tabulate("t", "T", [COLUMNS["source"]], [{"source": "ls --all"}], note="See --before.")
-    result = Result("Title", [notice], [table], bills={"a": Result("Bill", [notice])})
-    worded = result.worded(str.upper)
-    assert worded.findings == worded.bills["a"].findings == ["a --b.xlf is held. Use PAY-HELD."]
-    assert (worded.tables[0].note, worded["t"]) == ("See BEFORE.", [{"source": "ls --all"}])
-    assert redact(worded, anonymize=True).findings == ["file-1 is held. Use PAY-HELD."]

@@ -1,27 +1,47 @@
-"""The page rewrites some of the terminal's phrases by their exact text."""
-
-import ast
-from pathlib import Path
+"""The page words notices from their templates and kinds, and leaves the user's names alone."""
 
 import pytest
 
-import xliffeval
-from xliffeval.web import wording
+from tests.web.client import TEN_CENTS, delivery
+from xliffeval.notices import File, Notice, about
+from xliffeval.report.redact import redact
+from xliffeval.result import Result
+from xliffeval.web.wording import worded
 
 
-@pytest.fixture(scope="module")
-def texts():
-    """The package's strings. Parsing joins those that are written over several lines."""
-    package = Path(xliffeval.__file__).parent
-    paths = (path for path in package.rglob("*.py") if package / "web" not in path.parents)
-    nodes = (node for path in paths for node in ast.walk(ast.parse(path.read_bytes())))
-    return "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("Pass the files as they were sent out, with --before.", "Add “The files as sent out”."),
+        ("Or pass --vendor NAME.", "Or use “One vendor for everything”."),
+        ("Use --vendor-from folder.", "Use “Find each vendor” (by their folder)."),
+        ("Try --column id=HEADER.", "Try id=HEADER under “Your table's headers”."),
+        ("`xliffeval check` lists them.", "“Check quality” lists them."),
+    ],
+)
+def test_options_and_commands_get_their_titles(typed, shown):
+    assert worded("bill", Notice("usage", typed)) == shown
+    assert worded("bill", about("a.xlf", typed)) == f"a.xlf: {shown}"
 
 
-def test_each_rewritten_phrase_is_still_said(texts):
-    assert [phrase for phrase in wording._OF_THE_TERMINAL if phrase not in texts] == []
+def test_a_worded_notice_can_still_be_redacted():
+    notice = Notice("held", "{file} is held. Use --pay-held.", file=File("a --quote.xlf"))
+    result = Result("Bill", [worded("bill", notice)])
+    assert result.findings == ["a --quote.xlf is held. Use “Pay the held drafts”."]
+    assert redact(result, anonymize=True).findings == ["file-1 is held. Use “Pay the held drafts”."]
 
 
-@pytest.mark.parametrize("pattern", [wording._SENT_OUT, wording._NEXT_RUN, wording._PAIR])
-def test_each_rewritten_pattern_is_still_said(texts, pattern):
-    assert bool(pattern.search(texts))
+def test_a_file_s_name_is_neither_reworded_nor_taken_for_advice(site):
+    name = "the rates file --pay-held.mqxliff"
+    site.drop({"a.mqxliff": delivery(2), name: delivery(2)[:300]})
+    (error,) = (m for m in site.run("bill", TEN_CENTS)["messages"] if m["level"] == "error")
+    assert error["text"].startswith(f"{name}: ")
+    assert [step["action"] for step in error["steps"]] == ["remove"]
+
+
+def test_a_source_without_spaces_leads_to_the_form_and_names_no_key_of_a_file(site):
+    site.drop({"a.mqxliff": delivery(1, word="猫猫猫猫").replace(b'e="en', b'e="zh', 1)})
+    (error,) = site.run("bill", TEN_CENTS)["messages"]
+    assert '"characters" (4 words' in error["text"]
+    assert error["text"].endswith("Choose under “Chinese and Japanese words”.")
+    assert "_" not in error["text"]

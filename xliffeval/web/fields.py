@@ -103,6 +103,8 @@ def _field(task: Task, declared: Declared) -> Field:
     title = task.titles.get(name) or TITLES.get(name) or name.replace("_", " ").capitalize()
     is_usual = name not in task.titles and name not in task.boxes
     help = HELP[name] if is_usual and name in HELP else declared.option.help
+    # A box or a list of lines shows that by itself.
+    help = help.replace(" Repeatable.", "")
     return Field(
         declared, _control(declared, choices), title, help, task.boxes.get(name, name), choices
     )

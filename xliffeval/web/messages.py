@@ -1,6 +1,5 @@
 """Notices as the page shows them, each with the steps that can be taken there."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
@@ -48,7 +47,7 @@ def errors(task: str, workspace: Workspace, said: str) -> list[Message]:
 
 
 def message(task: str, workspace: Workspace, level: Level, said: str) -> Message:
-    notice = without_label_lines(as_notice(said))
+    notice = as_notice(said)
     steps = [*_settlements(notice)] or [
         *_option_steps(task, notice),
         *_file_steps(task, workspace, notice, level),
@@ -56,7 +55,7 @@ def message(task: str, workspace: Workspace, level: Level, said: str) -> Message
     if not steps and level != "note":
         steps = [step("Back to the files and settings", "show", name="")]
     unique = list({each["words"]: each for each in steps}.values())
-    return Message(level, worded(task, workspace.without_root(notice)), unique)
+    return Message(level, workspace.without_root(worded(task, notice)), unique)
 
 
 def _within(notice: Notice) -> Iterator[Notice]:
@@ -77,18 +76,6 @@ def _settlements(notice: Notice) -> Iterator[Step]:
             yield step(
                 words, "label", rows=[{"file": f"/{choice['file']}", "role": choice["role"]}]
             )
-
-
-def without_label_lines(notice: Notice) -> Notice:
-    """Where buttons offer the choices, the sentences on how to type them would only confuse."""
-    sentences = re.split(r"(?<=\.) ", notice.template)
-    if "choices" in notice.values:
-        sentences = [each for each in sentences if not re.search(r"--labels|\{choices", each)]
-    values = {
-        name: without_label_lines(value) if isinstance(value, Notice) else value
-        for name, value in notice.values.items()
-    }
-    return Notice(notice.kind, " ".join(sentences), **values)
 
 
 def _option_steps(task: str, notice: Notice) -> Iterator[Step]:

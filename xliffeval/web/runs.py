@@ -10,7 +10,7 @@ from xliffeval.notices import Notice, Private, as_notice
 from xliffeval.options import options_of
 from xliffeval.result import Result
 from xliffeval.settings import Progress
-from xliffeval.web.messages import Level, Message, message, urgency, without_label_lines
+from xliffeval.web.messages import Level, Message, message, urgency
 from xliffeval.web.order import MADE, Order
 from xliffeval.web.outcome import Outcome, zipped
 from xliffeval.web.tasks import tasks
@@ -65,16 +65,13 @@ def _messages(order: Order, result: Result) -> list[Message]:
 def _for_the_page(order: Order, result: Result) -> Result:
     """With the form's names for the options, and without the temporary folder."""
 
-    def changed(value: Any) -> Any:
-        if isinstance(value, list):
-            return list(map(changed, value))
-        if isinstance(value, Notice):
-            value = without_label_lines(value)
-            values = {name: changed(part) for name, part in value.values.items()}
-            return Notice(value.kind, worded(order.task, value.template), **values)
-        if isinstance(value, Private):
-            return type(value)(order.workspace.without_root(value))
-        return worded(order.task, value) if isinstance(value, str) else value
+    def shortened(name: Private) -> Private:
+        return type(name)(order.workspace.without_root(name))
+
+    def changed(text: str) -> str:
+        if isinstance(text := worded(order.task, text), Notice):
+            return text.with_private(shortened)
+        return shortened(text) if isinstance(text, Private) else text
 
     shown = result.with_words(changed)
     for table in shown.tables:

@@ -116,6 +116,8 @@ SUGGESTIONS = {
 }
 HELP = {
     "to": "",
+    "analysis": "Bill from this Trados or memoQ analysis, or from a package or folder that holds "
+    "some. The delivered files then give our count beside it.",
     "by": "Such as vendor, job, month, document or language_pair, or a column of your own.",
     "comprehensibility": "A translation marked without its source, one for each rater or text.",
     "editing_share": "The rest pays for research, checks or handling, which MT does not speed up.",

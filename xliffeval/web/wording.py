@@ -1,35 +1,34 @@
-"""Puts what is said of options and commands into the names that the page gives them."""
+"""Puts notices into the page's words, with its own names for options and commands.
+
+Only templates are reworded, so the names and texts in a notice stay as the user has them.
+"""
 
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
+from xliffeval.notices import Excerpt, Notice, Private
 from xliffeval.web.fields import IN_THE_RATES, Field, fields_of
 from xliffeval.web.tasks import tasks
 from xliffeval.web.titles import TITLES
 
+OWN_TEMPLATES = {
+    "set a rate": "Set one in --rates.",
+    "unspaced": "{name}: the source has no spaces between words, so the rates must say what is "
+    'paid: a rate for each character, or "characters" ({characters:,.0f} words, as Trados '
+    'counts), or "gmx" ({gmx:,.0f} words). Choose under --asian-words.',
+}
+"""By kind, for the notices that tell the terminal's users what to type into a file."""
+
 _OPTION = re.compile(
-    r"(?P<verb>\b[Pp]ass )?(?<![\w-])--(?P<flag>[a-z]+(?:-[a-z]+)*)"
-    r"(?: (?P<word>[A-Za-z]\w*)\b(?!=))?"
+    r"(?:(?P<verb>\b[Pp]ass) (?P<files>the files? [a-z ,]*with )?)?"
+    r"(?<![\w-])--(?P<flag>[a-z]+(?:-[a-z]+)*)(?: (?P<word>[A-Za-z]\w*)\b(?!=))?"
 )
 _COMMAND = re.compile(r"`(?:xliffeval )?(?P<name>[a-z]+(?: [a-z]+)?)(?P<rest> [^`]*)?`")
 _NEXT_RUN = re.compile(r"run: xliffeval (?P<name>[a-z]+(?: [a-z]+)?)(?P<rest> .*)")
-_SENT_OUT = re.compile(r"[Pp]ass the files? as [a-z ]*sent out,? with --before")
-_PAIR = re.compile(r"(--[a-z-]+) (\w+=\w+(?:,\w+)*)")
+_PAIR = re.compile(r"(--[a-z-]+) ([\w{}]+=\w+(?:,\w+)*)")
 _PLACEHOLDERS = ("FILE", "FOLDER", "PATH", "RATE", "PERCENT", "NAME", "N")
-_OF_THE_TERMINAL = {
-    "run the command again": "try again",
-    " (name one to see why)": "",
-    "per_word, per_character or per_hour in the rates file, or pass --per-word": "one in --rates",
-    "per_character, or asian_words = ": "a rate for each character, or ",
-    "or asian_words = ": "or ",
-    "With --per-word, pass --asian-words": "Choose under --asian-words",
-    "he rates file defines": "he rates define",
-    "he rates file": "he rates",
-    "INPUT then gives": "The delivered files then give",
-    "agree on --pay-held": "agree to pay them as they are",
-    " Repeatable.": "",
-}
 
 
 @cache
@@ -47,14 +46,19 @@ def task_with(task: str, flag: str) -> str | None:
     return next((key for key in others if flag in (*by_flag(key), *tasks()[key].fixed)), None)
 
 
-def options_in(text: str) -> Iterator[tuple[str, str]]:
+def options_in(notice: Notice) -> Iterator[tuple[str, str]]:
     """Each flag, with the word after it, which may be one of its choices."""
-    return ((found["flag"], found["word"] or "") for found in _OPTION.finditer(text))
+    return ((m["flag"], m["word"] or "") for m in _OPTION.finditer(_without_names(notice)))
 
 
-def tasks_in(text: str) -> Iterator[str]:
+def tasks_in(notice: Notice) -> Iterator[str]:
+    text = _without_names(notice)
     commands = (*_COMMAND.finditer(text), *_NEXT_RUN.finditer(text))
     return filter(None, (_task_of(found["name"]) for found in commands))
+
+
+def _without_names(notice: Notice) -> str:
+    return notice.worded(private=lambda value: value if isinstance(value, Excerpt) else "")
 
 
 def _task_of(command: str) -> str | None:
@@ -62,12 +66,30 @@ def _task_of(command: str) -> str | None:
     return next((key for name in names for key in tasks() if tasks()[key].function == name), None)
 
 
-def worded(task: str, text: str) -> str:
-    for theirs, ours in _OF_THE_TERMINAL.items():
-        text = text.replace(theirs, ours)
-    text = _SENT_OUT.sub(
-        lambda found: "Add --before" if found[0][0] == "P" else "add --before", text
-    )
+def worded(task: str, value: Any) -> Any:
+    """A notice, one of its values, or plain prose. Notices stay notices, for redaction."""
+    if isinstance(value, list):
+        return [worded(task, item) for item in value]
+    if isinstance(value, Notice):
+        return _notice(task, value)
+    is_prose = isinstance(value, str) and not isinstance(value, Private)
+    return _prose(task, value) if is_prose else value
+
+
+def _notice(task: str, notice: Notice) -> Notice:
+    template = OWN_TEMPLATES.get(notice.kind, notice.template)
+    values = {name: worded(task, value) for name, value in notice.values.items()}
+    if notice.kind == "other" and "said" in values:
+        # A plain sentence has no template to tell our words from the user's.
+        values["said"] = Excerpt(_prose(task, values["said"]))
+    if "choices" in values:
+        # Buttons offer them, so the sentences on how to type them would only confuse.
+        sentences = re.split(r"(?<=\.) ", template)
+        template = " ".join(s for s in sentences if "--labels" not in s and "{choices" not in s)
+    return Notice(notice.kind, _prose(task, template), **values)
+
+
+def _prose(task: str, text: str) -> str:
     text = _PAIR.sub(r"\2 under \1", text)
     text = _NEXT_RUN.sub(lambda found: f"use {_command(found)}.", text)
     return _OPTION.sub(lambda found: _option(task, found), _COMMAND.sub(_command, text))
@@ -85,16 +107,16 @@ def _command(found: re.Match[str]) -> str:
 
 
 def _option(task: str, found: re.Match[str]) -> str:
-    verb = {"Pass ": "Use ", "pass ": "use "}.get(found["verb"], "")
-    words, word = verb + _title(task, found["flag"]), found["word"]
+    words, word = _title(task, found["flag"]), found["word"]
+    if found["verb"]:
+        verb = "add" if found["files"] else "use"
+        words = f"{verb.capitalize() if found['verb'].istitle() else verb} {words}"
     own = by_flag(task).get(found["flag"])
     if not word or word in _PLACEHOLDERS or (own and word == own.declared.option.metavar):
         return words
-    return (
-        f"{words} ({own.choices[word].lower()})"
-        if own and word in own.choices
-        else f"{words} {word}"
-    )
+    if own and word in own.choices:
+        return f"{words} ({own.choices[word].lower()})"
+    return f"{words} {word}"
 
 
 def _title(task: str, flag: str) -> str:
