@@ -1,6 +1,6 @@
 """Volume, speed and edit rates of any grouping of the delivered rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import polars as pl
 
@@ -15,10 +15,7 @@ from xliffeval.stats.paces import is_estimated, of_one_kind, words_per_hour
 
 _GAIN = dict.fromkeys(("gain", "gain_low", "gain_high"), pl.Float64)
 _VERDICT = dict.fromkeys(("established", "observed", "rough"), pl.Boolean)
-DERIVED = {
-    "month": pl.col("modified").dt.strftime("%Y-%m"),
-    "language_pair": pair_labels(),
-}
+DERIVED = {"month": pl.col("modified").dt.strftime("%Y-%m"), "language_pair": pair_labels()}
 
 
 def with_keys(table: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, list[str]]:
@@ -38,11 +35,20 @@ def with_keys(table: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, lis
     return table, keys
 
 
-def natural(key: str) -> list[pl.Expr]:
+def natural(*keys: str) -> list[pl.Expr]:
     """Sorts as people do: in any letter case, and with translator-2 before translator-10."""
-    text = pl.col(key).cast(pl.String)
-    padded = text.str.replace_all("[0-9]+", "000000000$0").str.replace_all("0*([0-9]{10})", "$1")
-    return [text.cast(pl.Float64, strict=False), padded.str.to_lowercase(), text]
+    order = []
+    for key in keys:
+        text = pl.col(key).cast(pl.String)
+        padded = text.str.replace_all("[0-9]+", "000000000$0")
+        padded = padded.str.replace_all("0*([0-9]{10})", "$1")
+        order += [text.cast(pl.Float64, strict=False), padded.str.to_lowercase(), text]
+    return order
+
+
+def safe_names(keys: Iterable[str]) -> dict[str, str]:
+    """The keys by other names: a user's own column may be named like one of the figures."""
+    return {f"_by_{n}": key for n, key in enumerate(keys)}
 
 
 def known_sum(value: pl.Expr) -> pl.Expr:
@@ -56,17 +62,20 @@ def mean_by_words(name: str) -> pl.Expr:
     return weighted.fill_nan(None).fill_null(pl.col(name).mean()).alias(name)
 
 
-def fault_rate() -> pl.Expr:
-    """Per 1,000 words that were checked."""
-    words = pl.col("words").filter(pl.col("_problems").is_not_null()).sum()
-    return pl.when(words > 0).then(pl.col("_problems").sum() / words * 1000)
+def rate_per(scale: int, count: str, words: str) -> pl.Expr:
+    """Edits or problems in every `scale` words, over the rows in which they were counted."""
+    total = pl.col(words).filter(pl.col(count).is_not_null()).sum()
+    return pl.when(total > 0).then(pl.col(count).sum() / total * scale)
 
 
 def edit_rates(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
     """Group scores from summed statistics; FMS and PEM are weighted by source words."""
     scored = pl.col("fms").is_not_null()
     present = rows.collect_schema().names()
-    faults = {"problems": known_sum(pl.col("_problems")), "per_1000": fault_rate()}
+    faults = {
+        "problems": known_sum(pl.col("_problems")),
+        "per_1000": rate_per(1000, "_problems", "words"),
+    }
     groups = (
         rows.with_columns(_estimated=is_estimated(rows))
         .group_by(keys)
@@ -97,9 +106,9 @@ def edit_rates(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
 
 def figures(table: pl.DataFrame, keys: Sequence[str], settings: Settings) -> pl.DataFrame:
     """One row for each group and band, in the order in which they are shown."""
-    # A column of the user's own may have the name of one that the figures are worked out in.
-    safe = {key: f"_by_{n}" for n, key in enumerate(keys) if key not in (*SCHEMA, "band")}
-    table, keys = table.rename(safe), [safe.get(key, key) for key in keys]
+    safe = safe_names(key for key in keys if key not in (*SCHEMA, "band"))
+    renamed = {key: name for name, key in safe.items()}
+    table, keys = table.rename(renamed), [renamed.get(key, key) for key in keys]
     table = of_one_kind(table, [key for key in keys if key != "band"])
     groups = list(dict.fromkeys([*keys, "band"]))
     order = band_order(settings.edges)
@@ -109,7 +118,7 @@ def figures(table: pl.DataFrame, keys: Sequence[str], settings: Settings) -> pl.
     found = {(*g.group, g.band): gain_cells(g) for g in gains(table, keys, settings.baseline_wph)}
     cells = [found.get(key, {}) for key in zip(*(rows[k] for k in (*keys, "band")), strict=True)]
     rows = rows.hstack(pl.DataFrame(cells, _GAIN | _VERDICT))
-    return rows.drop(*safe, strict=False).rename({alias: key for key, alias in safe.items()})
+    return rows.drop(*renamed, strict=False).rename(safe)
 
 
 def gain_cells(gain: Gain) -> Row:

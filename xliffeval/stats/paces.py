@@ -11,6 +11,7 @@ MIN_WORDS = 400
 DOCUMENT = pl.coalesce("document", "file").alias("_in")
 """A file with no `document` column is one document."""
 IS_SCRATCH = pl.col("band") == "scratch"
+IS_MT_OR_SCRATCH = pl.col("band").is_in(["mt", "scratch"])
 
 
 class Paces(NamedTuple):
@@ -37,6 +38,10 @@ def is_estimated(table: pl.DataFrame | pl.LazyFrame) -> pl.Expr:
     """The row's time is an estimate. Only `with_times` lets estimates count."""
     known = "_estimated" in table.collect_schema()
     return (pl.col("_estimated") if known else pl.lit(False)) & pl.col("_seconds").is_not_null()
+
+
+def has_estimates(table: pl.DataFrame) -> bool:
+    return bool(table.select(is_estimated(table).any()).item())
 
 
 def is_little() -> pl.Expr:

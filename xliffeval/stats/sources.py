@@ -10,9 +10,11 @@ from xliffeval.notices import File, Label, Notice, Person
 from xliffeval.settings import Settings
 from xliffeval.stats.paces import (
     DOCUMENT,
+    IS_MT_OR_SCRATCH,
     IS_SCRATCH,
     MIN_SEGMENTS,
     MIN_WORDS,
+    has_estimates,
     is_estimated,
     is_little,
     timed,
@@ -41,16 +43,16 @@ def on_sources(table: pl.DataFrame, compared: pl.DataFrame, settings: Settings) 
         yield from _on_baseline(compared, settings.baseline_wph)
 
 
-def _people(rows: pl.LazyFrame) -> list[Person]:
-    names = rows.select(pl.col("translator").unique().sort()).collect().to_series()
+def people_in(rows: pl.DataFrame | pl.LazyFrame) -> list[Person]:
+    names = rows.lazy().select(pl.col("translator").unique().sort()).collect().to_series()
     return [Person(name or "?") for name in names]
 
 
 def _on_estimates(table: pl.DataFrame, compared: pl.DataFrame) -> Iterator[Notice]:
-    if not table.select(is_estimated(table).any()).item():
+    if not has_estimates(table):
         return
-    estimated = _people(table.lazy().filter(is_estimated(table)))
-    recorded = _people(timed(table).filter(~is_estimated(table)))
+    estimated = people_in(table.lazy().filter(is_estimated(table)))
+    recorded = people_in(timed(table).filter(~is_estimated(table)))
     if not recorded:
         said = (
             "All speeds are estimates from the segments' timestamps, and leave out breaks and any "
@@ -58,7 +60,7 @@ def _on_estimates(table: pl.DataFrame, compared: pl.DataFrame) -> Iterator[Notic
         )
         yield Notice("estimated", said)
         return
-    left_out = recorded if compared.select(is_estimated(table).any()).item() else estimated
+    left_out = recorded if has_estimates(compared) else estimated
     said = (
         "The speeds of {estimated:q} are estimates from timestamps, and are never mixed with "
         "recorded times. So the figures for several people leave out the times of {left_out:q}. "
@@ -74,7 +76,7 @@ def _on_languages(table: pl.DataFrame) -> Iterator[Notice]:
     )
     sides = (
         timed(table)
-        .filter(pl.col("band").is_in(["mt", "scratch"]))
+        .filter(IS_MT_OR_SCRATCH)
         .group_by("translator", *LANGUAGES, is_scratch=IS_SCRATCH)
         .agg(pl.col("words").sum())
         .with_columns(pair=pair)
@@ -110,7 +112,7 @@ def _on_unused_stamps(table: pl.DataFrame) -> Iterator[Notice]:
             "The speeds of {people:q} are from recorded times alone, which leaves out "
             "{documents:#document} with only timestamps. --times stamps uses all of the work."
         )
-        people = _people(documents.lazy())
+        people = people_in(documents)
         yield Notice("unused_stamps", said, people=people, documents=documents.height)
 
 
@@ -146,7 +148,7 @@ def _on_unfit_stamps(table: pl.DataFrame) -> Iterator[Notice]:
             "No time is estimated for {documents:#document} by {people:q}, because {reason}: "
             "{files}.",
             documents=found.height,
-            people=_people(found.lazy()),
+            people=people_in(found),
             reason=reason,
             files=list(map(File, found["file"].unique(maintain_order=True))),
         )
@@ -154,12 +156,12 @@ def _on_unfit_stamps(table: pl.DataFrame) -> Iterator[Notice]:
 
 def _on_baseline(table: pl.DataFrame, wph: float) -> Iterator[Notice]:
     scratch = timed(table).filter(IS_SCRATCH)
-    if people := _people(scratch.filter(is_little().over("translator"))):
+    if people := people_in(scratch.filter(is_little().over("translator"))):
         said = (
             "--baseline-wph {wph:,g} stands in for the work from scratch of {people:q}, which is "
             f"under {MIN_SEGMENTS} segments or {MIN_WORDS} words each."
         )
         yield Notice("baseline", said, wph=wph, people=people)
-    if people := _people(scratch.filter(~is_little().over("translator"))):
+    if people := people_in(scratch.filter(~is_little().over("translator"))):
         said = "--baseline-wph is not used for {people:q}, whose speed from scratch was measured."
         yield Notice("baseline", said, people=people)

@@ -13,7 +13,6 @@ from xliffeval.workflows.analyze.columns import PROBLEMS
 from xliffeval.workflows.analyze.findings import in_order
 from xliffeval.workflows.analyze.options import AnalyzeOptions
 from xliffeval.workflows.analyze.summary import summarize
-from xliffeval.workflows.price.rates_store import read_rates
 
 
 @command(AnalyzeOptions)
@@ -22,8 +21,11 @@ def analyze(options: AnalyzeOptions) -> Result:
     keys = name_list(options.by)
     # --mt-from names engines after TMs, and anonymizing must know those names for what they are.
     keep = [*keys, "tm"] if options.mt_from else keys
-    aliases = read_rates(options.rates).vendor_aliases if options.rates else {}
-    settings = Settings.of(options, aliases=aliases)
+    settings = Settings.of(options, aliases={})
+    if options.rates:
+        from xliffeval.workflows.price.rates_store import read_rates
+
+        settings.aliases = read_rates(options.rates).vendor_aliases
     aside = [Path(path) for path in (*path_list(options.rates), *path_list(options.glossary))]
     counts_faults = options.check or bool(options.glossary)
     text = options.text or counts_faults

@@ -52,7 +52,7 @@ def charts(result: Result, curves: Sequence[Curve], is_pooled: bool) -> list[Cha
 
 
 def _by_score(curve: Curve) -> Chart:
-    metric, threshold = curve.threshold["metric"], curve.threshold["threshold"]
+    metric, threshold = curve.metric, curve.threshold
     marks = [_SCRATCH]
     if threshold is not None and not curve.everywhere:
         marks.append(Mark("x", threshold, f"threshold {threshold}"))

@@ -93,12 +93,12 @@ def add_tag_cost(result: Result, table: pl.DataFrame) -> None:
         Column("extra_seconds", "Extra seconds each", digits=1, help="Over an unedited segment."),
     ]
     result.tables.append(tabulate("tag_cost", "Edits to tags alone", columns, cost, detail=True))
-    for row in cost.drop_nulls().filter(pl.col("segments") >= 5).to_dicts():
+    if cost.drop_nulls().filter(pl.col("segments") >= 5).height:
         said = (
             "In {segments:#segment} only tags were edited. On average that took "
             "{extra_seconds:+.1f} seconds against an unedited segment as long."
         )
-        result.findings.append(Notice("tag_cost", said, **row))
+        result.findings.append(Notice("tag_cost", said, **cost.row(0, named=True)))
 
 
 def add_under_editing(result: Result, table: pl.DataFrame) -> None:

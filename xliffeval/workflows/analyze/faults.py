@@ -10,7 +10,7 @@ from xliffeval.columns import without_text
 from xliffeval.intake.batch import Batch
 from xliffeval.notices import Notice, Person
 from xliffeval.options import Inputs
-from xliffeval.stats.figures import fault_rate
+from xliffeval.stats.figures import rate_per
 from xliffeval.stats.paces import MIN_WORDS
 
 
@@ -36,9 +36,10 @@ def _on_faults(rows: pl.DataFrame) -> Notice:
             "no_faults", "The checks found no problem in {rows:#segment}.", rows=rows.height
         )
     said = "The checks found {problems:#problem}, {rate:.1f} per 1,000 words"
-    values = {"problems": problems, "rate": rows.select(fault_rate()).item() or 0}
+    rate = rate_per(1000, "_problems", "words")
+    values = {"problems": problems, "rate": rows.select(rate).item() or 0}
     people = rows.drop_nulls("translator").group_by("translator")
-    rates = people.agg(pl.sum("words"), rate=fault_rate()).filter(pl.col("words") >= MIN_WORDS)
+    rates = people.agg(pl.sum("words"), rate=rate).filter(pl.col("words") >= MIN_WORDS)
     if rates["rate"].n_unique() > 1:
         who, _, most = rates.sort("rate", "translator").row(-1)
         said += ", and most in the work of {who:q} ({most:.1f})"

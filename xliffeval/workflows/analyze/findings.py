@@ -78,9 +78,9 @@ def on_no_gain(bands: Mapping[str, Row], has_times: bool, timing_help: Sequence[
 
 def on_speed(bands: Mapping[str, Row]) -> Iterator[Notice]:
     """For want of a gain."""
-    rows = [bands[name] for name in ("mt", "scratch", "unknown") if bands.get(name, {}).get("wph")]
-    # Without a gain, these two speeds are different people's.
-    for row in rows[:1]:
+    rows = (bands.get(name, {}) for name in ("mt", "scratch", "unknown"))
+    # Only one: without a gain, the speeds with MT and from scratch are different people's.
+    if row := next((row for row in rows if row.get("wph")), None):
         said = "Over {timed:#timed segment}, {work} went at {wph:,.0f} words an hour"
         said += ", estimated from timestamps." if row["estimated"] else "."
         kind = "speed" if row["timed"] >= MIN_SEGMENTS else "rough_speed"
@@ -147,9 +147,10 @@ def on_sensitivity(rules: Sequence[Row]) -> Iterator[Notice]:
 
 
 def on_editing(bands: Mapping[str, Row]) -> Iterator[Notice]:
-    for name, what in (("mt", "MT segment}"), ("unknown", "suggestion} of unknown origin")):
+    kinds = {"mt": "{scored:#MT segment}", "unknown": "{scored:#suggestion} of unknown origin"}
+    for name, what in kinds.items():
         if (row := bands.get(name, {})).get("scored"):
-            said = "{unedited:.0f}% of {scored:#" + what + " stayed unedited. "
+            said = "{unedited:.0f}% of " + what + " stayed unedited. "
             said += "On average a post-edit matches its suggestion {fms:.0f}% (FMS)"
             said += "." if row["ter"] is None else ", with {ter:.0f} edits per 100 words (TER)."
             if "mt" not in bands:
@@ -170,12 +171,11 @@ def on_missing_suggestions(bands: Mapping[str, Row]) -> Iterator[Notice]:
 
 
 def on_threshold(curves: Sequence[Curve], mt: Gain) -> Notice:
-    curve = next((curve for curve in curves if curve.threshold["threshold"] is not None), curves[0])
-    row = curve.threshold
-    span = interval(row["low"], row["high"], "")
-    if (row["low"] is None) != (row["high"] is None):
+    curve = next((curve for curve in curves if curve.threshold is not None), curves[0])
+    span = interval(curve.low, curve.high, "")
+    if (curve.low is None) != (curve.high is None):
         span = ", though the data also allows that it never does"
-    if row["threshold"] is None:
+    if curve.threshold is None:
         said = "MT saved time at no score, however little it was edited."
     elif curve.everywhere:
         said = "MT saved time however much it was edited, as far as the data goes "
@@ -187,7 +187,8 @@ def on_threshold(curves: Sequence[Curve], mt: Gain) -> Notice:
         )
     if mt.rough or mt.basis is None:
         said += " This is as unsure as the gain."
-    return Notice("threshold", said, title=COLUMNS[row["metric"]].title, span=span, **row)
+    title = COLUMNS[curve.metric].title
+    return Notice("threshold", said, title=title, threshold=curve.threshold, span=span)
 
 
 def on_left_out(reasons: Sequence[Row], total: int) -> Iterator[Notice]:

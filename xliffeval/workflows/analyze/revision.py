@@ -8,7 +8,7 @@ from xliffeval.columns import COLUMNS, Column, columns_for
 from xliffeval.intake.history.revisions import revised_rows
 from xliffeval.notices import Notice, Person
 from xliffeval.result import Chart, Result, tabulate
-from xliffeval.stats.figures import DERIVED, known_sum, natural
+from xliffeval.stats.figures import DERIVED, known_sum, natural, rate_per
 
 _FIGURES = [
     *columns_for("segments", "words"),
@@ -16,6 +16,13 @@ _FIGURES = [
     Column("changed_share", "Share changed", "percent", help="Of the segments that were revised."),
     Column("ter", "TER", digits=1, help="The reviser's word edits per 100 words. Lower is better."),
 ]
+_SUMS = {
+    "segments": pl.len(),
+    "words": known_sum(pl.col("words")),
+    "changed": known_sum(pl.col("changed")),
+    "changed_share": pl.mean("changed") * 100,
+    "ter": rate_per(100, "edits", "reference_words"),
+}
 _REVISER = Column("reviser", "Reviser", "person")
 _NOTE = "Against the translator's own text. Revision enters no edit rate or gain of MT."
 
@@ -39,28 +46,12 @@ def add_revision(result: Result, table: pl.DataFrame, by_month: bool) -> None:
 
 
 def _figures(rows: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
-    return (
-        rows.group_by(keys)
-        .agg(_aggregates())
-        .sort([by for key in keys for by in natural(key)], nulls_last=True)
-    )
-
-
-def _aggregates() -> list[pl.Expr]:
-    edits, changed = pl.col("edits"), pl.col("changed")
-    reference = pl.col("reference_words").filter(edits.is_not_null()).sum()
-    return [
-        pl.len().alias("segments"),
-        known_sum(pl.col("words")).alias("words"),
-        known_sum(changed).alias("changed"),
-        (changed.mean() * 100).alias("changed_share"),
-        (edits.cast(pl.Float64).sum() / reference * 100).fill_nan(None).alias("ter"),
-    ]
+    return rows.group_by(keys).agg(**_SUMS).sort(natural(*keys), nulls_last=True)
 
 
 def _on_revision(rows: pl.DataFrame) -> Notice:
     # A row whose earlier text is unknown is not known to be unchanged.
-    overall = rows.select(*_aggregates(), compared=pl.col("changed").count()).row(0, named=True)
+    overall = rows.select(**_SUMS, compared=pl.col("changed").count()).row(0, named=True)
     if overall["ter"] is None:
         said = (
             "{segments:#segment} went through revision, but the files do not hold the translators' "

@@ -16,7 +16,7 @@ from xliffeval.stats.adjustment import adjusted_gain, cells
 from xliffeval.stats.disguised_mt import on_suspect_bands, suspect_bands
 from xliffeval.stats.figures import figures, gain_cells, known_sum, natural
 from xliffeval.stats.gains import Gain, faster, gains
-from xliffeval.stats.paces import is_estimated, of_one_kind, timed
+from xliffeval.stats.paces import IS_MT_OR_SCRATCH, has_estimates, of_one_kind, timed
 from xliffeval.workflows.analyze import breakdowns, effort, findings
 from xliffeval.workflows.analyze.charts import charts
 from xliffeval.workflows.analyze.columns import (
@@ -54,25 +54,23 @@ METHOD = [
 
 
 def summarize(
-    table: pl.DataFrame, settings: Settings, by: Sequence[str] = (), timing_help: Sequence[str] = ()
+    table: pl.DataFrame, settings: Settings, by: Sequence[str], timing_help: Sequence[str]
 ) -> Result:
     """Of a table from `with_times`. The findings are in no order yet."""
     compared = of_one_kind(table)
-    estimated = compared.select(is_estimated(compared).any()).item()
+    estimated = has_estimates(compared)
     people = figures(table, ["translator"], settings)
-    bands = _bands(compared, people.filter(estimated=estimated), settings)
+    compared_people = people.filter(estimated=estimated)
+    bands = _bands(compared, compared_people, settings)
     by_band = {gain.band: gain for gain in gains(compared, (), settings.baseline_wph)}
     found = list(curves(compared, settings.baseline_wph))
-    is_pooled = people.filter(estimated=estimated)["translator"].n_unique() > 1
+    is_pooled = compared_people["translator"].n_unique() > 1
     of_bands = figure_columns(ADJUSTED, MEAN_WPH, pem=settings.pem, pooled=is_pooled)
-    of_people = [
-        *columns_for("translator", "band"),
-        *figure_columns(pem=settings.pem, pooled=False),
-    ]
+    of_people = columns_for("translator", "band") + figure_columns(pem=settings.pem, pooled=False)
     result = Result(
         "Post-editing analysis",
         tables=[
-            tabulate("bands", "By match band", [COLUMNS["band"], *of_bands], [*bands.values()]),
+            tabulate("bands", "By match band", [COLUMNS["band"], *of_bands], bands),
             tabulate("translators", "By translator", of_people, people),
         ],
         method=[*METHOD, sources.METHOD] if people["estimated"].any() else list(METHOD),
@@ -123,13 +121,14 @@ def _findings(
     yield from findings.on_left_out(notable, table.select(_IS_TRANSLATION.sum()).item())
 
 
-def _bands(table: pl.DataFrame, people: pl.DataFrame, settings: Settings) -> dict[str, Row]:
+def _bands(table: pl.DataFrame, people: pl.DataFrame, settings: Settings) -> list[Row]:
     mean_wph = dict(people.group_by("band").agg(pl.mean("wph")).rows())
     times = cells(timed(table), pl.col("band"), "_seconds", "words")
-    bands = {row["band"]: row for row in figures(table, [], settings).to_dicts()}
-    for band, row in bands.items():
-        row |= {"mean_wph": mean_wph.get(band), "gain_adjusted": adjusted_gain(times, band)}
-    return bands
+    rows = figures(table, [], settings).to_dicts()
+    for row in rows:
+        row["mean_wph"] = mean_wph.get(row["band"])
+        row["gain_adjusted"] = adjusted_gain(times, row["band"])
+    return rows
 
 
 def _paired(mt: Gain | None) -> Table:
@@ -168,8 +167,7 @@ def _excluded(table: pl.DataFrame) -> Table:
 
 def _sensitivity(table: pl.DataFrame, settings: Settings) -> Table:
     needed = ("band", "translator", "document", "file", "words", "seconds", "estimated_seconds")
-    rows = table.select(*needed, "excluded", "_delivered", "_estimated")
-    rows = rows.filter(pl.col("band").is_in(["mt", "scratch"]))
+    rows = table.select(*needed, "excluded", "_delivered", "_estimated").filter(IS_MT_OR_SCRATCH)
     found = [
         {"rule": rule, "segments": gain.segments + gain.scratch_segments}
         | {"estimated": gain.estimated, **gain_cells(gain)}
@@ -192,11 +190,11 @@ def _threshold_tables(found: Sequence[Curve], estimated: bool) -> list[Table]:
         *interval_columns(digits=0),
     ]
     step = Column("step", "Step", help=f"The lowest score of a {STEP}-point step.")
-    rows = [curve.threshold for curve in found]
+    rows = [curve._asdict() for curve in found]
     note = "MT saves time from the FMS and BLEU thresholds up, and below the TER threshold."
     if estimated:
         note += " The times are estimated from timestamps."
-    none = all(curve.everywhere or curve.threshold["threshold"] is None for curve in found)
+    none = all(curve.everywhere or curve.threshold is None for curve in found)
     steps = [row for curve in found for row in curve.steps]
     of_steps = [metric, step, *columns_for("segments", "words", "wph", "gain", "estimated")]
     return [

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from xliffeval.result import Row
-from xliffeval.stats.paces import against_scratch, timed, words_per_hour
+from xliffeval.stats.paces import IS_MT_OR_SCRATCH, against_scratch, timed, words_per_hour
 
 METRICS = ("fms", "ter", "bleu")
 STEP = 5
@@ -18,7 +18,11 @@ _BLOCKS = 100
 
 
 class Curve(NamedTuple):
-    threshold: Row
+    metric: str
+    threshold: int | None
+    """None if MT paid at no score."""
+    low: int | None
+    high: int | None
     steps: list[Row]
     everywhere: bool
     """MT paid even at the worst scores in the data."""
@@ -28,7 +32,7 @@ def curves(table: pl.DataFrame, baseline_wph: float | None) -> Iterator[Curve]:
     """For each metric, over the MT rows of the translators who have a scratch pace."""
     rows = (
         timed(table)
-        .filter(pl.col("band").is_in(["mt", "scratch"]))
+        .filter(IS_MT_OR_SCRATCH)
         .select(
             "band", "translator", "document", "file", "words", "_seconds", "_estimated", *METRICS
         )
@@ -99,11 +103,8 @@ def _curve(
         .sort("step")
         .with_columns(pl.col("step") * STEP, metric=pl.lit(metric))
     )
-    return Curve(
-        {"metric": metric, "threshold": score(found), "low": low, "high": high},
-        steps.to_dicts(),
-        everywhere=bool(found == np.flatnonzero(expected.sum(0))[0]),
-    )
+    everywhere = bool(found == np.flatnonzero(expected.sum(0))[0])
+    return Curve(metric, score(found), low, high, steps.to_dicts(), everywhere)
 
 
 def first_paying(seconds: NDArray[Any], expected: NDArray[Any]) -> NDArray[np.intp]:

@@ -1,6 +1,6 @@
 """What each band paid per hour of editing, beside scratch work."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -9,7 +9,7 @@ import polars as pl
 from xliffeval.columns import COLUMNS, Column, columns_for, decimals_of
 from xliffeval.notices import File, Label, Notice, Person, Private
 from xliffeval.result import Row, Table, tabulate
-from xliffeval.stats.figures import natural
+from xliffeval.stats.figures import natural, safe_names
 from xliffeval.stats.paces import (
     IS_SCRATCH,
     MIN_SEGMENTS,
@@ -45,7 +45,7 @@ _CHANGE = Column(
 def hourly_table(
     work: Work,
     baseline_wph: float | None,
-    share: float = 1,
+    share: float,
     priced: bool = True,
     keys: Sequence[str] = (),
 ) -> Table:
@@ -63,16 +63,14 @@ def hourly_table(
         return (pl.col("_quantity") * rate * percent / 100).sum()
 
     in_full = pl.col("_agreement").replace_strict(from_scratch, default=0, return_dtype=pl.Float64)
-    # The user's own columns may have the names of ours.
-    safe = [f"_by_{n}" for n in range(len(keys))]
+    safe = safe_names(keys)
     scratch_hours = pl.col("words") / _scratch_wph(safe, baseline_wph)
     other_hours = scratch_hours * (1 / share - 1) if share < 1 else pl.lit(0)
-    groups = [pl.col(key).alias(alias) for key, alias in zip(keys, safe, strict=True)]
     rows = (
         timed(of_one_kind(work.rows, ["vendor"]))
         .filter("_paid", pl.col("_agreement").is_in(list(used)))
         .with_columns(_estimated=is_estimated(work.rows))
-        .group_by("vendor", *groups, "band")
+        .group_by("vendor", "band", **safe)
         .agg(
             pl.col("_rank").min(),
             segments=pl.len(),
@@ -91,7 +89,7 @@ def hourly_table(
             ),
         )
         .with_columns(change=(pl.col("per_hour") / pl.col("scratch_per_hour") - 1) * 100)
-        .sort("vendor", *(by for key in safe for by in natural(key)), "_rank", nulls_last=True)
+        .sort("vendor", *natural(*safe), "_rank", nulls_last=True)
         .collect(engine="in-memory")
         .to_dicts()
     )
@@ -100,7 +98,7 @@ def hourly_table(
         for key in ("per_hour", "scratch_per_hour"):
             known = priced and row[key] is not None
             row[key] = rounded(Decimal(row[key]), decimals_of(row["currency"])) if known else None
-        row |= {key: row[alias] for key, alias in zip(keys, safe, strict=True)}
+        row |= {key: row[name] for name, key in safe.items()}
     digits = max(map(decimals_of, currencies.values()), default=2)
     money = Column("per_hour", "Per hour", "money", digits, estimate="estimated")
     shown = [
@@ -117,7 +115,7 @@ def hourly_table(
     return tabulate("hourly", "Pay per hour", shown, rows, _NOTE)
 
 
-def _scratch_wph(keys: Sequence[str], baseline_wph: float | None) -> pl.Expr:
+def _scratch_wph(keys: Iterable[str], baseline_wph: float | None) -> pl.Expr:
     """The vendor's own in the group, else their overall one, else the given one."""
     words, hours, segments = (
         pl.col(n).filter(IS_SCRATCH).sum() for n in ("words", "hours", "segments")
@@ -151,10 +149,8 @@ def on_earnings(under_offer: Sequence[Row]) -> Iterator[Notice]:
 def on_past_pay(past: Sequence[Row], key: str) -> Iterator[Notice]:
     """Where MT paid best and worst."""
     rows = [r for r in past if r["band"] == "mt" and r["break_even"] is not None and r[key]]
-    rows = sorted(
-        (row for row in rows if row["segments"] >= MIN_SEGMENTS and row["words"] >= MIN_WORDS),
-        key=lambda row: row["break_even"],
-    )
+    rows = [row for row in rows if row["segments"] >= MIN_SEGMENTS and row["words"] >= MIN_WORDS]
+    rows.sort(key=lambda row: row["break_even"])
     if len(rows) > 1 and len({row["vendor"] for row in rows}) == 1:
         said = (
             "In your past jobs, MT paid for a discount of {most:z.0f}% with {best:q}, and of "

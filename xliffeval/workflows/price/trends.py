@@ -10,7 +10,7 @@ from xliffeval.columns import COLUMNS, Column, columns_for
 from xliffeval.intake.history.revisions import revised_rows
 from xliffeval.notices import Label, Notice
 from xliffeval.result import Chart, Result, Row, tabulate
-from xliffeval.stats.figures import known_sum, natural, with_keys
+from xliffeval.stats.figures import known_sum, natural, rate_per, safe_names, with_keys
 from xliffeval.workflows.price.columns import AMOUNT, CURRENCY
 from xliffeval.workflows.price.money import rounded
 from xliffeval.workflows.price.rates import REVISION
@@ -93,33 +93,28 @@ def _figures(rows: pl.DataFrame, keys: Sequence[str]) -> list[Row]:
     rows = rows.with_columns(
         pl.lit(None, pl.Int64).alias(name) for name in wanted - {*rows.columns}
     )
-
-    def per(part: pl.Expr, whole: pl.Expr, scale: int) -> pl.Expr:
-        return (part.sum() / whole.filter(part.is_not_null()).sum() * scale).fill_nan(None)
-
+    safe = safe_names(keys)
     records = (
         rows.lazy()
         .drop_nulls("line")
         .with_columns(_edits=pl.when(pl.col("band") == "mt").then("_ter_edits"))
-        .group_by("vendor", *(pl.col(key).alias(f"_by_{n}") for n, key in enumerate(keys)))
+        .group_by("vendor", **safe)
         .agg(
             pl.col("amount").sum(),
             pl.col("currency").first(),
             segments=pl.len(),
             words=known_sum(pl.col("words")).round(2),
-            ter=per(pl.col("_edits"), pl.col("_reference_words"), 100),
-            revision_rate=per(pl.col("_changes"), pl.col("_read"), 100),
+            ter=rate_per(100, "_edits", "_reference_words"),
+            revision_rate=rate_per(100, "_changes", "_read"),
             problems=known_sum(pl.col("problems")),
-            problems_per_1000=per(pl.col("problems"), pl.col("words"), 1000),
+            problems_per_1000=rate_per(1000, "problems", "words"),
         )
-        .sort(
-            "vendor", *(by for n in range(len(keys)) for by in natural(f"_by_{n}")), nulls_last=True
-        )
+        .sort("vendor", *natural(*safe), nulls_last=True)
         .collect()
         .to_dicts()
     )
     for row in records:
         words = Decimal(str(row["words"] or 0))
         row["cost_per_word"] = rounded(row["amount"] / words, 4) if words else None
-        row |= {key: row[f"_by_{n}"] for n, key in enumerate(keys)}
+        row |= {key: row[name] for name, key in safe.items()}
     return records
