@@ -79,7 +79,7 @@ _MEMOQ = {
     "101%": _CONTEXT,
     "repetitions": _REPEATED,
     "100%": _EXACT,
-    **{f"{a}%-{b}%": Category("tm", a, b) for a, b in ((95, 99), (85, 94), (75, 84), (50, 74))},
+    **{f"{band.low}%-{band.high}%": band for band in reversed(_FUZZY)},
     "nomatch": _NEW,
     "fragments": _FRAGMENTS,
     "total": _TOTAL,
@@ -289,7 +289,7 @@ def _memoq_categories(above: Sequence[str], starts: Sequence[int]) -> list[Categ
     found = []
     for name, start in zip(names, starts, strict=True):
         # Excel saves 100% as 1 or 100.00%.
-        name = {"1": "100%", "1.01": "101%"}.get(re.sub(",", ".", name), name)
+        name = {"1": "100%", "1.01": "101%"}.get(name.replace(",", "."), name)
         name = re.sub(r"[.,]0+%", "%", name.partition("/")[0])
         if ends := re.fullmatch(r"(\d\d)%?[-–](\d\d)%?", name):
             found.append(Category("tm", int(ends[1]), int(ends[2])))

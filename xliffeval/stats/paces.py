@@ -68,9 +68,7 @@ def of_one_kind(table: pl.DataFrame, keys: Sequence[str] = ()) -> pl.DataFrame:
     return table.with_columns(pl.when(kept).then("_seconds"))
 
 
-def against_scratch(
-    table: pl.DataFrame, keys: Sequence[str] = (), baseline_wph: float | None = None
-) -> Paces:
+def against_scratch(table: pl.DataFrame, keys: Sequence[str], baseline_wph: float | None) -> Paces:
     """The scratch pace is the translator's own within the group, or else their overall one.
 
     Keys that no scratch row has, such as `engine`, do not divide it. `baseline_wph` stands for the

@@ -63,7 +63,7 @@ def summarize(
     compared_people = people.filter(estimated=estimated)
     bands = _bands(compared, compared_people, settings)
     by_band = {gain.band: gain for gain in gains(compared, (), settings.baseline_wph)}
-    found = list(curves(compared, settings.baseline_wph))
+    found = list(curves(compared, by_band["mt"])) if "mt" in by_band else []
     is_pooled = compared_people["translator"].n_unique() > 1
     of_bands = figure_columns(ADJUSTED, MEAN_WPH, pem=settings.pem, pooled=is_pooled)
     of_people = columns_for("translator", "band") + figure_columns(pem=settings.pem, pooled=False)

@@ -8,7 +8,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from xliffeval.result import Row
-from xliffeval.stats.paces import IS_MT_OR_SCRATCH, against_scratch, timed, words_per_hour
+from xliffeval.stats.gains import Gain
+from xliffeval.stats.paces import IS_MT_OR_SCRATCH, timed, words_per_hour
 
 METRICS = ("fms", "ter", "bleu")
 STEP = 5
@@ -28,18 +29,11 @@ class Curve(NamedTuple):
     """MT paid even at the worst scores in the data."""
 
 
-def curves(table: pl.DataFrame, baseline_wph: float | None) -> Iterator[Curve]:
+def curves(table: pl.DataFrame, mt: Gain) -> Iterator[Curve]:
     """For each metric, over the MT rows of the translators who have a scratch pace."""
-    rows = (
-        timed(table)
-        .filter(IS_MT_OR_SCRATCH)
-        .select(
-            "band", "translator", "document", "file", "words", "_seconds", "_estimated", *METRICS
-        )
-        .collect(engine="in-memory")
-    )
-    pairs = against_scratch(rows, (), baseline_wph).pairs
-    paces = pairs.select("translator", "wph_scratch")
+    needed = ("band", "translator", "words", "_seconds", "_estimated", *METRICS)
+    rows = timed(table).filter(IS_MT_OR_SCRATCH).select(needed).collect(engine="in-memory")
+    paces = pl.DataFrame(mt.speeds, orient="row", schema_overrides={"translator": pl.String})
     rows = rows.join(
         paces.with_row_index("unit"), on="translator", nulls_equal=True, maintain_order="left"
     )
@@ -49,12 +43,10 @@ def curves(table: pl.DataFrame, baseline_wph: float | None) -> Iterator[Curve]:
         # One translator cannot be resampled, so their segments are, in blocks.
         rows = rows.with_columns(unit=pl.int_range(pl.len()) % _BLOCKS)
     units = rows["unit"].n_unique()
-    if not units:
-        return
     draws = np.random.default_rng(0).multinomial(units, np.full(units, 1 / units), RESAMPLES)
     slowness = np.ones((RESAMPLES, 1))
     scratch = rows.filter(band="scratch")
-    if alone and pairs["rows_scratch"].count():
+    if alone and mt.scratch_segments:
         seconds, expected = (
             draws @ np.bincount(scratch["unit"], scratch[name], units)
             for name in ("_seconds", "expected")

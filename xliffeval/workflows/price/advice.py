@@ -16,12 +16,11 @@ from xliffeval.settings import Settings
 from xliffeval.stats import sources
 from xliffeval.stats.disguised_mt import on_suspect_bands, suspect_bands
 from xliffeval.stats.figures import with_keys
-from xliffeval.stats.paces import is_estimated, of_one_kind
-from xliffeval.workflows.price.fair import fair_discounts
+from xliffeval.stats.paces import IS_MT_OR_SCRATCH, has_estimates, of_one_kind
+from xliffeval.workflows.price.fair import fair_discounts, write_fair_rates
 from xliffeval.workflows.price.hourly import hourly_table, on_earnings, on_past_pay
 from xliffeval.workflows.price.money import FULL
 from xliffeval.workflows.price.offer import (
-    Evidence,
     of_rows,
     of_totals,
     untold_as_scratch,
@@ -30,13 +29,22 @@ from xliffeval.workflows.price.offer import (
 from xliffeval.workflows.price.offer_cost import offered_job
 from xliffeval.workflows.price.options import PriceOptions
 from xliffeval.workflows.price.payable import with_payable
-from xliffeval.workflows.price.rates import Rates
-from xliffeval.workflows.price.tariffs import with_tariffs
+from xliffeval.workflows.price.rates import Rates, band_edges
+from xliffeval.workflows.price.rates_file import number, slip
+from xliffeval.workflows.price.tariffs import Pricing, with_tariffs
 
 
-def advise(
-    options: PriceOptions, settings: Settings, rates: Rates, share: float, offer: Decimal | None
-) -> Result:
+def advise(options: PriceOptions, rates: Rates, share: float) -> Result:
+    settings = Settings.of(
+        options,
+        bands=band_edges([rates], options.edges),
+        pem=options.fair and any(part.metric == "pem" for part in rates.parts),
+        aliases=rates.vendor_aliases,
+    )
+    offer = None if options.offer is None else number(options.offer, "--offer")
+    if offer and not 1 <= offer < 100:
+        said = "is {value}. Give the percent taken off the rate, such as 30."
+        raise slip("--offer", said, options.offer)
     if scratch_wph := options.stopwatch("scratch"):
         if settings.baseline_wph:
             raise UsageError(Notice("usage", "Pass either --baseline-wph or --scratch-minutes."))
@@ -57,7 +65,7 @@ def advise(
         parts.append(_offer(options, batch.table, settings, rates, share, offer))
     if options.fair:
         parts.append(fair_discounts(of_one_kind(batch.table), settings, share, rates))
-        if offer is None and _is_priced(rates):
+        if offer is None and rates.is_priced:
             hourly = _hourly(batch.table, settings, rates, share)
             parts[-1].tables.append(replace(hourly, detail=True))
     result = Result(
@@ -70,7 +78,10 @@ def advise(
     )
     if options.fair or not options.stopwatch("mt"):
         _add_sources(result, batch, settings)
-    return batch.complete(result)
+    result = batch.complete(result)
+    if options.write_rates:
+        write_fair_rates(options.write_rates, result, rates, settings)
+    return result
 
 
 def _add_sources(result: Result, batch: Batch, settings: Settings) -> None:
@@ -80,7 +91,7 @@ def _add_sources(result: Result, batch: Batch, settings: Settings) -> None:
     for said in sources.on_sources(table, of_one_kind(table), settings):
         is_urgent = said.kind in sources.OF_THE_ANSWER
         result.findings.insert(1 if is_urgent else len(result.findings), said)
-    if table.select(is_estimated(table).any()).item():
+    if has_estimates(table):
         result.method.append(sources.METHOD)
     elif table["_delivered"].any() and not table.select(chosen_seconds().count()).item():
         result.findings += [Notice("timing_help", said) for said in batch.timing_help]
@@ -95,12 +106,9 @@ def _offer(
     offer: Decimal,
 ) -> Result:
     job = offered_job(table, options.job_words, rates, settings)
-    if wph := options.stopwatch("mt"):
+    if (wph := options.stopwatch("mt")) or table is None:
         return weigh_offer(float(offer), share, of_totals(wph, settings.baseline_wph), job, [])
-    if table is None:
-        known = Evidence(wph_scratch=settings.baseline_wph)
-        return weigh_offer(float(offer), share, known, job, [])
-    hourly = _hourly(table, settings, rates.with_flat_mt(FULL - offer), share, rates)
+    hourly = _hourly(table, settings, rates, share, offer)
     known = of_rows(of_one_kind(table), settings.baseline_wph)
     result = weigh_offer(float(offer), share, known, job, list(on_earnings(hourly.rows)))
     result.tables.append(replace(hourly, title="Pay per hour under the offer"))
@@ -119,29 +127,27 @@ def _engines(table: pl.DataFrame) -> list[str]:
     return ["engine"] if engines.drop_nulls().n_unique() > 1 else []
 
 
-def _is_priced(rates: Rates) -> bool:
-    return any(part.rate for part in rates.parts)
-
-
 def _hourly(
     table: pl.DataFrame,
     settings: Settings,
     rates: Rates,
     share: float,
-    agreed: Rates | None = None,
+    offer: Decimal | None = None,
     keys: Sequence[str] = (),
 ) -> Table:
-    """For each translator. `agreed` are the rates before an offer changed them."""
-    priced, agreed = _is_priced(rates), agreed or rates
-    rates = rates if priced else replace(rates, unit="word", rate=FULL)
+    """For each translator, at these rates or with the `offer` off all MT."""
     rows = table.drop_nulls("_seconds").drop("_sent_origin", strict=False)
-    if not (agreed.matches or agreed.bands):
-        rows = rows.filter(pl.col("band").is_in(["mt", "scratch"]))
+    if not (rates.matches or rates.bands):
+        rows = rows.filter(IS_MT_OR_SCRATCH)
+    if offer is not None:
+        rates = rates.with_flat_mt(FULL - offer)
+    if not (priced := rates.is_priced):
+        rates = replace(rates, unit="word", rate=FULL)
     people = pl.col("translator").drop_nulls()
     only_one = pl.when(people.n_unique() == 1).then(people.first())
     # Work at an hourly rate is left out of the table, but cannot be priced without `seconds`.
     rows = rows.with_columns(
         vendor=pl.coalesce("vendor", "translator", only_one), seconds="_seconds"
     )
-    work = with_tariffs(with_payable(rows, False, False), rates, settings, quote=False)
+    work = with_tariffs(with_payable(rows), Pricing(rates, settings))
     return hourly_table(work, settings.baseline_wph, share, priced, keys)

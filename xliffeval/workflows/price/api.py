@@ -1,24 +1,20 @@
 """`xliffeval.price`: what is owed, and what the timings justify."""
 
-import tomllib
 from dataclasses import replace
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from xliffeval.errors import InputError, UsageError
-from xliffeval.files import PathLike
-from xliffeval.notices import File, Notice
+from xliffeval.errors import UsageError
+from xliffeval.notices import Notice
 from xliffeval.options import Amount, command, declarations, path_list
 from xliffeval.result import Result
-from xliffeval.settings import Settings
 from xliffeval.workflows.price.billing import Billing
 from xliffeval.workflows.price.exports import check_payables_name
 from xliffeval.workflows.price.offer_options import OfferOptions
 from xliffeval.workflows.price.options import PriceOptions
 from xliffeval.workflows.price.presets import preset_rates
-from xliffeval.workflows.price.rates import Rates, band_edges
-from xliffeval.workflows.price.rates_file import currency_code, number, parse_rates, slip, unit_rate
+from xliffeval.workflows.price.rates import Rates
+from xliffeval.workflows.price.rates_file import currency_code, number, slip, unit_rate
 from xliffeval.workflows.price.rates_store import read_rates, save_rates
 
 
@@ -31,7 +27,9 @@ def price(options: PriceOptions) -> Result:
     _check(options)
     rates, share = _rates(options), _share(options.editing_share)
     if options.advises:
-        result = _advice(options, rates, share)
+        from xliffeval.workflows.price.advice import advise
+
+        result = advise(options, rates, share)
     elif options.write_rates:
         said = "Fill in the rates, then bill with --rates."
         result = Result("Rates", [Notice("next", said)])
@@ -75,21 +73,6 @@ def _check(options: PriceOptions) -> None:
         check_payables_name(options.payables)
 
 
-def _advice(options: PriceOptions, rates: Rates, share: float) -> Result:
-    from xliffeval.workflows.price.advice import advise
-
-    settings = Settings.of(
-        options,
-        bands=band_edges([rates], options.edges),
-        pem=options.fair and any(part.metric == "pem" for part in rates.parts),
-        aliases=rates.vendor_aliases,
-    )
-    result = advise(options, settings, rates, share, _offer(options.offer))
-    if options.write_rates:
-        _write_fair_rates(options.write_rates, result, rates, settings)
-    return result
-
-
 def _misuse(template: str, **values: Any) -> UsageError:
     return UsageError(Notice("usage", template, **values))
 
@@ -116,25 +99,3 @@ def _share(given: Amount) -> float:
     if not 0 < share <= 100:
         raise slip("--editing-share", "is {value}. Give a percentage above 0, such as 80.", given)
     return share if share <= 1 and "%" not in str(given) else share / 100
-
-
-def _offer(given: Amount | None) -> Decimal | None:
-    offer = None if given is None else number(given, "--offer")
-    if offer and not 1 <= offer < 100:
-        raise slip("--offer", "is {value}. Give the percent taken off the rate, such as 30.", given)
-    return offer
-
-
-def _write_fair_rates(path: PathLike, result: Result, base: Rates, settings: Settings) -> None:
-    from xliffeval.workflows.price.fair import fair_rates
-
-    if result.failures or all(row["supported"] is None for row in result["discounts"]):
-        cause = "an input could not be read" if result.failures else "the test shows nothing"
-        said = f"{{reasons:lines}}\n{{file}} was not written, as {cause}."
-        reasons = result.failures or result.findings
-        raise InputError(Notice("no rates", said, reasons=reasons, file=File(path)))
-    text = fair_rates(result["discounts"], base, settings)
-    save_rates(parse_rates(tomllib.loads(text, parse_float=Decimal)), path, text)
-    if any(part.matches or part.bands or part.steps for part in base.parts[1:]):
-        said = "The fair discounts replace those that single vendors and language pairs had."
-        result.warnings.append(Notice("grids replaced", said))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -27,6 +28,7 @@ ELSEWHERE = "counted in another file"
 
 _BAND = LINE[:-2]
 _BANDS_NOTE = "Amounts are sums of lines, which are rounded file by file."
+_COUNTS = {"segments": pl.sum("_segments"), "words": known_sum(pl.col("words")).round(2)}
 _FINE = 9
 # Whole numbers add up to the same in any order, and floats do not.
 EXACT = (pl.col("_quantity") * 10**_FINE).round().cast(pl.Int64)
@@ -155,27 +157,22 @@ class Bill:
 
     def tables(self, files: Sequence[Row]) -> list[Table]:
         """`files` say what History left out."""
-
-        def table(name: str, title: str, shown: Any, rows: Sequence[Row], **more: Any) -> Table:
-            return tabulate(name, title, columns.fitted(shown, rows, self.decimals), rows, **more)
-
         bands = sorted(self.bands.values(), key=lambda band: band["bill_no"])
         is_mixed = len({band["currency"] for band in bands}) > 1
         of_bands = [each for each in columns.BANDS if is_mixed or each is not columns.CURRENCY]
         is_one_job = all(job["job"] is None for job in self.jobs)
         unpaid = sorted([*self.unpaid, *_left_out(files)], key=lambda row: row["vendor"] or "")
-        return [
-            table("totals", "Totals", columns.TOTALS, self.totals),
-            table(
-                "jobs", "Jobs", columns.JOBS, self.jobs, detail=is_one_job, link=("vendor", "job")
-            ),
-            table("bands", "By band", of_bands, bands, note=_BANDS_NOTE),
-            table("lines", "Lines", columns.LINES, self.lines, detail=True, link=("line",)),
-            table("rates", "Rates", columns.RATES, list(self.rates.values()), detail=True),
-            table(
-                "unpaid", "Not paid", columns.UNPAID, unpaid, link=("vendor", "file", "excluded")
-            ),
+        of_job, of_reason = ("vendor", "job"), ("vendor", "file", "excluded")
+        tables = [
+            tabulate("totals", "Totals", columns.TOTALS, self.totals),
+            tabulate("jobs", "Jobs", columns.JOBS, self.jobs, detail=is_one_job, link=of_job),
+            tabulate("bands", "By band", of_bands, bands, note=_BANDS_NOTE),
+            tabulate("lines", "Lines", columns.LINES, self.lines, detail=True, link=("line",)),
+            tabulate("rates", "Rates", columns.RATES, list(self.rates.values()), detail=True),
+            tabulate("unpaid", "Not paid", columns.UNPAID, unpaid, link=of_reason),
         ]
+        decimals = self.decimals
+        return [replace(t, columns=columns.fitted(t.columns, t.rows, decimals)) for t in tables]
 
 
 def grouped(rows: Iterable[Row], *keys: str) -> dict[Any, list[Row]]:
@@ -207,17 +204,13 @@ def _volume(rows: Sequence[Row]) -> Row:
     return {"segments": sum(row["segments"] for row in rows), "words": total}
 
 
-def _counts() -> dict[str, pl.Expr]:
-    return {"segments": pl.col("_segments").sum(), "words": known_sum(pl.col("words")).round(2)}
-
-
 def _groups(rows: pl.DataFrame) -> list[Row]:
     return (
         rows.lazy()
         .drop_nulls("_agreement")
         .filter(pl.col("_paid") | IS_HELD)
         .group_by(*LINE, "excluded")
-        .agg(**_counts(), quantity=EXACT.sum())
+        .agg(**_COUNTS, quantity=EXACT.sum())
         .filter(pl.col("segments") + pl.col("quantity") > 0)
         .sort(*LINE, "excluded")
         .collect(engine="in-memory")
@@ -256,7 +249,9 @@ def _jobs(rows: pl.DataFrame) -> list[Row]:
 
 
 def _left_out(files: Sequence[Row]) -> Iterator[Row]:
-    for file in (file for file in files if file["left_out"]):
+    for file in files:
+        if not file["left_out"]:
+            continue
         reason = file["role"] if file["role"] in (MEMORY, PASSED_OVER, SENT_OUT) else ELSEWHERE
         segments = file["segments"] if file["left_out"] == file["words"] else None
         counts = {"segments": segments, "words": file["left_out"]}
@@ -269,7 +264,7 @@ def _unpaid(rows: pl.DataFrame) -> list[Row]:
         rows.lazy()
         .filter(~pl.col("_paid"))
         .group_by(keys)
-        .agg(**_counts())
+        .agg(**_COUNTS)
         .with_columns(reason="excluded")
         .sort(keys, nulls_last=True)
         .collect(engine="in-memory")

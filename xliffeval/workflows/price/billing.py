@@ -15,11 +15,11 @@ from xliffeval.settings import Settings
 from xliffeval.workflows.price import exports, payable, receipts, vendors
 from xliffeval.workflows.price.earlier_bills import PAY_AGAIN, bills_among, read_bills, without_paid
 from xliffeval.workflows.price.options import PriceOptions
-from xliffeval.workflows.price.paths import Shortening
+from xliffeval.workflows.price.paths import folder_of_inputs
 from xliffeval.workflows.price.rates import Rates
-from xliffeval.workflows.price.separation import Papers, by_vendor
+from xliffeval.workflows.price.separation import BillData, by_vendor, shortened
 from xliffeval.workflows.price.statement import statement
-from xliffeval.workflows.price.tariffs import Pricing, refuse_unspaced
+from xliffeval.workflows.price.tariffs import Pricing, refuse_unspaced, with_tariffs
 from xliffeval.workflows.price.tool_counts import analysis_files, paired, read_counts
 from xliffeval.workflows.price.trends import with_groups, with_revisers_changes
 
@@ -47,34 +47,33 @@ class Billing:
 
     def run(self, share: float) -> Result:
         options, base = self.options, Path(self.options.base or "")
-        papers = self._of_analyses() if self.analyses else self._of_deliveries()
+        data = self._of_analyses() if self.analyses else self._of_deliveries()
         # Under `base`, the inputs are named from it already.
         given = path_list(options.before) + ([] if options.base else path_list(options.inputs))
-        shown = papers.shortened(Shortening.of_inputs(given))
+        shown = shortened(data, folder_of_inputs(given))
         result = statement(shown, self.pricing, options, share)
         result.inputs = frozenset(self.read)
         if options.split_by:
-            for vendor, own in by_vendor(papers, base):
+            for vendor, own in by_vendor(data, base):
                 result.bills[vendor] = statement(own, self.pricing, options, share)
                 result.bills[vendor].whole, result.bills[vendor].inputs = result, result.inputs
         if options.write_analysis:
-            exports.write_analyses(papers.work, options.write_analysis, base, result.inputs)
+            exports.write_analyses(data.work, options.write_analysis, base, result.inputs)
         if options.payables:
             exports.write_payables(result, options.payables)
         return result
 
-    def _of_deliveries(self) -> Papers:
+    def _of_deliveries(self) -> BillData:
         options, earlier = self.options, None
         if options.paid:
-            earlier = read_bills(path_list(options.paid))
-            self.read |= set(earlier.paths)
-            self.warnings += earlier.warnings
+            earlier, paths = read_bills(path_list(options.paid), self.warnings)
+            self.read |= paths
         batch = self._collect()
         # Whatever is replaced or dropped from here on must not stay in memory through the batch.
         table, batch.table = self._payable(batch.table), pl.DataFrame()
-        if earlier or not options.quote:
-            marks = receipts.marks_of(table, to_search=bool(earlier))
-            table = without_paid(table, marks, earlier.marks) if earlier else table
+        if earlier is not None or not options.quote:
+            marks = receipts.marks_of(table, to_search=earlier is not None)
+            table = table if earlier is None else without_paid(table, marks, earlier)
             table = table.with_columns(receipt=pl.when("_paid").then(receipts.spelled(marks)))
             del marks
         table = table.drop(
@@ -87,22 +86,22 @@ class Billing:
             table = with_revisers_changes(table)
         if options.counts_problems:
             table = self._with_problems(table)
-        work = self.pricing.priced(table)
+        work = with_tariffs(table, self.pricing)
         refuse_unspaced(work)
-        return Papers(work, batch.files, batch.findings, self.warnings)
+        return BillData(work, batch.files, batch.findings, self.warnings)
 
-    def _of_analyses(self) -> Papers:
+    def _of_analyses(self) -> BillData:
         counts, ours = read_counts(self.analyses, self.settings, self.warnings), None
         if self.options.has_work:
             batch = self._collect()
             self.warnings += batch.findings
             counts, table = paired(counts, self._payable(batch.table), self.warnings)
-            ours = self.pricing.priced(table)
+            ours = with_tariffs(table, self.pricing)
         unplaced = replace(self.settings, vendor_from=None)
         counts = vendors.with_translators_as_vendors(counts, unplaced, quote=True)
         counts = payable.with_agreed_revision(counts, self.rates)
-        work = self.pricing.priced(vendors.with_every_vendor(counts, unplaced))
-        return Papers(work, warnings=self.warnings, our_count=ours)
+        work = with_tariffs(vendors.with_every_vendor(counts, unplaced), self.pricing)
+        return BillData(work, warnings=self.warnings, our_count=ours)
 
     def _collect(self) -> Batch:
         options = self.options

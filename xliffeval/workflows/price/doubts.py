@@ -8,7 +8,7 @@ from xliffeval.notices import File, Notice
 from xliffeval.stats.disguised_mt import on_suspect_bands, suspect_bands
 from xliffeval.workflows.price.bill import Bill
 from xliffeval.workflows.price.findings import amounts
-from xliffeval.workflows.price.tariffs import Pricing
+from xliffeval.workflows.price.tariffs import Pricing, with_tariffs
 
 
 def contradicted_before(bill: Bill, pricing: Pricing) -> Iterator[Notice]:
@@ -55,7 +55,7 @@ def disguised_mt(bill: Bill, pricing: Pricing) -> Iterator[Notice]:
 
 def _both_amounts(bill: Bill, changed: pl.DataFrame, pricing: Pricing) -> dict[str, str] | None:
     """None where nobody's pay depends on it."""
-    other = Bill(pricing.priced(changed)).totals
+    other = Bill(with_tariffs(changed, pricing)).totals
     if [total["amount"] for total in other] == [total["amount"] for total in bill.totals]:
         return None
     return {"billed": amounts(bill.totals), "other": amounts(other)}

@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
@@ -36,28 +35,24 @@ _WITHOUT = (
 )
 
 
-@dataclass
-class EarlierBills:
-    marks: pl.DataFrame
-    paths: list[Path]
-    warnings: list[Notice] = field(default_factory=list)
-
-
-def read_bills(given: Sequence[str]) -> EarlierBills:
-    marks, paths, without = [], [], []
+def read_bills(given: Sequence[str], warnings: list[Notice]) -> tuple[pl.DataFrame, set[Path]]:
+    """Their marks, and the files that held some."""
+    marks, paths, without = [], set(), []
     for name in given:
         for path in files_in(name, _SUFFIXES):
             if found := list(_receipts(path)):
                 marks += found
-                paths.append(path.resolve())
+                paths.add(path.resolve())
             elif Path(name).is_dir():
                 without.append(File(path.name))
             else:
                 raise InputError(Notice("no receipt", _WITHOUT, files=[File(name)]))
-    warnings = [Notice("no receipt", _WITHOUT, files=without)] if without else []
-    if without and not paths:
-        raise InputError(warnings[0])
-    return EarlierBills(receipts.unspelled(marks), paths, warnings)
+    if without:
+        said = Notice("no receipt", _WITHOUT, files=without)
+        if not paths:
+            raise InputError(said)
+        warnings.append(said)
+    return receipts.unspelled(marks), paths
 
 
 def bills_among(inputs: Inputs, base: PathLike | None) -> list[Found]:

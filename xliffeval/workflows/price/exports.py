@@ -9,7 +9,7 @@ from typing import BinaryIO
 import polars as pl
 
 from xliffeval.bands import tm_bands
-from xliffeval.columns import decimals_of
+from xliffeval.columns import LANGUAGES, decimals_of
 from xliffeval.errors import UsageError
 from xliffeval.files import PathLike, part_paths, replacing
 from xliffeval.formats.analyses import Analysis, Category, Count, write_analysis
@@ -18,7 +18,7 @@ from xliffeval.notices import File, Notice
 from xliffeval.result import Result, Row
 from xliffeval.workflows.price.bill import grouped
 from xliffeval.workflows.price.money import rounded
-from xliffeval.workflows.price.paths import Shortening
+from xliffeval.workflows.price.paths import folder_of_files
 from xliffeval.workflows.price.rates import BEST_MATCH
 from xliffeval.workflows.price.tariffs import Work
 
@@ -30,7 +30,7 @@ _PAYABLES = {
     "words_paid": pl.Float64(),
 }
 _AMOUNTS = ("work", "minimum_charge", "amount")
-_ANALYSIS = ["vendor", "job", "source_lang", "target_lang"]
+_ANALYSIS = ["vendor", "job", *LANGUAGES]
 _FIGURES = itemgetter("category", "segments", "words", "chars")
 
 
@@ -94,8 +94,8 @@ def write_analyses(work: Work, folder: PathLike, base: Path, inputs: Collection[
         said = "{files} is of another bill, and could be imported with these. Choose a new folder."
         raise UsageError(Notice("usage", said, files=list(map(File, stale))))
     for path, ((vendor, job, source, target), rows) in zip(paths, groups.items(), strict=True):
-        name = Shortening.of_files({row["file"] for row in rows}, base).name
-        counts = [Count(name(row["file"]), target, *_FIGURES(row)) for row in rows]
+        shared = folder_of_files({row["file"] for row in rows}, base)
+        counts = [Count(row["file"].removeprefix(shared), target, *_FIGURES(row)) for row in rows]
         with replacing(path, inputs) as stream:
             write_analysis(Analysis(counts, source, job, vendor), stream)
 

@@ -9,7 +9,9 @@ import polars as pl
 
 from xliffeval.bands import band_order, step, tm_bands
 from xliffeval.columns import COLUMNS, Column, columns_for, interval_columns
-from xliffeval.notices import Notice, interval
+from xliffeval.errors import InputError
+from xliffeval.files import PathLike
+from xliffeval.notices import File, Notice, interval
 from xliffeval.result import Chart, Mark, Result, Row, tabulate
 from xliffeval.settings import Settings
 from xliffeval.spoken import band_name
@@ -18,7 +20,7 @@ from xliffeval.stats.gains import Gain, break_even, gains
 from xliffeval.workflows.price.hourly import BREAK_EVEN
 from xliffeval.workflows.price.money import FULL
 from xliffeval.workflows.price.rates import BEST_MATCH, Rates, Step, Terms
-from xliffeval.workflows.price.rates_writer import rates_text
+from xliffeval.workflows.price.rates_store import save_rates
 from xliffeval.workflows.price.tariffs import with_percents
 
 FMS_EDGES = (50, 75, 85, 95, 100)
@@ -39,12 +41,8 @@ _COLUMNS = [
     *columns_for("segments", "words"),
     Column("translators", "Translators"),
     *DISCOUNT,
-    Column(
-        "min", "Least", "percent", 1, "The lowest translator's break-even.", estimate="estimated"
-    ),
-    Column(
-        "max", "Most", "percent", 1, "The highest translator's break-even.", estimate="estimated"
-    ),
+    replace(BREAK_EVEN, key="min", title="Least", help="The lowest translator's break-even."),
+    replace(BREAK_EVEN, key="max", title="Most", help="The highest translator's break-even."),
     Column("thin", "Little data", "label", help="A side has too few segments.", detail=True),
     Column("supported", "Supported", "percent", 1, "The discount that the timings justify."),
     Column("agreed", "In the rates", "percent", 1, "What the general rates take off this work."),
@@ -119,7 +117,7 @@ def _general(rates: Rates, settings: Settings) -> Terms:
 
 def _agreed(rows: pl.DataFrame, rates: Rates, settings: Settings) -> pl.Series | None:
     """What the general rates take off each row. With MT steps, that is not the flat mt rate."""
-    if not (rates.matches or rates.bands or rates.steps):
+    if not rates.has_grid:
         return None
     rows = rows.with_columns(_origin="origin", _match="match")
     return 100 - with_percents(rows, _general(rates, settings))["_percent"].cast(pl.Float64)
@@ -209,8 +207,26 @@ def _of_mt(mt: Row, gain: Gain) -> Iterator[Notice]:
     yield from caveats(gain)
 
 
-def fair_rates(rows: Sequence[Row], base: Rates, settings: Settings) -> str:
-    """A rates file with the prices of `base`, and the supported discounts in place of its own."""
+def write_fair_rates(path: PathLike, result: Result, base: Rates, settings: Settings) -> None:
+    """The prices of `base`, with the supported discounts in place of its own."""
+    rows = result["discounts"]
+    if result.failures or all(row["supported"] is None for row in rows):
+        cause = "an input could not be read" if result.failures else "the test shows nothing"
+        said = f"{{reasons:lines}}\n{{file}} was not written, as {cause}."
+        reasons = result.failures or result.findings
+        raise InputError(Notice("no rates", said, reasons=reasons, file=File(path)))
+    rates, remarks = _fair_rates(rows, base, settings)
+    heading = "The discounts that a timed test supports, from xliffeval price --fair."
+    if rates.steps:
+        heading += "\nRemove [mt_by_fms] to pay all MT the flat mt rate."
+    save_rates(rates, path, heading, remarks)
+    if any(part.has_grid for part in base.parts[1:]):
+        said = "The fair discounts replace those that single vendors and language pairs had."
+        result.warnings.append(Notice("grids replaced", said))
+
+
+def _fair_rates(rows: Sequence[Row], base: Rates, settings: Settings) -> tuple[Rates, Row]:
+    """With a remark on each band."""
     percents = dict(_general(base, settings).bands)
     remarks = {
         band: "not measured" if percent == FULL else "not measured, kept as it was"
@@ -236,10 +252,7 @@ def fair_rates(rows: Sequence[Row], base: Rates, settings: Settings) -> str:
         metric="fms" if steps else None,
         steps=steps,
     )
-    heading = "The discounts that a timed test supports, from xliffeval price --fair."
-    if steps:
-        heading += "\nRemove [mt_by_fms] to pay all MT the flat mt rate."
-    return rates_text(rates, heading, remarks)
+    return rates, remarks
 
 
 def _fair_steps(rows: Sequence[Row]) -> list[Step]:
@@ -263,4 +276,4 @@ def _ranges(edges: Sequence[int], best: int) -> dict[str, Step]:
 def _pays(row: Row) -> Decimal:
     """Rounded in the translator's favour, so that no discount exceeds what is supported."""
     off = Decimal(row["supported"] or 0).quantize(Decimal("0.1"), ROUND_FLOOR)
-    return max(FULL - off, Decimal(1))
+    return max(FULL - off.normalize(), Decimal(1))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any
@@ -26,7 +26,7 @@ from xliffeval.workflows.price.payable import (
 )
 from xliffeval.workflows.price.tariffs import EDITS_UNKNOWN, Work
 
-_OLD_AFTER_DAYS = 31
+_OLD_AFTER = timedelta(days=31)
 _TOLD_ELSEWHERE = (*HELD, DONE_BEFORE, PAID_BEFORE, NO_REVISER, NO_REVISION_RATE)
 
 
@@ -64,9 +64,11 @@ def owed(bill: Bill, quote: bool, is_settled: bool) -> Notice:
         hint = "" if quote or is_settled else " To price work not yet done, pass --quote."
         return Notice("nothing owed", f"Nothing is to be paid.{hint}")
     vendors = _named(paid, "vendor")
-    whom = {0: "", 1: " to {vendors:q}"}.get(len(vendors), " to {count:#vendor}")
-    said = f"{{amount}} {'will be' if quote else 'is'} owed{whom}, for {{volume}}."
-    return next(_about("owed", said, paid, vendors=vendors, count=len(vendors)))
+    said = "{amount} will be owed" if quote else "{amount} is owed"
+    if vendors:
+        said += " to {vendors:q}" if len(vendors) == 1 else " to {count:#vendor}"
+    figures = {"amount": amounts(paid), "volume": volume(paid), "count": len(vendors)}
+    return Notice("owed", said + ", for {volume}.", vendors=vendors, **figures)
 
 
 def minimums(bill: Bill) -> Iterator[Notice]:
@@ -80,16 +82,19 @@ def minimums(bill: Bill) -> Iterator[Notice]:
     whose = " of {vendors:q}" if len(bill.totals) > 1 else ""
     said = f"The work{whose} comes to {{work}}, so the minimum charge of {{amount}} applies."
     raised = {job["vendor"] for job in bill.jobs if job["amount"] > job["charged"]}
-    for total in ([total] for total in bill.totals if total["vendor"] in raised):
-        values = {"work": amounts(total, "work")}
-        yield from _about("minimum", said, total, vendors=_named(total, "vendor"), **values)
+    for vendor, own in grouped(bill.totals, "vendor").items():
+        if vendor in raised:
+            work = amounts(own, "work")
+            yield from _about("minimum", said, own, vendors=_named(own, "vendor"), work=work)
 
 
 def held_in_doubt(history: Sequence[Notice], bill: Bill) -> Iterator[Notice]:
     """History knows why it holds some words, and the bill what they would pay."""
     doubted = (line for line in bill.held if line["excluded"] in DOUBTS)
     held, told = grouped(doubted, "file", "excluded"), set()
-    for said in (said for said in history if said.kind == "held"):
+    for said in history:
+        if said.kind != "held":
+            continue
         told.add(key := (said.values["file"], said.values["reason"]))
         if lines := held.get(key):
             yield Notice("held", "Held: {amount}. {cause}", amount=amounts(lines), cause=said)
@@ -121,7 +126,8 @@ def held_unfinished(bill: Bill) -> Iterator[Notice]:
 
 
 def unpaid_revision(unpaid: Sequence[Row]) -> Iterator[Notice]:
-    if rows := grouped(unpaid, "reason")[NO_REVISION_RATE]:
+    by_reason = grouped(unpaid, "reason")
+    if rows := by_reason[NO_REVISION_RATE]:
         vendors = _named(rows, "vendor")
         said = (
             "Not paid, as the rates name no rate for revision: {volume} revised"
@@ -130,10 +136,7 @@ def unpaid_revision(unpaid: Sequence[Row]) -> Iterator[Notice]:
         )
         files = _named(rows, "file")
         yield Notice("no revision rate", said, volume=volume(rows), vendors=vendors, files=files)
-
-
-def unnamed_revision(unpaid: Sequence[Row]) -> Iterator[Notice]:
-    if rows := grouped(unpaid, "reason")[NO_REVISER]:
+    if rows := by_reason[NO_REVISER]:
         said = (
             "Not paid, as the files do not name the reviser: {volume} revised in {files}. Give "
             "the file its vendor with --labels, or pass --vendor-from folder."
@@ -174,11 +177,8 @@ def paid_before(work: Work) -> Iterator[Notice]:
 def old_jobs(bill: Bill) -> Iterator[Notice]:
     """For a bill that knows no earlier ones."""
     dated = [job for job in bill.jobs if job["segments"] and job["last"] and job["job"]]
-    days = [date.fromisoformat(job["last"]) for job in dated]
-    newest = max(days, default=date.min)
-    old = [
-        job for job, day in zip(dated, days, strict=True) if (newest - day).days > _OLD_AFTER_DAYS
-    ]
+    newest = max((date.fromisoformat(job["last"]) for job in dated), default=date.min)
+    old = [job for job in dated if newest - date.fromisoformat(job["last"]) > _OLD_AFTER]
     said = (
         "Work on {jobs} ended over a month before the newest job's, and pays {amount}. If earlier "
         "bills may hold it, pass them with --paid."

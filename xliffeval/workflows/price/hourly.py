@@ -69,8 +69,8 @@ def hourly_table(
     rows = (
         timed(of_one_kind(work.rows, ["vendor"]))
         .filter("_paid", pl.col("_agreement").is_in(list(used)))
-        .with_columns(_estimated=is_estimated(work.rows))
-        .group_by("vendor", "band", **safe)
+        .with_columns(_estimated=is_estimated(work.rows), **safe)
+        .group_by("vendor", *safe, "band")
         .agg(
             pl.col("_rank").min(),
             segments=pl.len(),

@@ -1,17 +1,18 @@
 """Whether a discount for MT leaves a translator's hourly pay where it was."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
 
 from xliffeval.columns import COLUMNS, Column, decimals_of
-from xliffeval.notices import File, Notice, Person
+from xliffeval.notices import File, Notice
 from xliffeval.result import Result, Row, Table, tabulate
 from xliffeval.stats.evidence import caveats, data_needed, pace, why_observed
 from xliffeval.stats.gains import MIN_DOCUMENTS, Gain, Speeds, break_even, faster, gains
-from xliffeval.stats.paces import DOCUMENT, is_estimated, words_per_hour
+from xliffeval.stats.paces import DOCUMENT, IS_MT_OR_SCRATCH, has_estimates, words_per_hour
+from xliffeval.stats.sources import people_in
 from xliffeval.workflows.price.columns import CURRENCY
 from xliffeval.workflows.price.fair import DISCOUNT, NO_BASELINE, discount, interval_of
 from xliffeval.workflows.price.offer_cost import HOURS, Job, example_hours, hours, on_cost, on_hours
@@ -64,17 +65,17 @@ class Evidence:
     wph: float | None = None
     wph_scratch: float | None = None
     estimated: bool = False
-    notes: tuple[Notice, ...] = ()
+    notes: Sequence[Notice] = ()
     is_timed: bool = False
     """Some work was timed, whether or not it gives a gain."""
     obstacle: Notice | None = None
     """Why work that may be from scratch gives no gain."""
 
 
-def of_totals(wph: float, wph_scratch: float | None) -> Evidence:
-    """From a stopwatch."""
-    if wph_scratch is None:
-        return Evidence(wph=wph, is_timed=True)
+def of_totals(wph: float | None, wph_scratch: float | None) -> Evidence:
+    """From a stopwatch, or whatever speeds were stated."""
+    if wph is None or wph_scratch is None:
+        return Evidence(wph=wph, wph_scratch=wph_scratch, is_timed=wph is not None)
     speeds = [Speeds("you", wph, wph_scratch)]
     gain = Gain(
         band="mt", speeds=speeds, segments=1, scratch_segments=1, over="segments", degrees=0
@@ -85,11 +86,11 @@ def of_totals(wph: float, wph_scratch: float | None) -> Evidence:
 def of_rows(table: pl.DataFrame, baseline_wph: float | None) -> Evidence:
     """From a table with one kind of time."""
     notes = []
-    rows = table.filter(pl.col("band").is_in(["mt", "scratch"])).drop_nulls("_seconds")
+    rows = table.filter(IS_MT_OR_SCRATCH).drop_nulls("_seconds")
     if rows["translator"].drop_nulls().n_unique() < 2 and rows["translator"].null_count():
         rows = rows.with_columns(translator=pl.lit("you"))
         notes.append(Notice("unnamed", "Some rows name no translator. All count as your own."))
-    estimated = rows.select(is_estimated(rows).any()).item()
+    estimated = has_estimates(rows)
     gain = next(iter(gains(rows, (), baseline_wph)), None)
     if gain is None:
         wph, own = (rows.filter(band=b).select(words_per_hour()).item() for b in ("mt", "scratch"))
@@ -97,10 +98,10 @@ def of_rows(table: pl.DataFrame, baseline_wph: float | None) -> Evidence:
         # With both, they are different people's.
         own = baseline_wph or (None if wph else own)
         is_timed = table["_seconds"].count() > 0
-        return Evidence(None, wph, own, estimated, tuple(notes), is_timed, obstacle)
+        return Evidence(None, wph, own, estimated, notes, is_timed, obstacle)
     if len(gain.speeds) > 1:
-        return Evidence(gain, estimated=estimated, notes=tuple(notes))
-    return Evidence(gain, *gain.speeds[0][1:], estimated, tuple(notes))
+        return Evidence(gain, estimated=estimated, notes=notes)
+    return Evidence(gain, *gain.speeds[0][1:], estimated, notes)
 
 
 def untold_as_scratch(table: pl.DataFrame) -> pl.DataFrame:
@@ -134,11 +135,8 @@ def _two_names(rows: pl.DataFrame) -> Notice:
         "Measure more: the MT was post-edited by {mt:q}, and the work from scratch is by "
         "{scratch:q}. If all of these are you, give the files one translator with --labels."
     )
-    names = {
-        band: [Person(name or "?") for name in own["translator"].unique().sort()]
-        for (band,), own in rows.group_by("band")
-    }
-    return Notice("verdict", said, **names)
+    mt, scratch = (people_in(rows.filter(band=band)) for band in ("mt", "scratch"))
+    return Notice("verdict", said, mt=mt, scratch=scratch)
 
 
 def weigh_offer(
@@ -164,14 +162,14 @@ def weigh_offer(
         said = [_verdict(row, gain), _highest(row, gain), *earnings, *money, _needed(row)]
         said += _doubts(row, gain)
     else:
-        advice = [_highest_by_speed(share), _what_is_missing(known), *earnings]
-        # For a job, the cost and the hours say it better than the speed that is needed.
-        said = (
-            [*money, *advice, _needed(row)] if job and left > 0 else [_needed(row), *money, *advice]
-        )
-        tables.append(_ladder(share))
-    if job and left > 0 and not known.wph_scratch and not gain:
-        tables.insert(1, example_hours(job, left))
+        ladder = _ladder(share)
+        advice = [_highest_by_speed(ladder.rows), _what_is_missing(known), *earnings]
+        said = [_needed(row), *money, *advice]
+        if job and left > 0:
+            # For a job, the cost and the hours say it better than the speed that is needed.
+            said = [*money, *advice, _needed(row)]
+            tables += [] if known.wph_scratch else [example_hours(job, left)]
+        tables.append(ladder)
     title = f"An offer of {offer:g}% off for MT"
     return Result(title, [*said, *known.notes], tables, method=[_METHOD])
 
@@ -192,7 +190,7 @@ def _job_columns(row: Row) -> list[Column]:
 def _judged(gain: Gain, offer: float, share: float) -> Row:
     row = discount(gain, share)
     row |= {"gain": gain.estimate(faster).value, "verdict": MEASURE}
-    row["highest"] = max(math.floor(round(row["break_even"], 6)), 0)
+    row["highest"] = _whole(row["break_even"])
     row["basis"] = gain.basis
     if _is_totals(gain):
         row["basis"] = "two totals"
@@ -202,12 +200,17 @@ def _judged(gain: Gain, offer: float, share: float) -> Row:
         # Those who state their own scratch speed vouch for it.
         row["basis"] = "stated speed"
     if row["basis"] and not gain.rough and row["low"] is not None:
-        row["safe"] = max(math.floor(round(row["low"], 6)), 0)
+        row["safe"] = _whole(row["low"])
         if row["low"] >= offer:
             row["verdict"] = ACCEPT
         elif row["high"] < offer:
             row["verdict"] = DECLINE
     return row
+
+
+def _whole(percent: float) -> int:
+    """Rounded down, but not for the noise in a float."""
+    return max(math.floor(round(percent, 6)), 0)
 
 
 def _is_totals(gain: Gain) -> bool:
@@ -257,8 +260,8 @@ def _highest(row: Row, gain: Gain) -> Notice:
     return Notice("highest", said, about="an estimated " if gain.estimated else "", **row)
 
 
-def _highest_by_speed(share: float) -> Notice:
-    first, *others = _ladder(share).rows
+def _highest_by_speed(ladder: list[Row]) -> Notice:
+    first, *others = ladder
     said = "The highest discount that you could accept is {highest}% if MT makes you {gain:.0f}% "
     said += "faster, {others}."
     steps = ", ".join(f"{row['highest']}% if {row['gain']:.0f}%" for row in others)
@@ -267,7 +270,7 @@ def _highest_by_speed(share: float) -> Notice:
 
 def _ladder(share: float) -> Table:
     rows = [
-        {"gain": faster(ratio), "highest": math.floor(round(break_even(ratio, share), 6))}
+        {"gain": faster(ratio), "highest": _whole(break_even(ratio, share))}
         for ratio in _EXAMPLE_RATIOS
     ]
     columns = [Column("gain", "If MT makes you faster by", "percent"), _HIGHEST]

@@ -13,6 +13,7 @@ from xliffeval.result import Row, Table, tabulate
 from xliffeval.settings import Settings
 from xliffeval.stats.paces import DOCUMENT
 from xliffeval.workflows.price.money import FULL, ZERO, charge, spelled
+from xliffeval.workflows.price.payable import AGREEMENT
 from xliffeval.workflows.price.rates import Rates
 from xliffeval.workflows.price.tariffs import quantity_of
 
@@ -27,7 +28,6 @@ HOURS = [
     ),
 ]
 _EXAMPLE_SPEEDS = (250, 400, 600, 800)
-_AGREEMENT = ("vendor", "source_lang", "target_lang")
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def offered_job(
     """The documents that are mostly still to do or, if there are none, all that were given."""
     if words:
         rows = pl.DataFrame({"words": [float(words)], "_characters": [None]})
-        rows = rows.with_columns(pl.lit(None).alias(key) for key in _AGREEMENT)
+        rows = rows.with_columns(pl.lit(None).alias(key) for key in AGREEMENT)
         if settings.vendor:
             vendor = Aliases(rates.vendor_aliases).vendor_named(settings.vendor)
             rows = rows.with_columns(vendor=pl.lit(vendor))
@@ -76,10 +76,10 @@ def offered_job(
 def _priced(rows: pl.DataFrame, what: str, rates: Rates, settings: Settings) -> Job | None:
     if not (words := float(rows["words"].sum())):
         return None
-    if not any(part.rate for part in rates.parts):
+    if not rates.is_priced:
         return Job(words, what)
     full, currencies = ZERO, set()
-    for (vendor, source, target), own in rows.group_by(_AGREEMENT):
+    for (vendor, source, target), own in rows.group_by(AGREEMENT):
         terms = rates.terms(vendor, source, target, settings.edges)
         quantity = own.select(quantity_of(own, terms)).to_series()
         if terms.unit == "hour" or quantity.has_nulls():

@@ -14,7 +14,7 @@ AGREEMENT = ["vendor", "source_lang", "target_lang"]
 """What the terms depend on."""
 
 
-def with_payable(table: pl.DataFrame, quote: bool, pay_held: bool) -> pl.DataFrame:
+def with_payable(table: pl.DataFrame, quote: bool = False, pay_held: bool = False) -> pl.DataFrame:
     """Adds `_paid`, and the `_origin` and `_match` to bill by. `excluded` says why not paid."""
     is_revision = pl.col("band").eq_missing(REVISION)
     # Revision is not among what was delivered, and is paid whatever the reviser decided.

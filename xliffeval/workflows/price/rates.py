@@ -82,6 +82,16 @@ class Rates:
         inner = (*self.pairs.values(), *self.vendors.values())
         return [self, *(part for rates in inner for part in rates.parts)]
 
+    @property
+    def is_priced(self) -> bool:
+        """A preset alone is not."""
+        return any(part.rate for part in self.parts)
+
+    @property
+    def has_grid(self) -> bool:
+        """In this part itself."""
+        return bool(self.matches or self.bands or self.steps)
+
     def without_grids(self) -> "Rates":
         """The same prices, with no discount anywhere."""
         bare = replace(self, matches=(), bands={}, metric=None, steps=())

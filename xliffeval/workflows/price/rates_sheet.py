@@ -141,8 +141,8 @@ def read_sheet(data: bytes, is_workbook: bool) -> Rates:
         )
         raise WrongKindError(Notice("no rates", said))
     # The bands may have a sheet of their own.
-    for name in (name for name in grids if name not in found):
-        if (at := header_row(grids[name], heads_grid)) is not None:
+    for name, grid in grids.items():
+        if name not in found and (at := header_row(grid, heads_grid)) is not None:
             found[name] = at
     agreed = _Agreed()
     for name, at in found.items():

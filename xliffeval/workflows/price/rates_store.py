@@ -1,5 +1,6 @@
 """Loads and saves rates, as TOML or as a spreadsheet."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
 
@@ -12,8 +13,7 @@ from xliffeval.workflows.price.rates_file import parse_rates
 from xliffeval.workflows.price.rates_sheet import read_sheet
 from xliffeval.workflows.price.rates_writer import rates_text, rates_workbook
 
-HEADING = "Rates for xliffeval price."
-
+_HEADING = "Rates for xliffeval price."
 _DELIMITED = (".csv", ".tsv")
 _WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _TOML_HINT = (
@@ -36,15 +36,17 @@ def read_rates(path: PathLike) -> Rates:
         return parse_rates(content)
 
 
-def save_rates(rates: Rates, path: PathLike, text: str | None = None) -> None:
-    """Never over other rates. `text` is the TOML to write, where it has comments of its own."""
+def save_rates(
+    rates: Rates, path: PathLike, heading: str = _HEADING, remarks: Mapping[str, str] | None = None
+) -> None:
+    """Never over other rates. TOML has `heading` and `remarks` as comments."""
     suffix = Path(path).suffix.lower()
     if suffix in (*_DELIMITED, ".xls"):
         raise UsageError(Notice("usage", "{file}: end it in .xlsx or .toml.", file=File(path)))
     if suffix == ".xlsx":
         content = rates_workbook(rates)
     else:
-        content = (text or rates_text(rates, HEADING)).encode()
+        content = rates_text(rates, heading, remarks).encode()
     if Path(path).is_file() and Path(path).read_bytes() != content:
         said = "{file} exists, and may hold agreed rates. Choose another name."
         raise UsageError(Notice("usage", said, file=File(path)))

@@ -63,7 +63,7 @@ def rates_text(rates: Rates, heading: str, remarks: Mapping[str, str] | None = N
     lines = [*(f"# {line}" for line in heading.splitlines()), f"version = {VERSION}"]
     if not rates.currency:
         lines.append('# currency = "EUR"')
-    if all(part.rate is None for part in rates.parts):
+    if not rates.is_priced:
         lines.append("# per_word = 0.10    # Remove the first #, and set your own rate.")
     return "\n".join([*lines, *_section(rates_mapping(rates), "", remarks or {}), ""])
 

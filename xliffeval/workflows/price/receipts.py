@@ -78,7 +78,7 @@ def marks_of(table: pl.DataFrame, to_search: bool = False) -> pl.DataFrame:
     identity = numbered(mixed(stage, of_texts(table["_identity"])))
     neighbour, own = _neighbours_by_hash(table, source), numbered(source)
     salt = mixed(neighbour(-1), source)
-    vendor = hashed(_lower("vendor"))
+    vendor, job = hashed(_lower("vendor")), mixed(salt, hashed(_lower("job")))
     language, region = (_lower("target_lang").str.splitn("-", 2).struct[part] for part in (0, 1))
     # The same delivery gives the same number in whatever format its bill is saved.
     content = mixed(mixed(vendor, source), of_numbers(table["_digest"])) >> np.uint64(32)
@@ -93,9 +93,9 @@ def marks_of(table: pl.DataFrame, to_search: bool = False) -> pl.DataFrame:
         "region": short(hashed(region), 16, region != ""),
         "words": table["words"].fill_null(0).round().clip(0, 2**16 - 1),
         "vendor": mixed(salt, vendor),
-        "job_name": mixed(salt, hashed(_lower("job"))),
+        "job_name": job,
         "offer": table["origin"].replace_strict(_OFFERS, default=0, return_dtype=pl.UInt8),
-        "job": short(mixed(salt, hashed(_lower("job"))), 16, pl.col("_job_given")),
+        "job": short(job, 16, pl.col("_job_given")),
     }
     marks = {key: np.asarray(fields[key]).astype(MARK[key]) for key in fields}
     for key, side, keyed in (("lower", -1, own), ("higher", 1, mixed(own, stage))):

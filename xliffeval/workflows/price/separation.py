@@ -13,15 +13,15 @@ from xliffeval.intake.vendors import on_disk
 from xliffeval.notices import File, Notice, Person
 from xliffeval.result import Row
 from xliffeval.workflows.price.bill import grouped
-from xliffeval.workflows.price.paths import Shortening
+from xliffeval.workflows.price.paths import folder_of_files, short_files, short_notices, short_rows
 from xliffeval.workflows.price.tariffs import Work
 
 _OTHER_PEOPLE = {c.key for c in COLUMNS.values() if c.kind == "person"} - {"translator", "vendor"}
-_ALWAYS = {*SCHEMA, "job", "stage", "band", "step", "excluded", "receipt"}
+_ALWAYS = {*SCHEMA, "band", "step", "excluded", "receipt"}
 
 
 @dataclass(frozen=True)
-class Papers:
+class BillData:
     """All that one bill is made from."""
 
     work: Work
@@ -32,26 +32,26 @@ class Papers:
     our_count: Work | None = None
     """The files beside an analysis."""
 
-    def shortened(self, names: Shortening) -> "Papers":
-        def short(work: Work) -> Work:
-            return replace(work, rows=names.table(work.rows))
 
-        return Papers(
-            short(self.work),
-            names.files(self.files),
-            names.notices(self.history),
-            names.notices(self.warnings),
-            self.our_count and short(self.our_count),
-        )
+def shortened(data: BillData, folder: str) -> BillData:
+    """With this folder taken off the front of every file's name."""
+    work, ours = data.work, data.our_count
+    return BillData(
+        replace(work, rows=short_rows(work.rows, folder)),
+        short_files(data.files, folder),
+        short_notices(data.history, folder),
+        short_notices(data.warnings, folder),
+        ours and replace(ours, rows=short_rows(ours.rows, folder)),
+    )
 
 
-def by_vendor(whole: Papers, base: Path) -> Iterator[tuple[str, Papers]]:
+def by_vendor(whole: BillData, base: Path) -> Iterator[tuple[str, BillData]]:
     files_of, listed = _own_files(whole), grouped(whole.files, "file")
     parts = whole.work.rows.drop_nulls("vendor").partition_by("vendor", as_dict=True)
     for (vendor,), rows in sorted(parts.items()):
         files, ours = files_of[vendor], whole.our_count
-        names = Shortening.of_files({*files, *rows["file"].unique()}, base)
-        jobs = _own_job_names(rows, names, base)
+        folder = folder_of_files({*files, *rows["file"].unique()}, base)
+        jobs = _own_job_names(rows, folder, base)
         rows = rows.with_columns(pl.col("job").replace(jobs))
         own_files = [
             row | {"vendor": vendor, "job": jobs.get(row["job"], row["job"])}
@@ -61,17 +61,17 @@ def by_vendor(whole: Papers, base: Path) -> Iterator[tuple[str, Papers]]:
         for row in own_files:
             if row["replaced_by"] not in files:
                 row["replaced_by"] = None
-        papers = Papers(
+        data = BillData(
             _own_work(whole.work, rows),
             own_files,
             _own_notices(whole.history, files),
             _own_notices(whole.warnings, files),
             ours and _own_work(ours, ours.rows.filter(vendor=vendor)),
         )
-        yield vendor, papers.shortened(names)
+        yield vendor, shortened(data, folder)
 
 
-def _own_files(whole: Papers) -> dict[str | None, set[str]]:
+def _own_files(whole: BillData) -> dict[str | None, set[str]]:
     """Those that are one vendor's alone, by that vendor."""
     owners = defaultdict(set)
     for file, vendor in whole.work.rows.select("file", "vendor").unique().rows():
@@ -87,13 +87,13 @@ def _own_files(whole: Papers) -> dict[str | None, set[str]]:
     return files_of
 
 
-def _own_job_names(rows: pl.DataFrame, names: Shortening, base: Path) -> dict[str, str]:
+def _own_job_names(rows: pl.DataFrame, folder: str, base: Path) -> dict[str, str]:
     """A job of several packages is named after one of them, which may be another vendor's."""
     if "_job_given" not in rows:
         return {}
     jobs = rows.filter(~pl.col("_job_given").any().over("job")).drop_nulls("job")
     return {
-        job: names.name(on_disk(files[0], base).as_posix())
+        job: on_disk(files[0], base).as_posix().removeprefix(folder)
         for job, files in jobs.group_by("job").agg(pl.col("file").unique().sort()).rows()
         if not any(job.rpartition("/")[2] in (base / file).absolute().as_posix() for file in files)
     }

@@ -13,7 +13,7 @@ _OF_LINE: Row = {
 }
 _WORKING = (
     *("_agreement", "_rank", "_percent", "_quantity", "_cut", "_row", "_paid", "_origin"),
-    *("_match", "_segments", "_digest", "_source_digest", "_source_before", "_source_after"),
+    *("_match", "_segments", "_digest"),
 )
 
 

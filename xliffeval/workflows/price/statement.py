@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from xliffeval.columns import Column
 from xliffeval.intake.history.files import files_table
 from xliffeval.notices import File, Notice, Person
 from xliffeval.result import Chart, Result
@@ -12,7 +11,7 @@ from xliffeval.workflows.price.bill import Bill, period
 from xliffeval.workflows.price.hourly import hourly_table
 from xliffeval.workflows.price.options import PriceOptions
 from xliffeval.workflows.price.receipts import receipt_table
-from xliffeval.workflows.price.separation import Papers
+from xliffeval.workflows.price.separation import BillData
 from xliffeval.workflows.price.shares import with_amounts
 from xliffeval.workflows.price.signature import signature
 from xliffeval.workflows.price.tariffs import Pricing
@@ -32,30 +31,28 @@ _METHOD = [
 ]
 
 
-def statement(papers: Papers, pricing: Pricing, options: PriceOptions, share: float) -> Result:
-    work, bill = papers.work, Bill(papers.work)
+def statement(data: BillData, pricing: Pricing, options: PriceOptions, share: float) -> Result:
+    work, bill = data.work, Bill(data.work)
     totals, rows = bill.totals, with_amounts(bill)
     doubts_of_rates = dict.fromkeys([*findings.missed_pairs(work), *findings.unnamed_bands(work)])
-    vendors = _vendors(bill, papers)
+    vendors = _vendors(bill, data)
+    prices = [{key: band.get(key) for key in ("rate", "percent")} for band in bill.bands.values()]
     result = Result(
         "Quote" if options.quote else "Bill",
-        tables=[
-            *bill.tables(papers.files),
-            hourly_table(work, pricing.settings.baseline_wph, share),
-        ],
-        warnings=[*papers.warnings, *doubts_of_rates],
+        list(_findings(bill, pricing, options, data.history)),
+        [*bill.tables(data.files), hourly_table(work, pricing.settings.baseline_wph, share)],
+        warnings=[*data.warnings, *doubts_of_rates],
         method=list(_METHOD),
         signature=signature(work),
         working=rows,
-        columns=[_with_decimals(column, bill) for column in (*columns.SEGMENTS, PROBLEMS)],
+        columns=columns.fitted([*columns.SEGMENTS, PROBLEMS], prices, bill.decimals),
         facts=_facts(bill, vendors),
         total=findings.amounts(totals) or "0",
     )
-    result.findings = list(_findings(bill, pricing, options, papers.history))
-    if papers.files:
-        result.tables.append(files_table(papers.files))
+    if data.files:
+        result.tables.append(files_table(data.files))
     if options.analysis:
-        add_our_count(result, work, papers.our_count)
+        add_our_count(result, work, data.our_count)
     if options.counts_problems:
         add_trends(result, rows, options.by, bill.decimals)
     if columns.RECEIPT.key in rows:
@@ -68,10 +65,7 @@ def statement(papers: Papers, pricing: Pricing, options: PriceOptions, share: fl
 
 
 def _findings(
-    bill: Bill,
-    pricing: Pricing,
-    options: PriceOptions,
-    history: Sequence[Notice],
+    bill: Bill, pricing: Pricing, options: PriceOptions, history: Sequence[Notice]
 ) -> Iterator[Notice]:
     """Those that put money at risk come first."""
     unpaid, paid_before = bill.unpaid, list(findings.paid_before(bill.work))
@@ -81,7 +75,6 @@ def _findings(
     yield from doubts.disguised_mt(bill, pricing)
     yield from (said for said in history if said.kind != "held")
     yield from findings.unpaid_revision(unpaid)
-    yield from findings.unnamed_revision(unpaid)
     yield from paid_before
     if not (options.paid or options.quote or options.by):
         yield from findings.old_jobs(bill)
@@ -91,15 +84,10 @@ def _findings(
     yield from findings.how_priced(bill, pricing.settings, options.quote)
 
 
-def _with_decimals(column: Column, bill: Bill) -> Column:
-    rows = list(bill.bands.values()) if column.key in ("rate", "percent") else []
-    return columns.fitted([column], rows, bill.decimals)[0]
-
-
-def _vendors(bill: Bill, papers: Papers) -> list[Person]:
+def _vendors(bill: Bill, data: BillData) -> list[Person]:
     """Where nobody is paid, the work may yet be that of anybody who sent a file."""
     is_paid = any(total["segments"] for total in bill.totals)
-    rows = [*bill.totals, *([] if is_paid else papers.files)]
+    rows = [*bill.totals, *([] if is_paid else data.files)]
     return list(dict.fromkeys(Person(row["vendor"]) for row in rows if row["vendor"]))
 
 

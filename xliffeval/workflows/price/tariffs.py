@@ -1,6 +1,7 @@
 """Gives each row its band, the percent that it pays, and the quantity that is charged."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -35,7 +36,7 @@ class Work:
     rows: pl.DataFrame
     agreements: list[Agreement]
 
-    @property
+    @cached_property
     def used(self) -> dict[int, Agreement]:
         return {n: self.agreements[n] for n in self.rows["_agreement"].drop_nulls().unique().sort()}
 
@@ -46,14 +47,11 @@ class Pricing:
 
     rates: Rates
     settings: Settings
-    unfinished: bool
+    unfinished: bool = False
     """The work is quoted, or counted by an analysis, so its edits and hours are unknown."""
 
-    def priced(self, table: pl.DataFrame) -> Work:
-        return with_tariffs(table, self.rates, self.settings, self.unfinished)
 
-
-def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: bool) -> Work:
+def with_tariffs(table: pl.DataFrame, pricing: Pricing) -> Work:
     table = table.drop("step", "_row", strict=False).with_row_index("_row")
     priced = pl.col("_paid") | IS_HELD
     if table["vendor"].count():
@@ -72,19 +70,9 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
     groups = places.group_by(AGREEMENT, maintain_order=True).agg("_row").sort(AGREEMENT)
     del places
     for number, (vendor, source, target) in enumerate(groups.select(AGREEMENT).iter_rows()):
-        rows = needed[groups["_row"][number]]
-        terms = rates.terms(vendor, source, target, settings.edges)
-        rows = with_percents(rows, terms, flat=quote or terms.unit == "hour")
-        rows = rows.with_columns(_agreement=len(agreements), _cut=None)
-        if terms.unit == "hour":
-            if quote:
-                raise UsageError("Hours are not known in advance. Set per_word to get a quote.")
-            if longest_pace(settings.outliers):
-                _refuse_unknown(rows, "words", "word count")
-            rows = with_hours(rows, settings.outliers)
-        else:
-            rows = rows.with_columns(_quantity=quantity_of(rows, terms))
-        _refuse_unknown(rows, "_quantity", "source" if terms.unit == "character" else "word count")
+        terms = pricing.rates.terms(vendor, source, target, pricing.settings.edges)
+        rows = _under_terms(needed[groups["_row"][number]], terms, pricing)
+        rows = rows.with_columns(_agreement=number)
         parts.append(rows.select(pl.col(name).cast(kind) for name, kind in columns.items()))
         agreements.append(Agreement(vendor, pair_label(source, target), terms))
     priced_rows = pl.concat(parts)
@@ -93,6 +81,21 @@ def with_tariffs(table: pl.DataFrame, rates: Rates, settings: Settings, quote: b
     found = priced_rows[place]
     found = found.with_columns(band=pl.coalesce("band", table["band"])).drop("_row")
     return Work(table.drop(found.columns, strict=False).hstack(found), agreements)
+
+
+def _under_terms(rows: pl.DataFrame, terms: Terms, pricing: Pricing) -> pl.DataFrame:
+    outliers = pricing.settings.outliers
+    rows = with_percents(rows, terms, flat=pricing.unfinished or terms.unit == "hour")
+    if terms.unit == "hour":
+        if pricing.unfinished:
+            raise UsageError("Hours are not known in advance. Set per_word to get a quote.")
+        if longest_pace(outliers):
+            _refuse_unknown(rows, "words", "word count")
+        rows = with_hours(rows, outliers)
+    else:
+        rows = rows.with_columns(_quantity=quantity_of(rows, terms), _cut=None)
+    _refuse_unknown(rows, "_quantity", "source" if terms.unit == "character" else "word count")
+    return rows
 
 
 def quantity_of(rows: pl.DataFrame, terms: Terms) -> pl.Expr:

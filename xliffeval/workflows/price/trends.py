@@ -97,8 +97,8 @@ def _figures(rows: pl.DataFrame, keys: Sequence[str]) -> list[Row]:
     records = (
         rows.lazy()
         .drop_nulls("line")
-        .with_columns(_edits=pl.when(pl.col("band") == "mt").then("_ter_edits"))
-        .group_by("vendor", **safe)
+        .with_columns(_edits=pl.when(pl.col("band") == "mt").then("_ter_edits"), **safe)
+        .group_by("vendor", *safe)
         .agg(
             pl.col("amount").sum(),
             pl.col("currency").first(),
