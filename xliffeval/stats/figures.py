@@ -1,6 +1,6 @@
 """Volume, speed and edit rates of any grouping of the delivered rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -44,11 +44,6 @@ def natural(*keys: str) -> list[pl.Expr]:
         padded = padded.str.replace_all("0*([0-9]{10})", "$1")
         order += [text.cast(pl.Float64, strict=False), padded.str.to_lowercase(), text]
     return order
-
-
-def safe_names(keys: Iterable[str]) -> dict[str, str]:
-    """The keys by other names: a user's own column may be named like one of the figures."""
-    return {f"_by_{n}": key for n, key in enumerate(keys)}
 
 
 def known_sum(value: pl.Expr) -> pl.Expr:
@@ -106,9 +101,9 @@ def edit_rates(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
 
 def figures(table: pl.DataFrame, keys: Sequence[str], settings: Settings) -> pl.DataFrame:
     """One row for each group and band, in the order in which they are shown."""
-    safe = safe_names(key for key in keys if key not in (*SCHEMA, "band"))
-    renamed = {key: name for name, key in safe.items()}
-    table, keys = table.rename(renamed), [renamed.get(key, key) for key in keys]
+    # A column of the user's own may have the name of one that the figures are worked out in.
+    safe = {key: f"_by_{n}" for n, key in enumerate(keys) if key not in (*SCHEMA, "band")}
+    table, keys = table.rename(safe), [safe.get(key, key) for key in keys]
     table = of_one_kind(table, [key for key in keys if key != "band"])
     groups = list(dict.fromkeys([*keys, "band"]))
     order = band_order(settings.edges)
@@ -118,7 +113,7 @@ def figures(table: pl.DataFrame, keys: Sequence[str], settings: Settings) -> pl.
     found = {(*g.group, g.band): gain_cells(g) for g in gains(table, keys, settings.baseline_wph)}
     cells = [found.get(key, {}) for key in zip(*(rows[k] for k in (*keys, "band")), strict=True)]
     rows = rows.hstack(pl.DataFrame(cells, _GAIN | _VERDICT))
-    return rows.drop(*renamed, strict=False).rename(safe)
+    return rows.drop(*safe, strict=False).rename({alias: key for key, alias in safe.items()})
 
 
 def gain_cells(gain: Gain) -> Row:

@@ -174,3 +174,16 @@ def test_the_sample_study_supports_fms_steps(samples, tmp_path):
     result = xliffeval.price(samples / "study", fair=True, write_rates=tmp_path / "fair.toml")
     assert not any(row["rough"] for row in result["discounts"])
     assert "[mt_by_fms]" in (tmp_path / "fair.toml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("key", "offer"), [("unit", None), ("words", None), ("segments", 10), ("step", 10)]
+)
+def test_a_column_named_like_a_figure_is_no_group(write, key, offer):
+    """The bill's own `unit` would put both teams in one group, called `word`."""
+    rows = [{key: team} | row | {"team": team} for team in "AB" for row in timed([2])]
+    job = write("job.jsonl", rows)
+    with pytest.raises(UsageError, match=f"--by cannot use {key}"):
+        xliffeval.price(job, per_word=0.1, offer=offer, by=key)
+    teams = xliffeval.price(job, per_word=0.1, by="team")["trends"]
+    assert [(row["team"], row["amount"]) for row in teams] == [("A", 160), ("B", 160)]

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from xliffeval.columns import COLUMNS, Column, columns_for
-from xliffeval.errors import UsageError
+from xliffeval.columns import COLUMNS, Column, columns_for, refuse_figures
 from xliffeval.notices import Label, Notice
 from xliffeval.result import Chart, Result, Row, tabulate
 from xliffeval.settings import Settings
@@ -29,9 +28,7 @@ def add_groups(result: Result, table: pl.DataFrame, by: Sequence[str], settings:
     if not keys:
         return
     columns = figure_columns(pem=settings.pem, pooled=_pools(table, keys))
-    if taken := {*keys} & {*(column.key for column in columns), "seconds", "estimated_seconds"}:
-        said = "--by {key} is a figure. Group by a label, such as engine."
-        raise UsageError(Notice("usage", said, key=taken.pop()))
+    refuse_figures(keys, [*(column.key for column in columns), "seconds", "estimated_seconds"])
     names = " and ".join(keys).replace("_", " ")
     title = Notice("title", "By {keys}", keys=names if {*keys} <= _OURS else Label(names))
     rows = figures(table, keys, settings)

@@ -1,15 +1,15 @@
 """What each band paid per hour of editing, beside scratch work."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 import polars as pl
 
-from xliffeval.columns import COLUMNS, Column, columns_for, decimals_of
+from xliffeval.columns import COLUMNS, Column, columns_for, decimals_of, refuse_figures
 from xliffeval.notices import File, Label, Notice, Person, Private
 from xliffeval.result import Row, Table, tabulate
-from xliffeval.stats.figures import natural, safe_names
+from xliffeval.stats.figures import natural
 from xliffeval.stats.paces import (
     IS_SCRATCH,
     MIN_SEGMENTS,
@@ -57,52 +57,10 @@ def hourly_table(
     rates = {key: float(own.rate) for key, own in used.items()}
     from_scratch = {key: float(dict(own.bands)["scratch"]) for key, own in used.items()}
     currencies = {work.agreements[key].vendor: own.currency for key, own in used.items()}
-
-    def pay(percent: pl.Expr) -> pl.Expr:
-        rate = pl.col("_agreement").replace_strict(rates, default=None, return_dtype=pl.Float64)
-        return (pl.col("_quantity") * rate * percent / 100).sum()
-
-    in_full = pl.col("_agreement").replace_strict(from_scratch, default=0, return_dtype=pl.Float64)
-    safe = safe_names(keys)
-    scratch_hours = pl.col("words") / _scratch_wph(safe, baseline_wph)
-    other_hours = scratch_hours * (1 / share - 1) if share < 1 else pl.lit(0)
-    rows = (
-        timed(of_one_kind(work.rows, ["vendor"]))
-        .filter("_paid", pl.col("_agreement").is_in(list(used)))
-        .with_columns(_estimated=is_estimated(work.rows), **safe)
-        .group_by("vendor", *safe, "band")
-        .agg(
-            pl.col("_rank").min(),
-            segments=pl.len(),
-            words=pl.col("words").sum(),
-            hours=pl.col("_seconds").sum() / 3600,
-            pay=pay(pl.col("_percent").cast(pl.Float64)),
-            full_pay=pay(in_full),
-            estimated=pl.col("_estimated").any(),
-        )
-        .with_columns(
-            wph=pl.col("words") / pl.col("hours"),
-            per_hour=pl.col("pay") / (pl.col("hours") + other_hours),
-            scratch_per_hour=pl.col("full_pay") / (scratch_hours + other_hours),
-            break_even=pl.when(~IS_SCRATCH).then(
-                (1 - pl.col("hours") / scratch_hours) * share * 100
-            ),
-        )
-        .with_columns(change=(pl.col("per_hour") / pl.col("scratch_per_hour") - 1) * 100)
-        .sort("vendor", *natural(*safe), "_rank", nulls_last=True)
-        .collect(engine="in-memory")
-        .to_dicts()
-    )
-    for row in rows:
-        row["currency"] = currencies[row["vendor"]]
-        for key in ("per_hour", "scratch_per_hour"):
-            known = priced and row[key] is not None
-            row[key] = rounded(Decimal(row[key]), decimals_of(row["currency"])) if known else None
-        row |= {key: row[name] for name, key in safe.items()}
     digits = max(map(decimals_of, currencies.values()), default=2)
     money = Column("per_hour", "Per hour", "money", digits, estimate="estimated")
-    shown = [
-        *columns_for("vendor", *keys, "band", "segments", "words", "hours", "wph"),
+    figures = [
+        *columns_for("segments", "words", "hours", "wph"),
         replace(money, help="What the band paid for an hour's work."),
         replace(
             money, key="scratch_per_hour", title="From scratch", help="What scratch work pays."
@@ -112,10 +70,52 @@ def hourly_table(
         replace(BREAK_EVEN, detail=not keys),
         COLUMNS["estimated"],
     ]
+    refuse_figures(keys, ["step", *(column.key for column in figures)])
+
+    def pay(percent: pl.Expr) -> pl.Expr:
+        rate = pl.col("_agreement").replace_strict(rates, default=None, return_dtype=pl.Float64)
+        return (pl.col("_quantity") * rate * percent / 100).sum()
+
+    in_full = pl.col("_agreement").replace_strict(from_scratch, default=0, return_dtype=pl.Float64)
+    scratch_hours = pl.col("words") / _scratch_wph(keys, baseline_wph)
+    other_hours = scratch_hours * (1 / share - 1) if share < 1 else pl.lit(0)
+    rows = (
+        timed(of_one_kind(work.rows, ["vendor"]))
+        .filter("_paid", pl.col("_agreement").is_in(list(used)))
+        .with_columns(_estimated=is_estimated(work.rows))
+        .group_by("vendor", *keys, "band")
+        .agg(
+            pl.col("_rank").min(),
+            segments=pl.len(),
+            words=pl.col("words").sum(),
+            hours=pl.col("_seconds").sum() / 3600,
+            _pay=pay(pl.col("_percent").cast(pl.Float64)),
+            _full_pay=pay(in_full),
+            estimated=pl.col("_estimated").any(),
+        )
+        .with_columns(
+            wph=pl.col("words") / pl.col("hours"),
+            per_hour=pl.col("_pay") / (pl.col("hours") + other_hours),
+            scratch_per_hour=pl.col("_full_pay") / (scratch_hours + other_hours),
+            break_even=pl.when(~IS_SCRATCH).then(
+                (1 - pl.col("hours") / scratch_hours) * share * 100
+            ),
+        )
+        .with_columns(change=(pl.col("per_hour") / pl.col("scratch_per_hour") - 1) * 100)
+        .sort("vendor", *natural(*keys), "_rank", nulls_last=True)
+        .collect(engine="in-memory")
+        .to_dicts()
+    )
+    for row in rows:
+        row["currency"] = currencies[row["vendor"]]
+        for key in ("per_hour", "scratch_per_hour"):
+            known = priced and row[key] is not None
+            row[key] = rounded(Decimal(row[key]), decimals_of(row["currency"])) if known else None
+    shown = [*columns_for("vendor", *keys, "band"), *figures]
     return tabulate("hourly", "Pay per hour", shown, rows, _NOTE)
 
 
-def _scratch_wph(keys: Iterable[str], baseline_wph: float | None) -> pl.Expr:
+def _scratch_wph(keys: Sequence[str], baseline_wph: float | None) -> pl.Expr:
     """The vendor's own in the group, else their overall one, else the given one."""
     words, hours, segments = (
         pl.col(n).filter(IS_SCRATCH).sum() for n in ("words", "hours", "segments")

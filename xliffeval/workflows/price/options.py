@@ -96,16 +96,13 @@ class PriceOptions(
         PathLike | None,
         Option(
             "Save rates to fill in (.xlsx or .toml): the --preset, --rates or --fair ones.",
-            signed=False,
             writes=True,
         ),
     ] = None
     payables: Annotated[
         PathLike | None,
         Option(
-            "Save one row for each vendor and job, for the accounts (.xlsx or .csv).",
-            signed=False,
-            writes=True,
+            "Save one row for each vendor and job, for the accounts (.xlsx or .csv).", writes=True
         ),
     ] = None
     write_analysis: Annotated[
@@ -113,7 +110,6 @@ class PriceOptions(
         Option(
             "Save each job's paid words by band as a Trados analysis, for a business system.",
             "FOLDER",
-            signed=False,
             writes=True,
         ),
     ] = None

@@ -6,12 +6,13 @@ from decimal import Decimal
 
 import polars as pl
 
-from xliffeval.columns import COLUMNS, Column, columns_for
+from xliffeval.columns import COLUMNS, Column, columns_for, refuse_figures
 from xliffeval.intake.history.revisions import revised_rows
 from xliffeval.notices import Label, Notice
 from xliffeval.result import Chart, Result, Row, tabulate
-from xliffeval.stats.figures import known_sum, natural, rate_per, safe_names, with_keys
-from xliffeval.workflows.price.columns import AMOUNT, CURRENCY
+from xliffeval.segment import with_missing
+from xliffeval.stats.figures import known_sum, natural, rate_per, with_keys
+from xliffeval.workflows.price.columns import AMOUNT, CURRENCY, SEGMENTS
 from xliffeval.workflows.price.money import rounded
 from xliffeval.workflows.price.rates import REVISION
 
@@ -37,6 +38,8 @@ def with_groups(table: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, l
     """The columns of `--by`. A segment without a date has the month of its file's last change."""
     last = pl.col("modified").max().over("file")
     dated, keys = with_keys(table.with_columns(pl.col("modified").fill_null(last)), by)
+    figures = [*SEGMENTS, _COST, _EDITING, _REVISION, PROBLEMS, _PROBLEM_RATE]
+    refuse_figures(keys, ["segments", "words", *(column.key for column in figures)])
     return dated.with_columns(table["modified"]), keys
 
 
@@ -89,16 +92,13 @@ def add_trends(result: Result, rows: pl.DataFrame, keys: Sequence[str], decimals
 
 def _figures(rows: pl.DataFrame, keys: Sequence[str]) -> list[Row]:
     # A vendor's own bill lacks the columns that are empty in it.
-    wanted = {"problems", "_changes", "_read", "_ter_edits", "_reference_words", *keys}
-    rows = rows.with_columns(
-        pl.lit(None, pl.Int64).alias(name) for name in wanted - {*rows.columns}
-    )
-    safe = safe_names(keys)
+    wanted = ("problems", "_changes", "_read", "_ter_edits", "_reference_words", *keys)
+    rows = with_missing(rows, dict.fromkeys(wanted, pl.Int64()))
     records = (
         rows.lazy()
         .drop_nulls("line")
-        .with_columns(_edits=pl.when(pl.col("band") == "mt").then("_ter_edits"), **safe)
-        .group_by("vendor", *safe)
+        .with_columns(_edits=pl.when(pl.col("band") == "mt").then("_ter_edits"))
+        .group_by("vendor", *keys)
         .agg(
             pl.col("amount").sum(),
             pl.col("currency").first(),
@@ -109,12 +109,11 @@ def _figures(rows: pl.DataFrame, keys: Sequence[str]) -> list[Row]:
             problems=known_sum(pl.col("problems")),
             problems_per_1000=rate_per(1000, "problems", "words"),
         )
-        .sort("vendor", *natural(*safe), nulls_last=True)
+        .sort("vendor", *natural(*keys), nulls_last=True)
         .collect()
         .to_dicts()
     )
     for row in records:
         words = Decimal(str(row["words"] or 0))
         row["cost_per_word"] = rounded(row["amount"] / words, 4) if words else None
-        row |= {key: row[name] for name, key in safe.items()}
     return records
