@@ -20,6 +20,9 @@ ASIAN_WORDS = ("characters", "gmx")
 REVISION = "revision"
 BEST_MATCH = 102
 ANY = "*"
+_SET_A_RATE = Notice(
+    "set a rate", "Set per_word, per_character or per_hour in the rates file, or pass --per-word."
+)
 
 Pair: TypeAlias = tuple[str, str]
 
@@ -133,11 +136,11 @@ class Rates:
         pair, layers = Label(pair_label(source, target)), self._layers(vendor, source, target)
         priced = next((layer for layer in reversed(layers) if layer.rate is not None), None)
         if priced is None or priced.rate is None or priced.unit is None:
-            said = (
-                f"There is no rate for {'{vendor:q} in ' if vendor else ''}{{pair}}. Set per_word, "
-                "per_character or per_hour in the rates file, or pass --per-word."
+            whose = "{vendor:q} in {pair}" if vendor else "{pair}"
+            said = f"There is no rate for {whose}. {{step}}"
+            raise InputError(
+                Notice("no rate", said, vendor=Person(vendor), pair=pair, step=_SET_A_RATE)
             )
-            raise InputError(Notice("no rate", said, vendor=Person(vendor), pair=pair))
         edges = band_edges(layers, edges)
         named = {band: percent for layer in layers for band, percent in layer.bands.items()}
         for step in (step for layer in layers for step in layer.matches):
@@ -179,7 +182,7 @@ def band_edges(layers: Iterable[Rates], asked: Sequence[int]) -> list[int]:
     if missing := sorted(needed - set(asked)):
         said = (
             "--bands is {asked}, but the rates have a band that starts at {edge}. Leave --bands "
-            "out, and the rates file defines the bands."
+            "out, and the rates define the bands."
         )
         raise UsageError(Notice("usage", said, asked=",".join(map(str, asked)), edge=missing[0]))
     return list(asked)

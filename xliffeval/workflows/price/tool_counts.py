@@ -163,7 +163,7 @@ def _refuse_straddling(work: Work) -> None:
         if len(paid) > 1:
             raise InputError(
                 f"The analysis has a band {low}-{high}, and the rates do not pay all of it alike. "
-                "Use the same bands in the rates file and in the CAT tool."
+                "Use the same bands in the rates and in the CAT tool."
             )
 
 
