@@ -67,9 +67,9 @@ def read_marks(stream: BinaryIO, criterion: Criterion | None, warnings: list[str
     return marked
 
 
-def read_unmarked(stream: BinaryIO, warnings: list[str]) -> list[str]:
+def read_unmarked(stream: BinaryIO) -> list[str]:
     """The lines of a source text, which QRev also writes as tokens."""
-    lines = read_lines(stream, warnings)
+    lines = read_lines(stream, [])
     if not _are_tokens(lines):
         return lines
     return [" ".join(token.rsplit("|", 2)[0] for token in line.split()) for line in lines]

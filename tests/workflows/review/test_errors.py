@@ -3,7 +3,7 @@
 import pytest
 
 from xliffeval import InputError, UsageError, review_errors
-from xliffeval.workflows.review.typology import choose
+from xliffeval.workflows.review.typology import read_typology
 
 HEADER = "id,engine,rater,category,severity,words\n"
 ERRORS = f"""{HEADER}1,A,x,Accuracy/Omission,Major,100
@@ -161,7 +161,7 @@ def test_a_faulty_typology_is_refused(file, typology, message):
 
 
 def test_mqm_core_has_all_its_subtypes(file):
-    categories = choose("mqm").categories
+    categories = read_typology("mqm").categories
     assert [len(subtypes) for subtypes in categories.values()] == [7, 3, 6, 7, 8, 2, 5, 0]
     rows = "1,A,x,Date format,minor,100\n1,A,x,Design and markup > Link/cross-reference,major,100\n"
     result = review_errors(file(HEADER + rows), typology="mqm")

@@ -1,5 +1,6 @@
 """`xliffeval.review_sheets`, `review_ratings`, `review_errors` and `review_spans`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from xliffeval.errors import UsageError
@@ -21,7 +22,7 @@ from xliffeval.workflows.review.ratings.reading import Scale, read_ratings
 from xliffeval.workflows.review.sheets import tasks
 from xliffeval.workflows.review.spans import summary as spans
 from xliffeval.workflows.review.spans.reading import read_spans
-from xliffeval.workflows.review.typology import choose, files_of
+from xliffeval.workflows.review.typology import files_of, read_typology
 
 _MAX_RATERS = 1000
 
@@ -48,11 +49,9 @@ def review_sheets(options: SheetsOptions) -> Result:
     elif task == "ranking":
         asked = tasks.ranking_task(len(lineup.engines))
     else:
-        asked = tasks.error_task(choose(typology or "mqm"))
-    outputs = campaign.outputs_of(lineup)
-    rows = campaign.deal(outputs, asked, people, options)
-    key = Path(options.key) if options.key else None
-    result = campaign.hand_out(rows, asked, Path(options.output), key)
+        asked = tasks.error_task(read_typology(typology or "mqm"))
+    rows = campaign.deal(campaign.outputs_of(lineup), asked, people, options)
+    result = campaign.hand_out(rows, asked, Path(options.output), options.key)
     result.warnings[:0] = lineup.batch.warnings
     result.inputs |= lineup.batch.inputs | files_of(typology)
     return result
@@ -76,18 +75,17 @@ def review_ratings(options: RatingsOptions) -> Result:
 @command(ErrorsOptions)
 def review_errors(options: ErrorsOptions) -> Result:
     """Error counts and MQM scores, from tables, filled sheets or XLIFF with ITS quality issues."""
-    scheme = choose(options.typology, options.weights, options.threshold)
+    typology = read_typology(options.typology, options.weights, options.threshold)
     read = files_of(options.typology, options.weights)
     judgements = Judgements(options.columns, options.file_names, inputs=read)
     read_errors(options.inputs, judgements, options.key)
-    return judgements.complete(
-        errors.summarize(judgements.table, scheme, options.by, options.words)
-    )
+    result = errors.summarize(judgements.table, typology, options.by, options.words)
+    return judgements.complete(result)
 
 
 @command(SpansOptions)
 def review_spans(options: SpansOptions) -> Result:
     """How word-level marks overlap, from files in QRev's format or from two marked passes."""
-    notes, passes = Judgements(), (options.comprehensibility, options.adequacy)
-    marked = read_spans(options.inputs, *passes, options.source, notes)
-    return notes.complete(spans.summarize(marked))
+    warnings: list[Notice] = []
+    texts, inputs = read_spans(options, warnings)
+    return replace(spans.summarize(texts), warnings=warnings, inputs=inputs)

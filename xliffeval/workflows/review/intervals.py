@@ -66,9 +66,8 @@ def lead(pairs: pl.DataFrame, best: str, second: str, higher_is_better: bool) ->
         said = "It shares too few segments with {second:q} to test its lead."
         return Notice("lead", said, second=Label(second))
     gap, low = tested.select("difference", "low").row(0)
-    said = "Its lead of {gap:z.2f} over {second:q} " + (
-        "is clear." if low > 0 else "may be chance."
-    )
+    said = "Its lead of {gap:z.2f} over {second:q} "
+    said += "is clear." if low > 0 else "may be chance."
     return Notice("lead", said, gap=gap, second=Label(second))
 
 

@@ -13,7 +13,7 @@ from xliffeval.errors import InputError, UsageError, WrongKindError
 from xliffeval.files import PathLike
 from xliffeval.intake.other_files import read_table
 from xliffeval.intake.paths import find
-from xliffeval.notices import Excerpt, File, Label, Notice, Person, together
+from xliffeval.notices import Excerpt, File, Label, Notice, Person, about, together
 from xliffeval.options import Inputs, path_list
 from xliffeval.result import Result
 from xliffeval.segment import Schema
@@ -76,6 +76,9 @@ class Judgements:
         }
         known = {**schema, **{other: kind for other, (_, kind) in others.items()}}
         table = read_table(path, known, dict(self.columns), None if quiet else self.warnings)
+        if "key_version" in table:
+            said = "it is the key to some sheets. Pass it with --key."
+            raise WrongKindError(about(path, Notice("key", said)))
         for other, (name, _) in others.items():
             if other in table and name not in table:
                 table = table.rename({other: name})
@@ -97,30 +100,20 @@ class Judgements:
                 is_foreign = isinstance(error, WrongKindError) and not file.explicit
                 (passed_over if is_foreign else self.failures).append(error.notice)
                 continue
+            if table.is_empty():
+                continue
             same = (name for name, other in tables.items() if other.equals(table))
-            if table.height and not self.file_names and (copy := next(same, None)):
+            if not self.file_names and (copy := next(same, None)):
                 said = "{file} holds the same as {copy}, and counts once."
                 self.warnings.append(Notice("copy", said, file=File(file.name), copy=File(copy)))
-            elif table.height:
+            else:
                 tables[file.name] = table
         if not tables:
             said = "{files}: nothing here is filled in."
             nothing = Notice("empty", said, files=[*map(File, path_list(inputs))])
             raise InputError(together(self.failures or [nothing, *passed_over[:5]]))
         self.warnings += [Notice("passed over", "Passed over {why}", why=n) for n in passed_over]
-        self.table = _identified(self._joined(tables))
-
-    def _joined(self, tables: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
-        stems = Counter(PurePosixPath(name).stem for name in tables)
-        named = []
-        for name, table in tables.items():
-            table = table.with_columns(file=pl.lit(name))
-            if self.file_names:
-                stem = PurePosixPath(name).stem
-                label = pl.lit(stem if stems[stem] == 1 else name)
-                table = table.with_columns(label.alias(self.file_names))
-            named.append(table)
-        return pl.concat([pl.DataFrame(schema=dict(COMMON)), *named], how="diagonal_relaxed")
+        self.table = _identified(_joined(tables, self.file_names))
 
     def refuse_overlap(self, also: Sequence[str] = ()) -> None:
         """One judgement in two files is a second version of it, or somebody else's."""
@@ -151,20 +144,15 @@ class Judgements:
 
     def complete(self, result: Result) -> Result:
         """Adds what every result says about its inputs."""
+        # A segment counts once, however often it was judged.
+        segments = self.table.unique("_segment").select("words")
         return replace(
             result,
             warnings=[*self.warnings, *result.warnings],
             failures=self.failures,
-            facts=self._facts(),
+            facts=coverage(self.table.select("file", "rater")) | coverage(segments),
             inputs=frozenset(self.inputs),
         )
-
-    def _facts(self) -> dict[str, str]:
-        """A segment counts once, however often it was judged."""
-        if self.table.is_empty():
-            return {}
-        segments = self.table.unique("_segment").select("words")
-        return coverage(self.table.select("file", "rater")) | coverage(segments)
 
 
 def place_of(row: Mapping[str, Any]) -> Notice:
@@ -201,7 +189,7 @@ def with_ids(table: pl.DataFrame) -> pl.DataFrame:
     return table
 
 
-def one_spelling(names: pl.Series) -> pl.Series:
+def _one_spelling(names: pl.Series) -> pl.Series:
     """`DeepL` and `deepl.` are one engine, spelled as it first appears."""
     spellings = names.unique(maintain_order=True).drop_nulls().to_frame("name")
     name = pl.col("name")
@@ -210,17 +198,25 @@ def one_spelling(names: pl.Series) -> pl.Series:
     return names if firsts.equals(spellings["name"]) else names.replace(spellings["name"], firsts)
 
 
+def _joined(tables: Mapping[str, pl.DataFrame], file_names: str | None) -> pl.DataFrame:
+    stems = Counter(PurePosixPath(name).stem for name in tables)
+    named = [pl.DataFrame(schema=dict(COMMON))]
+    for name, table in tables.items():
+        labels, stem = {"file": pl.lit(name)}, PurePosixPath(name).stem
+        if file_names:
+            labels[file_names] = pl.lit(stem if stems[stem] == 1 else name)
+        named.append(table.with_columns(**labels))
+    return pl.concat(named, how="diagonal_relaxed")
+
+
 def _identified(table: pl.DataFrame) -> pl.DataFrame:
     """Adds `_segment`, and `_twin` for an output that stood in its sheet for several engines'."""
     written = table["source"].unique().drop_nulls()
     sources = written.str.replace_all(_SPAN_MARKS, "")
     words = count_words(sources, pl.repeat(None, len(sources), dtype=pl.String, eager=True))
+    names = [name for name in (*NAMES, "criterion") if name != "id" and name in table]
     table = table.with_columns(
-        *(
-            one_spelling(table[name])
-            for name in (*NAMES, "criterion")
-            if name != "id" and name in table
-        ),
+        *(_one_spelling(table[name]) for name in names),
         _twin=pl.col("_twin").fill_null(False) if "_twin" in table else pl.lit(False),
     ).join(
         pl.DataFrame({"source": written, "_plain": sources, "_counted": words}),

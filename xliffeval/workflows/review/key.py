@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from xliffeval.errors import InputError, WrongKindError
+from xliffeval.errors import InputError
 from xliffeval.intake.other_files import read_table
 from xliffeval.intake.paths import find
 from xliffeval.notices import Excerpt, File, Notice, Person, together
@@ -17,9 +17,8 @@ SCHEMA: Schema = {
     "words": pl.Float64(),
     "key_version": pl.Int32(),
 }
-CODE = r"^[A-Z]{4}-[A-Z]{4}-[A-Z]{4}$"
+_CODE = r"^[A-Z]{4}-[A-Z]{4}-[A-Z]{4}$"
 """Letters only, so that no spreadsheet takes a code for a number or a date."""
-IS_KEY = Notice("key", "it is the key to some sheets. Pass it with --key.")
 
 
 class Key:
@@ -36,12 +35,10 @@ class Key:
 
     def unblind(self, sheet: pl.DataFrame) -> pl.DataFrame:
         """A sheet's rows with what the key knows. A table that is no sheet comes back as it is."""
-        if "key_version" in sheet:
-            raise WrongKindError(IS_KEY)
         if "item" not in sheet or "engine" in sheet:
             return sheet
         codes = sheet["item"].str.to_uppercase()
-        if not codes.str.contains(CODE).any():
+        if not codes.str.contains(_CODE).any():
             return sheet
         sheet = sheet.with_columns(codes)
         self._check_codes(codes)
@@ -78,7 +75,7 @@ class Key:
             return
         letters = pl.col("suggestion").str.replace_all(r"_x[0-9A-F]{4}_|[^\pL\pN]", "")
         issued = self.table.select("item", issued=letters).unique("item")
-        rows = sheet.select("item", seen=letters).join(issued, on="item")
+        rows = sheet.select("item", seen=letters).join(issued, on="item", maintain_order="left")
         changed = rows.filter(pl.col("seen") != pl.col("issued"))
         moved = changed.filter(pl.col("seen").is_in(issued["issued"].implode()))
         if moved.height > 1:

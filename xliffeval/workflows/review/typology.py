@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ _FOLDER = Path(__file__).with_name("presets")
 _WEIGHTS = ("severities", "penalties", "category_weights", "fail_on", "its_severities")
 
 
-def plain(label: str) -> str:
+def label_key(label: str) -> str:
     """A category or severity whatever its case, spacing and punctuation."""
     return re.sub(r"[^\w/]|_", "", re.sub(r"->|[>→]", "/", label.casefold()))
 
@@ -61,17 +61,17 @@ class Typology:
     def category(self, label: str) -> str | None:
         """In this typology's spelling, or None if it has no such category."""
         known = [*self.categories, *self.choices]
-        found = [name for name in known if plain(name) == plain(label)]
-        leaves = [name for name in known if plain(name).endswith("/" + plain(label))]
+        found = [name for name in known if label_key(name) == label_key(label)]
+        leaves = [name for name in known if label_key(name).endswith("/" + label_key(label))]
         return next(iter(found or (leaves if len(leaves) == 1 else [])), None)
 
     def severity(self, label: str) -> str | None:
         """`Major`, and also `Severity 2 - Major`."""
-        for spelling in (plain(label), re.sub(r"severity|error|\d", "", plain(label))):
+        for spelling in (label_key(label), re.sub(r"severity|error|\d", "", label_key(label))):
             for name in self.severities:
-                if plain(name) == spelling:
+                if label_key(name) == spelling:
                     return name
-        return UNRATED if plain(label) == UNRATED else None
+        return UNRATED if label_key(label) == UNRATED else None
 
     def its_severity(self, number: float) -> str:
         """Past the last of our severities, such as WMT's major, the last one."""
@@ -82,9 +82,7 @@ class Typology:
 
     def points(self, category: str, severity: str) -> float | None:
         """Unknown for an error without a severity, unless `unrated` has a weight."""
-        points = _narrowest(self.penalties, category, {}).get(
-            severity, self.severities.get(severity)
-        )
+        points = {**self.severities, **_narrowest(self.penalties, category, {})}.get(severity)
         weight: float = _narrowest(self.category_weights, category, 1)
         return None if points is None else float(points) * weight
 
@@ -107,14 +105,13 @@ class Typology:
 
 def _narrowest(by_category: Mapping[str, Any], category: str, default: Any) -> Any:
     """What is said about `Accuracy` holds for `Accuracy/Omission`, unless that has its own."""
-    found = [name for name in by_category if f"/{plain(name)}/" in f"/{plain(category)}/"]
-    depth = {
-        name: f"/{plain(category)}/".index(f"/{plain(name)}/") + len(plain(name)) for name in found
-    }
-    return by_category[max(found, key=depth.__getitem__)] if found else default
+    path = f"/{label_key(category)}/"
+    parts = {name: f"/{label_key(name)}/" for name in by_category}
+    ends = {name: path.index(part) + len(part) for name, part in parts.items() if part in path}
+    return by_category[max(ends, key=ends.__getitem__)] if ends else default
 
 
-def choose(
+def read_typology(
     typology: PathLike | None, weights: PathLike | None = None, threshold: float | None = None
 ) -> Typology:
     """`weights` is a preset, a file, or pairs such as `minor=1,major=10`."""
@@ -161,10 +158,9 @@ def _load(name: PathLike) -> Typology:
         base = str(content.pop("based_on", "")).lower()
         if base not in ("", *PRESETS):
             raise InputError(f"based_on must be one of {', '.join(PRESETS)}.")
-        start = _load(base) if base else Typology() if is_preset else choose(None)
-        return _checked(
-            replace(start, **{key: _value(key, v) for key, v in content.items()}), content
-        )
+        start = _load(base) if base else Typology() if is_preset else read_typology(None)
+        given = {key: _value(key, value) for key, value in content.items()}
+        return _checked(replace(start, **given), given)
 
 
 def _value(key: str, value: Any) -> Any:
@@ -195,14 +191,14 @@ def _names(value: Any, key: str) -> list[str]:
     return value
 
 
-def _numbers(value: Any, key: str, spell: Any = str) -> dict[str, float]:
+def _numbers(value: Any, key: str, spell: Callable[[str], str] = str) -> dict[str, float]:
     for name, number in _table(value, key).items():
         if type(number) not in (int, float) or not 0 <= number < math.inf:
             raise InputError(f"{name} must be a number, 0 or more, without quotes.")
     return {spell(name): number for name, number in value.items()}
 
 
-def _checked(typology: Typology, content: Mapping[str, Any]) -> Typology:
+def _checked(typology: Typology, given: Mapping[str, Any]) -> Typology:
     """A misspelled name would silently change nothing."""
     if typology.threshold > 100 or typology.allowed == 0 or not typology.severities:
         raise InputError(
@@ -213,12 +209,12 @@ def _checked(typology: Typology, content: Mapping[str, Any]) -> Typology:
         "its_severities": list(typology.its_severities),
         "penalties": [name for points in typology.penalties.values() for name in points],
     }
-    for key in named.keys() & content.keys():
+    for key in named.keys() & given.keys():
         if unknown := set(named[key]) - set(typology.severities):
             raise InputError(
                 f"{key} names the severity “{min(unknown)}”, which is not under [severities]."
             )
-    for key in {"penalties", "category_weights"} & content.keys():
+    for key in {"penalties", "category_weights"} & given.keys():
         for name in getattr(typology, key):
             if typology.categories and not typology.category(name):
                 raise InputError(f"{key} names “{name}”, which is not under [categories].")

@@ -7,12 +7,12 @@ import polars as pl
 from xliffeval.errors import InputError
 from xliffeval.notices import Excerpt, File, Label, Notice, about
 from xliffeval.workflows.review.intervals import ratios
-from xliffeval.workflows.review.typology import UNRATED, Typology, plain
+from xliffeval.workflows.review.typology import UNRATED, Typology, label_key
 
 ERRORS = pl.col("count")
 
 
-def weighed(table: pl.DataFrame, typology: Typology) -> pl.DataFrame:
+def with_penalties(table: pl.DataFrame, typology: Typology) -> pl.DataFrame:
     """With one spelling of each category and severity, and each row's `penalty`."""
     if "its_severity" in table:
         numbers = table["its_severity"].drop_nulls().unique()
@@ -20,11 +20,8 @@ def weighed(table: pl.DataFrame, typology: Typology) -> pl.DataFrame:
         named = pl.col("its_severity").replace_strict(names, default=None, return_dtype=pl.String)
         table = table.with_columns(severity=pl.coalesce("severity", named))
     kind = ["category", "severity"]
-    table = table.with_columns(
-        severity=pl.when(pl.col("category").is_not_null()).then(
-            pl.col("severity").fill_null(UNRATED)
-        )
-    )
+    is_error = pl.col("category").is_not_null()
+    table = table.with_columns(pl.when(is_error).then(pl.col("severity").fill_null(UNRATED)))
     spellings: dict[str, str] = {}
     kinds = []
     firsts = table.drop_nulls("category").unique(kind, keep="first", maintain_order=True)
@@ -64,20 +61,20 @@ def _as_first_spelled(category: str, spellings: dict[str, str]) -> str:
     path = ""
     for part in category.split("/"):
         path = f"{path}/{part}" if path else part
-        path = spellings.setdefault(plain(path), path)
+        path = spellings.setdefault(label_key(path), path)
     return path
 
 
-def total_penalty() -> pl.Expr:
+def _total(name: str) -> pl.Expr:
     """Unknown if any part is."""
-    return pl.when(pl.col("penalty").null_count() == 0).then(pl.sum("penalty")).alias("penalty")
+    return pl.when(pl.col(name).null_count() == 0).then(pl.sum(name))
 
 
-def outputs(table: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
+def outputs(table: pl.DataFrame, keys: Sequence[str] = ()) -> pl.DataFrame:
     """One row an output, with the mean penalty of the raters who read it."""
-    return table.group_by(
-        list(dict.fromkeys([*keys, "_segment", "engine"])), maintain_order=True
-    ).agg(pl.first("words"), total_penalty() / pl.col("rater").n_unique())
+    output = list(dict.fromkeys([*keys, "_segment", "engine"]))
+    penalty = _total("penalty") / pl.col("rater").n_unique()
+    return table.group_by(output, maintain_order=True).agg(pl.first("words"), penalty)
 
 
 def scores(table: pl.DataFrame, keys: Sequence[str], typology: Typology) -> pl.DataFrame:
@@ -88,12 +85,11 @@ def scores(table: pl.DataFrame, keys: Sequence[str], typology: Typology) -> pl.D
         score_low=100 - pl.col("high") / 10,
         score_high=(100 - pl.col("low") / 10).clip(upper_bound=100),
     )
-    known = pl.when(pl.col("words").null_count() == 0)
-    sizes = rows.group_by(keys).agg(total_penalty(), words=known.then(pl.sum("words")))
+    sizes = rows.group_by(keys).agg(_total("penalty"), _total("words"))
     groups = ratios(rows, keys, penalty, pl.lit(1), "penalty_per_segment")
     for other in (by_word, sizes, counts(table, keys, typology).drop("penalty")):
         groups = groups.join(other, on=keys, nulls_equal=True, maintain_order="left")
-    return judged(groups.with_columns(pl.col("low").clip(0)), typology)
+    return _with_verdicts(groups.with_columns(pl.col("low").clip(0)), typology)
 
 
 def scores_of_log(table: pl.DataFrame, words: float, typology: Typology) -> pl.DataFrame:
@@ -110,13 +106,13 @@ def scores_of_log(table: pl.DataFrame, words: float, typology: Typology) -> pl.D
         penalty_per_1000=1000 * pl.col("penalty") / words,
         penalty_per_segment=pl.lit(None, pl.Float64),
     )
-    return judged(groups, typology)
+    return _with_verdicts(groups, typology)
 
 
 def counts(table: pl.DataFrame, keys: Sequence[str], typology: Typology) -> pl.DataFrame:
     """Every rater's errors count."""
     return table.group_by(keys, maintain_order=True).agg(
-        total_penalty(),
+        _total("penalty"),
         *(
             ERRORS.filter(pl.col("severity") == name).sum().alias(f"{name}_errors")
             for name in dict.fromkeys([*typology.severities, UNRATED])
@@ -126,7 +122,7 @@ def counts(table: pl.DataFrame, keys: Sequence[str], typology: Typology) -> pl.D
     )
 
 
-def judged(groups: pl.DataFrame, typology: Typology) -> pl.DataFrame:
+def _with_verdicts(groups: pl.DataFrame, typology: Typology) -> pl.DataFrame:
     rate = pl.col("penalty_per_1000")
     steepness = (100 - typology.threshold) / typology.allowed if typology.allowed else None
     return groups.with_columns(

@@ -24,27 +24,28 @@ SCHEMA: Schema = {
     "count": pl.Int64(),
 }
 
-_NUMBERED = {
-    f"{name}_{number}": pl.String() for name in ("category", "severity") for number in range(1, 21)
-}
+_KIND = ("category", "severity")
+_NUMBERED = {f"{name}_{number}": pl.String() for name in _KIND for number in range(1, 21)}
 _CLEAN = r"(?i)^(no[\s_-]*errors?|none|ok|n/a|-|–)$"
 _ATTENTION_TEST = "hotw-test"
 """In WMT's files: whether the rater found an error that was planted, not one of the engine's."""
 _LEVELS = r"\s*(?:->|[/>→])\s*"
+_IS_FILLED = pl.any_horizontal(pl.col(_KIND).is_not_null())
 
 
 def read_errors(inputs: Inputs, judgements: Judgements, keys: Inputs) -> None:
     """Leaves a row for each error in `judgements.table`. A clean output has `count` 0."""
-    answers = Key(keys, judgements)
+    key = Key(keys, judgements)
     unmarked: list[str] = []
 
     def read(path: str) -> pl.DataFrame:
         if format_of(path).role == "table":
             table = judgements.read(path, {**SCHEMA, **_NUMBERED})
             with errors_about(path):
-                return _from_table(answers.unblind(table))
+                return _from_table(key.unblind(table))
         table = _from_xliff(path, judgements.warnings)
-        unmarked.extend([] if table["count"].sum() else [path])
+        if not table["count"].sum():
+            unmarked.append(path)
         return table
 
     judgements.gather(inputs, read)
@@ -54,40 +55,36 @@ def read_errors(inputs: Inputs, judgements: Judgements, keys: Inputs) -> None:
     said = "{file} marks no issue, and counts as clean."
     judgements.warnings += [Notice("unmarked", said, file=File(path)) for path in unmarked]
     judgements.refuse_overlap()
-    answers.report_gaps(judgements.table)
+    key.report_gaps(judgements.table)
     _refuse_mixed_sources(judgements.table)
 
 
 def _from_table(table: pl.DataFrame) -> pl.DataFrame:
     numbered = [name for name in _NUMBERED if name in table]
-    if not numbered and not {"category", "severity"} & set(table.columns):
+    if not numbered and not any(name in table for name in _KIND):
         said = "no column is called category or severity. Name it with --column category=HEADER."
         raise WrongKindError(Notice("no errors", said))
-    blind = "_twin" in table
-    if blind:
-        table = table.drop("criteria", "scale")
     if numbered:
         table = _one_to_a_row(table, numbered)
     table = table.with_columns(
         pl.lit(None, kind).alias(name) for name, kind in SCHEMA.items() if name not in table
     )
-    if blind:
-        # In a sheet every row is handed out empty, so an empty one says nothing.
-        table = table.filter(pl.any_horizontal(pl.col("category", "severity").is_not_null()))
+    if "_twin" in table:
+        # In a blind sheet every row is handed out empty, so an empty one says nothing.
+        table = table.filter(_IS_FILLED).drop("criteria", "scale")
     table = table.filter(pl.col("severity").str.to_lowercase().ne_missing(_ATTENTION_TEST))
     clean = pl.col("category").str.contains(_CLEAN).fill_null(True)
     mild = pl.col("severity").str.contains(f"{_CLEAN}|^neutral$").fill_null(True)
     if (both := table.filter(pl.col("category").str.contains(_CLEAN) & ~mild)).height:
         row = both.row(0, named=True)
-        marks = {name: Excerpt(row[name]) for name in ("category", "severity")}
+        marks = {name: Excerpt(row[name]) for name in _KIND}
         said = (
             "{place} is marked both {category:q} and {severity:q}. Choose the error's category, or "
             "empty its severity."
         )
         raise InputError(Notice("marked twice", said, place=place_of(row), **marks))
-    error = ~(clean & mild) & ~pl.col("severity").str.contains(r"(?i)^no[\s_-]*err").fill_null(
-        False
-    )
+    is_denied = pl.col("severity").str.contains(r"(?i)^no[\s_-]*err").fill_null(False)
+    error = ~(clean & mild) & ~is_denied
     path_of = pl.concat_str("category", "subcategory", separator="/", ignore_nulls=True)
     category = path_of.str.replace_all(_LEVELS, "/").replace("", "Uncategorised")
     if (table["count"] < 0).any():
@@ -106,18 +103,17 @@ def _from_table(table: pl.DataFrame) -> pl.DataFrame:
 def _one_to_a_row(table: pl.DataFrame, numbered: list[str]) -> pl.DataFrame:
     """From `category_1`, `severity_1`, `category_2` and so on."""
     suffixes = dict.fromkeys(["", *(re.sub(r"^[a-z]+", "", name) for name in numbered)])
-    rest = table.drop(*numbered, "category", "severity", strict=False)
-    parts = []
-    for suffix in suffixes:
-        pair = {
-            name: table.get_column(name + suffix, default=None) for name in ("category", "severity")
-        }
-        part = rest.with_columns(pl.lit(cells, pl.String).alias(n) for n, cells in pair.items())
-        parts.append(part.with_row_index("_row"))
+    rest = table.drop(*numbered, *_KIND, strict=False).with_row_index("_row")
+    parts = (
+        rest.with_columns(
+            pl.lit(table.get_column(name + suffix, default=None), pl.String).alias(name)
+            for name in _KIND
+        )
+        for suffix in suffixes
+    )
     rows = pl.concat(parts).sort("_row", maintain_order=True)
-    filled = pl.any_horizontal(pl.col("category", "severity").is_not_null())
-    stand_in = ~filled.any().over("_row") & pl.col("_row").is_first_distinct()
-    return rows.filter(filled | stand_in).drop("_row")
+    stand_in = ~_IS_FILLED.any().over("_row") & pl.col("_row").is_first_distinct()
+    return rows.filter(_IS_FILLED | stand_in).drop("_row")
 
 
 def _from_xliff(path: str, warnings: list[Notice]) -> pl.DataFrame:
@@ -149,17 +145,9 @@ def _refuse_mixed_sources(table: pl.DataFrame) -> None:
         pl.col("file", "id").last(), sources=letters.n_unique()
     )
     if (mixed := segments.filter(pl.col("sources") > 1)).height:
-        row = mixed.row(0, named=True)
+        file, id, sources = mixed.select("file", "id", "sources").row(0)
         said = (
             "{file}: segment {id} has {n} different sources. Give the whole source on each row, "
             "and add a document column if ids start again."
         )
-        raise InputError(
-            Notice(
-                "mixed sources",
-                said,
-                file=File(row["file"]),
-                id=Excerpt(row["id"]),
-                n=row["sources"],
-            )
-        )
+        raise InputError(Notice("mixed sources", said, file=File(file), id=Excerpt(id), n=sources))

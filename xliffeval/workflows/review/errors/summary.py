@@ -42,7 +42,7 @@ def summarize(
     table: pl.DataFrame, typology: Typology, by: Sequence[str] = (), words: float | None = None
 ) -> Result:
     extra = breakdown_keys(table, by)
-    table = penalties.weighed(table, typology)
+    table = penalties.with_penalties(table, typology)
     # An output that stood for several engines in a sheet was marked only once.
     marked = table.filter((ERRORS > 0) & ~pl.col("_twin"))
     used = set(marked["severity"])
@@ -74,8 +74,7 @@ def summarize(
     groups = groups.sort("penalty_per_segment", "penalty", "errors", "engine", nulls_last=True)
     engines = tabulate("engines", "Errors by engine", [*columns_for("engine"), *scored], groups)
     kinds = _kinds(table, marked, typology, counts)
-    judged = _judged(table.clear() if words else table, typology)
-    agreed = agreement.agreement_tables(judged)
+    agreed = agreement.agreement_tables(_for_agreement(table.clear() if words else table, typology))
     signature = typology.signature()
     if "its_severity" in table:
         signature["its_severities"] = {Label(k): n for k, n in typology.its_severities.items()}
@@ -144,11 +143,11 @@ def _kinds(
     ]
 
 
-def _judged(table: pl.DataFrame, typology: Typology) -> pl.DataFrame:
+def _for_agreement(table: pl.DataFrame, typology: Typology) -> pl.DataFrame:
     """What each rater said of each output, as values that two raters can agree on."""
     shared = pl.col("rater").n_unique().over("_segment", "engine") > 1
     table = table.filter(~pl.col("_twin") & pl.col("rater").is_not_null()).filter(shared)
-    order = sorted((name for name in typology.severities), key=typology.severities.__getitem__)
+    order = sorted(typology.severities, key=typology.severities.__getitem__)
     steps = {name: step for step, name in enumerate(n for n in order if typology.severities[n])}
     level = pl.col("severity").replace_strict(steps, default=-1, return_dtype=pl.Int32) + 1
     common = table.group_by("_top").agg(ERRORS.sum()).drop_nulls().sort(-ERRORS, "_top")
@@ -206,7 +205,7 @@ def _ranking(table: pl.DataFrame, engines: list[Row]) -> Iterator[Notice]:
     best, second = (Label(row["engine"]) for row in rows[:2])
     mean, span = rows[0]["penalty_per_segment"], interval(rows[0]["low"], rows[0]["high"])
     both = table.filter(pl.col("engine").is_in([best, second]))
-    pairs = intervals.differences(penalties.outputs(both, []), [], "penalty")
+    pairs = intervals.differences(penalties.outputs(both), [], "penalty")
     lead = intervals.lead(pairs, best, second, higher_is_better=False)
     said = "{best:q} has the lowest penalty, {mean:.2f} per segment{span}. {lead}"
     if mean == rows[1]["penalty_per_segment"]:

@@ -9,11 +9,11 @@ from xliffeval.notices import Label, Notice, interval
 from xliffeval.result import Table, tabulate
 from xliffeval.stats.gains import t_quantile
 from xliffeval.workflows.review.judgements import CRITERION
-from xliffeval.workflows.review.ratings.reading import EFFORT
+from xliffeval.workflows.review.ratings.reading import EDIT_RATES, EFFORT
 
 _LEAST_SEGMENTS = 4
 _TITLES = {
-    **{name: COLUMNS[name].title for name in EFFORT},
+    **{name: COLUMNS[name].title for name in EDIT_RATES},
     "seconds": "editing time",
     "seconds_per_word": "editing time per word",
 }
@@ -49,17 +49,18 @@ def correlations(ratings: pl.DataFrame) -> Table:
 def _correlate(points: pl.DataFrame) -> pl.DataFrame:
     keys = ["criterion", "measure"]
 
-    def standard(values: pl.Expr) -> pl.Expr:
-        return ((values - values.mean()) / values.std(ddof=0)).over(keys)
+    def standard_ranks(name: str) -> pl.Expr:
+        ranks = pl.col(name).rank()
+        return ((ranks - ranks.mean()) / ranks.std(ddof=0)).over(keys)
 
     x, y, rho = pl.col("x"), pl.col("y"), pl.col("spearman")
     points = points.filter(pl.all_horizontal(pl.col("score", "value").n_unique().over(keys) > 1))
     count = pl.len().cast(pl.Float64)
     groups = (
         points.with_columns(
-            x=standard(pl.col("score").rank()),
-            y=standard(pl.col("value").rank()),
-            pearson=(standard(pl.col("score")) * standard(pl.col("value"))).mean().over(keys),
+            x=standard_ranks("score"),
+            y=standard_ranks("value"),
+            pearson=pl.corr("score", "value").over(keys),
         )
         .with_columns(spearman=(x * y).mean().over(keys))
         .group_by(*keys, "_segment", maintain_order=True)

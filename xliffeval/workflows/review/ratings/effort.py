@@ -8,8 +8,7 @@ from xliffeval.errors import InputError
 from xliffeval.intake.batch import Batch
 from xliffeval.notices import Notice
 from xliffeval.workflows.review.judgements import Judgements
-
-_RATES = ("fms", "ter", "wer", "bleu", "chrf")
+from xliffeval.workflows.review.ratings.reading import EDIT_RATES, EFFORT
 
 
 def add_effort(judgements: Judgements, edits: Batch) -> None:
@@ -19,17 +18,13 @@ def add_effort(judgements: Judgements, edits: Batch) -> None:
     judgements.inputs |= edits.inputs
     ratings = judgements.table
     stems = {name: PurePosixPath(name).stem for name in edits.table["file"].unique()}
-    rows = edits.table.filter("_delivered").with_columns(
-        # Unless told otherwise, a file is one engine's output and is named after it.
-        engine=pl.when(_among("engine", ratings["engine"]))
-        .then("engine")
-        .otherwise(pl.col("file").replace(stems))
-    )
+    engines = ratings["engine"].drop_nulls().unique().str.to_lowercase()
+    is_rated = pl.col("engine").str.to_lowercase().is_in(engines.implode())
+    # Unless told otherwise, a file is one engine's output and is named after it.
+    engine = pl.when(is_rated).then("engine").otherwise(pl.col("file").replace(stems))
+    rows = edits.table.filter("_delivered").with_columns(engine=engine)
     keys = ["id"]
-    if (
-        ratings["engine"].n_unique() > 1
-        or rows.select(_among("engine", ratings["engine"]).any()).item()
-    ):
+    if ratings["engine"].n_unique() > 1 or rows.select(is_rated.any()).item():
         keys.append("engine")
     if ratings["document"].count() and rows["document"].count():
         keys.append("document")
@@ -39,15 +34,14 @@ def add_effort(judgements: Judgements, edits: Batch) -> None:
             "Give both a document column."
         )
         raise InputError(Notice("same ids", said))
-    lowered = [pl.col(name).str.to_lowercase().alias(f"_on_{name}") for name in keys]
-    on = [f"_on_{name}" for name in keys]
-    effort = rows.group_by(lowered).agg(
-        pl.col(_RATES).mean(), seconds=pl.col("_seconds").mean(), _words=pl.col("words").mean()
+    lowered = {f"_on_{name}": pl.col(name).str.to_lowercase() for name in keys}
+    effort = rows.group_by(**lowered).agg(
+        pl.mean(*EDIT_RATES), seconds=pl.mean("_seconds"), _words=pl.mean("words"), _found=True
     )
     joined = (
-        ratings.drop(*_RATES, "seconds", strict=False)
-        .with_columns(lowered)
-        .join(effort.with_columns(_found=True), on=on, how="left", maintain_order="left")
+        ratings.drop(EFFORT, strict=False)
+        .with_columns(**lowered)
+        .join(effort, on=list(lowered), how="left", maintain_order="left")
     )
     outputs = joined.unique(["_segment", "engine"])
     missing = outputs["_found"].null_count()
@@ -63,14 +57,9 @@ def add_effort(judgements: Judgements, edits: Batch) -> None:
         )
         judgements.warnings.append(Notice("unmatched", said, n=missing, all=outputs.height))
     judgements.table = joined.with_columns(words=pl.coalesce("_words", "words")).drop(
-        *on, "_found", "_words"
+        *lowered, "_found", "_words"
     )
 
 
 def _tell_apart(table: pl.DataFrame, keys: list[str], name: str) -> bool:
     return table.n_unique([*{*keys, name}]) == table.n_unique(keys)
-
-
-def _among(name: str, values: pl.Series) -> pl.Expr:
-    known = values.drop_nulls().unique().str.to_lowercase().implode()
-    return pl.col(name).str.to_lowercase().is_in(known)

@@ -20,9 +20,10 @@ from xliffeval.workflows.review.judgements import (
     refuse_gaps,
     with_ids,
 )
-from xliffeval.workflows.review.key import IS_KEY, Key
+from xliffeval.workflows.review.key import Key
 
-EFFORT = ("fms", "ter", "wer", "bleu", "chrf", "seconds")
+EDIT_RATES = ("fms", "ter", "wer", "bleu", "chrf")
+EFFORT = (*EDIT_RATES, "seconds")
 SCHEMA: Schema = {
     **COMMON,
     "criterion": pl.String(),
@@ -62,8 +63,8 @@ def read_ratings(
     if len(wide) > 1 or not wide.keys() <= set(_SPREAD):
         said = "Give --wide once, as rater=HEADERS, engine=HEADERS or criterion=HEADERS."
         raise UsageError(Notice("usage", said))
-    answers = Key(keys, judgements)
-    issued = name_list(answers.table["criteria"].drop_nulls().unique(maintain_order=True))
+    key = Key(keys, judgements)
+    issued = name_list(key.table["criteria"].drop_nulls().unique(maintain_order=True))
     # These help to find the header row, and may be all that it holds.
     taken = {*map(header_key, SCHEMA)}
     expected = {
@@ -83,11 +84,11 @@ def read_ratings(
                 table = table.with_columns(id=pl.int_range(1, pl.len() + 1).cast(pl.String))
         table = table.filter(pl.any_horizontal(pl.col(headers or "score").is_not_null()))
         with errors_about(path):
-            return _within_scale(_one_to_a_row(answers.unblind(table), spread, headers), scale)
+            return _within_scale(_one_to_a_row(key.unblind(table), spread, headers), scale)
 
     judgements.gather(inputs, read)
     judgements.refuse_overlap(["criterion"])
-    answers.report_gaps(judgements.table)
+    key.report_gaps(judgements.table)
     judgements.table = _once_each(judgements.table, judgements.warnings)
 
 
@@ -105,8 +106,6 @@ def _score_columns(
     table: pl.DataFrame, wide: Mapping[str, str], issued: list[str]
 ) -> tuple[str, list[str]]:
     """What the headers of a wide table name, and which they are. None in a long table."""
-    if "key_version" in table:
-        raise WrongKindError(IS_KEY)
     free = [name for name in table.columns if name not in SCHEMA]
     listing = Excerpt(", ".join(f"“{name}”" for name in table.columns[:30]))
     if wide:
@@ -164,7 +163,8 @@ def _within_scale(table: pl.DataFrame, scale: Scale | None) -> pl.DataFrame:
 def _once_each(table: pl.DataFrame, warnings: list[Notice]) -> pl.DataFrame:
     """Campaigns repeat some items to check their raters. Unnamed raters may all be different."""
     same = ("_segment", "engine", "rater", "criterion")
-    again = pl.col("rater").is_not_null() & ~pl.struct(same).is_first_distinct()
+    is_named = pl.col("rater").is_not_null()
+    again = is_named & ~pl.struct(same).is_first_distinct()
     if not (repeats := table.select(again.sum()).item()):
         return table
     said = (
@@ -172,7 +172,5 @@ def _once_each(table: pl.DataFrame, warnings: list[Notice]) -> pl.DataFrame:
         "different segments, add a document column to tell them apart."
     )
     warnings.append(Notice("rated again", said, n=repeats))
-    mean = pl.when(pl.col("rater").is_null()).then("score")
-    return table.with_columns(score=mean.otherwise(pl.col("score").mean().over(same))).filter(
-        ~again
-    )
+    score = pl.when(is_named).then(pl.mean("score").over(same)).otherwise("score")
+    return table.with_columns(score=score).filter(~again)

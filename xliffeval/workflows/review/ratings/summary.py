@@ -49,7 +49,7 @@ def summarize(ratings: pl.DataFrame, options: RatingsOptions) -> Result:
         raise UsageError(
             Notice("usage", said, name=Label(min(unknown)), known=[*map(Label, criteria)])
         )
-    ratings = _prepared(ratings, [*RANKS, *lower], bins)
+    ratings = _standardized(ratings, [*RANKS, *lower], bins)
     refuse_too_many_pairs(
         ratings.drop_nulls("engine"), ["criterion", "_segment", "rater"], "engine"
     )
@@ -69,18 +69,18 @@ def summarize(ratings: pl.DataFrame, options: RatingsOptions) -> Result:
     ranges = " and ".join(f"{low:g} to {high:g}" for low, high in scales)
     note = ranges and f"For kappa, scores from {ranges} are cut into {bins or BINS} equal bands."
     several = ratings["document"].drop_nulls().n_unique() > 1
-    agreed = agreement.agreement_tables(_judged(ratings, duels), note, several)
+    agreed = agreement.agreement_tables(_for_agreement(ratings, duels), note, several)
     links = correlation.correlations(ratings)
     return Result(
         "Ratings",
         findings=[
-            *_findings(ratings, engines, pairs),
+            *_findings(engines, pairs),
             *agreement.describe(agreed[0], criteria),
             *correlation.describe(links),
             _basis(ratings),
         ],
         tables=[*tables, *agreed, links],
-        charts=_charts(engines),
+        charts=list(_charts(engines)),
         method=[
             intervals.METHOD,
             "A z-score is a rating less its rater's mean for that criterion, over their sample "
@@ -98,7 +98,8 @@ def summarize(ratings: pl.DataFrame, options: RatingsOptions) -> Result:
     )
 
 
-def _prepared(ratings: pl.DataFrame, lower: Sequence[str], bins: int | None) -> pl.DataFrame:
+def _standardized(ratings: pl.DataFrame, lower: Sequence[str], bins: int | None) -> pl.DataFrame:
+    """Adds `z`, the scale's ends, the `_sign` of better, and the `_grade` that kappa goes by."""
     low, high, own = pl.col("_low"), pl.col("_high"), ("criterion", "rater")
     rated = _SCORE.filter(~pl.col("_twin"))
     varies = pl.col("rater").is_not_null() & (rated.max() > rated.min()).over(own)
@@ -201,7 +202,7 @@ def _raters(ratings: pl.DataFrame) -> Table:
     return tabulate("raters", "How each rater scores", columns, rows, detail=True)
 
 
-def _judged(ratings: pl.DataFrame, duels: pl.DataFrame) -> pl.DataFrame:
+def _for_agreement(ratings: pl.DataFrame, duels: pl.DataFrame) -> pl.DataFrame:
     """A rank means nothing without the others, so ranks are compared duel by duel."""
     is_rank, about = pl.col("criterion").is_in(RANKS), ("criterion", "document", "rater")
     scores = ratings.filter(~is_rank & ~pl.col("_twin")).select(
@@ -216,15 +217,11 @@ def _judged(ratings: pl.DataFrame, duels: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([scores, ranks]).sort("criterion", maintain_order=True)
 
 
-def _findings(
-    ratings: pl.DataFrame, engines: pl.DataFrame, pairs: pl.DataFrame
-) -> Iterator[Notice]:
+def _findings(engines: pl.DataFrame, pairs: pl.DataFrame) -> Iterator[Notice]:
     for rows in engines.partition_by("criterion"):
         best, *others = (rows.drop_nulls("engine") if rows["engine"].count() else rows).to_dicts()
-        on, mean = (
-            Label(best["criterion"]),
-            f"{best['mean']:z.2f}{interval(best['low'], best['high'])}",
-        )
+        on = Label(best["criterion"])
+        mean = f"{best['mean']:z.2f}{interval(best['low'], best['high'])}"
         if not others:
             yield Notice("mean", "Mean {on} is {mean}.", on=on, mean=mean)
             continue
@@ -244,24 +241,16 @@ def _findings(
 
 def _basis(ratings: pl.DataFrame) -> Notice:
     raters, segments = ratings["rater"].drop_nulls().n_unique(), ratings["_segment"].n_unique()
-    said = "This rests on {n:#rating} of {segments:#segment}" + (
-        " by {raters:#rater}." if raters else "."
-    )
+    said = "This rests on {n:#rating} of {segments:#segment}"
+    said += " by {raters:#rater}." if raters else "."
     return Notice("basis", said, n=(~ratings["_twin"]).sum(), segments=segments, raters=raters)
 
 
-def _charts(engines: pl.DataFrame) -> list[Chart]:
+def _charts(engines: pl.DataFrame) -> Iterator[Chart]:
     if not engines["engine"].count():
-        return [
-            replace(
-                intervals.chart("Mean", "mean", True), title="Mean rating", x="criterion", note=""
-            )
-        ]
-    signs = {Label(name): sign for name, sign in engines.select("criterion", "_sign").rows()}
-    return [
-        replace(
-            intervals.chart(Notice("title", "Mean {of}", of=name), "mean", sign > 0),
-            where={"criterion": name},
-        )
-        for name, sign in signs.items()
-    ]
+        chart = intervals.chart("Mean", "mean", higher_is_better=True)
+        yield replace(chart, title="Mean rating", x="criterion", note="")
+        return
+    for name, sign in engines.select("criterion", "_sign").unique(maintain_order=True).rows():
+        chart = intervals.chart(Notice("title", "Mean {of}", of=Label(name)), "mean", sign > 0)
+        yield replace(chart, where={"criterion": Label(name)})

@@ -10,7 +10,7 @@ import polars as pl
 
 from xliffeval.columns import Column, columns_for
 from xliffeval.errors import InputError, OutputError, UsageError
-from xliffeval.files import as_typed, replacing
+from xliffeval.files import PathLike, as_typed, replacing
 from xliffeval.formats.tables.delimited import CSV
 from xliffeval.intake.lineup import Lineup
 from xliffeval.notices import Excerpt, File, Label, Notice, Person
@@ -74,12 +74,12 @@ def deal(
     # Identical outputs are judged once, except in a ranking, where each takes up a place.
     own = "engine" if task.name == "ranking" else "suggestion"
     items = [_code(drawn(*row)) for row in rows.select("rater", "place", own).rows()]
-    rows = rows.with_columns(item=pl.Series(items))
-    order = ["rater", "item", "engine"]
+    rows = rows.with_columns(item=pl.Series(items)).sort("rater", "item", "engine")
     if task.name == "ranking":
-        turns = [drawn(*row) for row in rows.select("rater", "place").rows()]
-        rows, order = rows.with_columns(turn=pl.Series(turns)), ["rater", "turn", *order[1:]]
-    return rows.sort(order).with_columns(
+        # A segment's outputs stand together.
+        turns = pl.Series([drawn(*row) for row in rows.select("rater", "place").rows()])
+        rows = rows.sort("rater", pl.lit(turns), maintain_order=True)
+    return rows.with_columns(
         criteria=pl.lit(",".join(task.criteria) or None, pl.String),
         scale=pl.lit(task.scale and str(task.scale), pl.String),
         key_version=key.VERSION,
@@ -108,11 +108,11 @@ def _check(outputs: pl.DataFrame, task: Task, raters: Sequence[str], overlap: in
         raise InputError(Notice("no source", said))
 
 
-def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_path: Path | None) -> Result:
+def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_file: PathLike | None) -> Result:
     """Writes nothing over a file that differs: it may be a filled sheet, or the key to one."""
     is_file = output.suffix.lower() == ".xlsx"
     named = output if output.name not in ("", "..") else output.resolve()
-    key_path = key_path or Path(f"{named.with_suffix('') if is_file else named}-key.csv")
+    key_path = Path(key_file or f"{named.with_suffix('') if is_file else named}-key.csv")
     if is_file and rows["rater"].n_unique() > 1:
         said = "{file} is one sheet, and each rater needs their own. Name a folder."
         raise UsageError(Notice("usage", said, file=File(output)))
@@ -126,9 +126,8 @@ def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_path: Path | None
     assert CSV.write
     CSV.write(rows.select(*key.SCHEMA), stream)
     files, sheets = {key_path: stream.getvalue()}, []
-    for (rater,), own in rows.unique("item", maintain_order=True).group_by(
-        "rater", maintain_order=True
-    ):
+    for own in rows.unique("item", maintain_order=True).partition_by("rater"):
+        rater = own["rater"][0]
         path = output if is_file else output / f"{rater}.xlsx"
         files[path] = workbook(_shown(own, task), task)
         sizes = {"segments": own["place"].n_unique(), "rows": own.height}

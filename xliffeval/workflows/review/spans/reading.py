@@ -1,8 +1,10 @@
 """Reads marked texts, and lays a comprehensibility pass over its adequacy pass."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import cycle, zip_longest
+from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
@@ -10,119 +12,92 @@ from xliffeval.errors import InputError, UsageError, errors_about
 from xliffeval.formats.spans import NONE, Criterion, Line, Word, read_marks, read_unmarked
 from xliffeval.intake.paths import Found, find
 from xliffeval.notices import File, Notice, about, together
-from xliffeval.options import Inputs
-from xliffeval.workflows.review.judgements import Judgements
+from xliffeval.workflows.review.options import SpansOptions
 
-MAX_CHARACTERS = 20_000
+_MAX_CHARACTERS = 20_000
 _LEAST_SIMILARITY = 0.7
 
 
-class MarkedText(NamedTuple):
+@dataclass
+class MarkedText:
     name: str
     lines: list[Line]
     sources: Sequence[str] = ()
 
+    @cached_property
+    def letters(self) -> list[str]:
+        return list(map(_letters, self.lines))
+
 
 def read_spans(
-    inputs: Inputs, comprehensibility: Inputs, adequacy: Inputs, source: Inputs, notes: Judgements
-) -> list[MarkedText]:
+    options: SpansOptions, warnings: list[Notice]
+) -> tuple[list[MarkedText], frozenset[Path]]:
     """The passes pair up in the order given. One source serves all texts, or each has its own."""
-    both, first, second, sources = (
-        find(paths, notes.failures) for paths in (inputs, comprehensibility, adequacy, source)
-    )
-    if notes.failures:
-        raise InputError(together(notes.failures))
+    failures: list[Notice] = []
+    given = (options.inputs, options.comprehensibility, options.adequacy, options.source)
+    both, first, second, sources = (find(paths, failures) for paths in given)
+    if failures:
+        raise InputError(together(failures))
     if len(first) != len(second) or not (both or first):
         said = "Name a file in QRev's format, or an --adequacy file for each --comprehensibility."
         raise UsageError(Notice("usage", said))
     if len(sources) not in (0, 1, len(both) + len(first)):
         raise UsageError(Notice("usage", "Give one --source for all the texts, or one for each."))
-    notes.inputs |= {file.path for file in (*both, *first, *second, *sources)}
-    texts = [MarkedText(file.name, _read(file, None, notes)) for file in both]
-    texts += [_merged(*pair, notes) for pair in zip(first, second, strict=True)]
-    for place, file in enumerate(sources * len(texts) if len(sources) == 1 else sources):
+    texts = [_read(file, None, warnings) for file in both]
+    for one, other in zip(first, second, strict=True):
+        understood = _read(one, "comprehensibility", warnings)
+        texts.append(_merged(understood, _read(other, "adequacy", warnings), warnings))
+    for text, file in zip(texts, cycle(sources)):
         with errors_about(file.name), file.path.open("rb") as stream:
-            lines = read_unmarked(stream, [])
-        text = texts[place]
-        _refuse_unequal(
-            file.name, [line.strip() for line in lines], text.name, _spelling(text.lines)
-        )
-        texts[place] = texts[place]._replace(sources=lines)
-    return texts
+            text.sources = read_unmarked(stream)
+        _refuse_unequal(file.name, [line.strip() for line in text.sources], text)
+    return texts, frozenset(file.path for file in (*both, *first, *second, *sources))
 
 
-def _read(file: Found, criterion: Criterion | None, notes: Judgements) -> list[Line]:
-    warnings: list[str] = []
+def _read(file: Found, criterion: Criterion | None, warnings: list[Notice]) -> MarkedText:
+    found: list[str] = []
     with errors_about(file.name), file.path.open("rb") as stream:
-        lines = read_marks(stream, criterion, warnings)
-    notes.warnings += [about(file.name, warning) for warning in warnings]
-    return lines
+        lines = read_marks(stream, criterion, found)
+    warnings += [about(file.name, warning) for warning in found]
+    return MarkedText(file.name, lines)
 
 
-def _refuse_unequal(name: str, lines: list[str], other: str, others: list[str]) -> None:
+def _refuse_unequal(name: str, lines: list[str], other: MarkedText) -> None:
     """Empty lines at the end do not count."""
+    others = other.letters
     if any(lines[len(others) :]) or any(others[len(lines) :]):
         said = (
             "{file} has {n:#line} and {other} has {m:,}. They must hold the same segments, one to "
             "a line."
         )
-        raise InputError(
-            Notice(
-                "other segments",
-                said,
-                file=File(name),
-                n=len(lines),
-                other=File(other),
-                m=len(others),
+        files = {"file": File(name), "other": File(other.name)}
+        raise InputError(Notice("other segments", said, n=len(lines), m=len(others), **files))
+
+
+def _merged(understood: MarkedText, compared: MarkedText, warnings: list[Notice]) -> MarkedText:
+    files = {"first": File(understood.name), "second": File(compared.name)}
+    _refuse_unequal(understood.name, understood.letters, compared)
+    lines = enumerate(zip(understood.letters, compared.letters, strict=False), 1)
+    changed = {number: (one, other) for number, (one, other) in lines if one != other}
+    for number, (one, other) in changed.items():
+        too_long = max(len(one), len(other)) > _MAX_CHARACTERS
+        if too_long or Levenshtein.normalized_similarity(one, other) < _LEAST_SIMILARITY:
+            said = (
+                "line {n} is not the same text in {first} and {second}. Both passes must mark "
+                "one translation, and add nothing to it but marks and XXX."
             )
-        )
-
-
-def _spelling(lines: list[Line]) -> list[str]:
-    return [letters(line) for line in lines]
-
-
-def _merged(first: Found, second: Found, notes: Judgements) -> MarkedText:
-    understood, compared = (
-        _read(first, "comprehensibility", notes),
-        _read(second, "adequacy", notes),
-    )
-    ones, others = _spelling(understood), _spelling(compared)
-    _refuse_unequal(first.name, ones, second.name, others)
-    changed = []
-    for number, (one, other) in enumerate(zip(ones, others, strict=False), 1):
-        if one != other:
-            if max(len(one), len(other)) > MAX_CHARACTERS or (
-                Levenshtein.normalized_similarity(one, other) < _LEAST_SIMILARITY
-            ):
-                said = (
-                    "line {n} is not the same text in {first} and {second}. Both passes must mark "
-                    "one translation, and add nothing to it but marks and XXX."
-                )
-                raise InputError(
-                    Notice(
-                        "other text",
-                        said,
-                        n=number,
-                        first=File(first.name),
-                        second=File(second.name),
-                    )
-                )
-            changed.append(number)
+            raise InputError(Notice("other text", said, n=number, **files))
     if changed:
         said = (
-            "{one} and {other} differ slightly in {n:#line}, first in line {line}. Their words "
+            "{first} and {second} differ slightly in {n:#line}, first in line {line}. Their words "
             "were matched up by spelling."
         )
-        names = {"one": File(first.name), "other": File(second.name)}
-        notes.warnings.append(
-            Notice("passes differ", said, n=len(changed), line=changed[0], **names)
-        )
-    pairs = zip_longest(understood, compared, fillvalue=Line())
-    return MarkedText(second.name, [_overlay(*pair) for pair in pairs])
+        warnings.append(Notice("passes differ", said, n=len(changed), line=min(changed), **files))
+    pairs = zip_longest(understood.lines, compared.lines, fillvalue=Line())
+    return MarkedText(compared.name, [_overlay(*pair) for pair in pairs])
 
 
-def letters(line: Line) -> str:
+def _letters(line: Line) -> str:
     """The text without spaces or omission marks: marking splits words in different places."""
     return "".join([word.text for word in line if not word.omission])
 
@@ -134,7 +109,7 @@ def _overlay(understood: Line, compared: Line) -> Line:
             Word(a.text, a.adequacy, c.comprehensibility, a.type or c.type, a.omission + c.omission)
             for c, a in zip(understood, compared, strict=True)
         ]
-    one, other = letters(understood), letters(compared)
+    one, other = _letters(understood), _letters(compared)
     places = [0] * len(one) + [len(other)]
     lost: set[int] = set()
     for step in Levenshtein.opcodes(one, other):

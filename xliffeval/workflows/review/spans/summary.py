@@ -15,7 +15,7 @@ from xliffeval.text import UNSPACED
 from xliffeval.workflows.review import agreement, intervals
 from xliffeval.workflows.review.intervals import ratios
 from xliffeval.workflows.review.judgements import CRITERION
-from xliffeval.workflows.review.spans.reading import MarkedText, letters
+from xliffeval.workflows.review.spans.reading import MarkedText
 
 # By adequacy and comprehensibility, in the order of the paper's Table 2.
 RELATIONS = {
@@ -54,7 +54,9 @@ def summarize(texts: Sequence[MarkedText]) -> Result:
         said = "{file}: it holds marks, but no words. Pass the marked translation."
         raise InputError(Notice("empty", said, file=File(texts[0].name)))
     passages, omissions = _misleading(words, texts), _omissions(marks)
-    agreed = agreement.agreement_tables(_judged(marks, lines), "On each segment's worst mark.")
+    agreed = agreement.agreement_tables(
+        _for_agreement(marks, lines), "On each segment's worst mark."
+    )
     return Result(
         "Comprehensibility and adequacy",
         findings=[
@@ -97,10 +99,9 @@ def _lines(texts: Sequence[MarkedText]) -> pl.DataFrame:
     translations: list[list[str]] = []
     rows = []
     for text in texts:
-        spelled = [letters(line) for line in text.lines]
-        same = (n for n, other in enumerate(translations) if _alike(spelled, other))
+        same = (n for n, other in enumerate(translations) if _alike(text.letters, other))
         if (number := next(same, len(translations))) == len(translations):
-            translations.append(spelled)
+            translations.append(text.letters)
         rows += [(text.name, n, number, len(line)) for n, line in enumerate(text.lines, 1)]
     table = pl.DataFrame(rows, ["file", "line", "translation", "size"], orient="row")
     table = table.with_columns(_segment=pl.struct("translation", "line").hash())
@@ -126,12 +127,12 @@ def _tabulated(texts: Sequence[MarkedText], lines: pl.DataFrame) -> pl.DataFrame
 
 
 def _issues(words: pl.DataFrame) -> Table:
-    rows = [
-        {"criterion": criterion, "grade": name, "words": n, "percent": 100 * n / words.height}
-        for criterion in CRITERIA
-        for name, grade in (("major", MAJOR), ("minor", MINOR))
-        for n in [(words[criterion] == grade).sum()]
-    ]
+    rows = []
+    for criterion in CRITERIA:
+        for name, grade in (("major", MAJOR), ("minor", MINOR)):
+            n = int((words[criterion] == grade).sum())
+            share = 100 * n / words.height
+            rows.append({"criterion": criterion, "grade": name, "words": n, "percent": share})
     columns = [CRITERION, Column("grade", "Grade", "label"), _WORDS, replace(_PERCENT, digits=1)]
     return tabulate("issues", "Words with issues", columns, rows)
 
@@ -212,7 +213,7 @@ def _files(words: pl.DataFrame) -> Table:
     return tabulate("texts", "By text", columns, rows, detail=rows.height == 1)
 
 
-def _judged(marks: pl.DataFrame, lines: pl.DataFrame) -> pl.DataFrame:
+def _for_agreement(marks: pl.DataFrame, lines: pl.DataFrame) -> pl.DataFrame:
     """An empty translation has a mark only from those who noticed it."""
     worst = marks.filter(pl.col("text") != "").group_by("file", "line").agg(pl.max(*CRITERIA))
     return (
