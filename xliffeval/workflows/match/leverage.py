@@ -6,6 +6,7 @@ import polars as pl
 
 from xliffeval.columns import LANGUAGES, SCHEMA, SCORES
 from xliffeval.errors import InputError
+from xliffeval.formats.revisions import REVIEWED
 from xliffeval.intake.classify import classify
 from xliffeval.intake.labels import is_excluded
 from xliffeval.intake.memories import in_pair
@@ -14,14 +15,14 @@ from xliffeval.segment import TEXTS
 from xliffeval.settings import Settings
 from xliffeval.text import decode, encode
 from xliffeval.workflows.match.memory import Memories
-from xliffeval.workflows.match.rates import best_matches, internal_rates, suggestion
+from xliffeval.workflows.match.rates import best_matches, internal_rates, with_own_tags
 
 _FOUND = {
     "tm_match": SCHEMA["match"],
     **dict.fromkeys(("_tm", "_tm_source", "_tm_target", "_tm_tags"), pl.String()),
 }
 _OF_THE_WORK = ("suggestion", "target", "qe", "seconds", "review_seconds", "engine", "modified")
-_NOT_CARRIED = (*SCORES, "reviewed_target", "reviewed_tags", "rebuilt")
+_NOT_CARRIED = (*SCORES, *REVIEWED, "rebuilt", "tm", "_sent_origin", "_sent_match")
 
 
 def is_open(table: pl.DataFrame) -> pl.Expr:
@@ -72,7 +73,7 @@ def insert_matches(table: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
         "source", "target", "tags", "_tm_source", "_tm_target", "_tm_tags"
     ).iter_rows():
         runs = decode(source, tags)
-        spelled, tags = encode([runs, suggestion(runs, tuple(entry)), decode(target, tags)])
+        spelled, tags = encode([runs, with_own_tags(runs, tuple(entry)), decode(target, tags)])
         texts.append([*spelled, tags])
     new = pl.DataFrame(texts, dict.fromkeys([*TEXTS, "tags"], pl.String), orient="row")
     table = table.with_columns(table[c.name].clone().scatter(rows["_row"], c) for c in new)
@@ -80,11 +81,9 @@ def insert_matches(table: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
     return table.with_columns(tm=pl.when(where).then("_tm").otherwise(memory))
 
 
-def as_untranslated(table: pl.DataFrame) -> pl.DataFrame:
+def _as_untranslated(table: pl.DataFrame) -> pl.DataFrame:
     """The sources alone. Times left beside new origins would pass for a measurement."""
-    return table.drop(
-        *_NOT_CARRIED, "_sent_origin", "_sent_match", "tm", strict=False
-    ).with_columns(
+    return table.drop(_NOT_CARRIED, strict=False).with_columns(
         *(pl.lit(None, SCHEMA[name]).alias(name) for name in (*_OF_THE_WORK, "match")),
         origin=pl.lit("scratch"),
         status=pl.lit("untranslated"),
@@ -93,10 +92,8 @@ def as_untranslated(table: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def banded(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
-    """With its bands made anew, and without what only the lookup needed."""
-    working = [name for name in table.columns if name.startswith(("_tm", "_internal"))]
-    return classify(table.with_columns(_job=0), settings).drop("_job", *working)
+def without_lookups(table: pl.DataFrame) -> pl.DataFrame:
+    return table.drop(name for name in table.columns if name.startswith(("_tm", "_internal")))
 
 
 def leverage(
@@ -104,7 +101,7 @@ def leverage(
 ) -> pl.DataFrame:
     """The job as untranslated rows, each with the origin, rate and suggestion of its best match."""
     wanted = is_open(table)
-    table = with_tm_matches(as_untranslated(table), wanted, memories, minimum)
+    table = with_tm_matches(_as_untranslated(table), wanted, memories, minimum)
     table = with_internal_rates(table, wanted & internal, minimum, settings.repetitions == "job")
     is_internal = (pl.col("_internal") > pl.col("tm_match").fill_null(0)).fill_null(False)
     rate = pl.max_horizontal("tm_match", "_internal")
@@ -115,7 +112,7 @@ def leverage(
     )
     # As an origin, a repetition stays one for whoever reads the rows, whatever their settings.
     repeated = pl.col("band") == "repetition"
-    return banded(table, settings).with_columns(
+    return classify(without_lookups(table), settings).with_columns(
         origin=pl.when(repeated).then("band").otherwise("origin"),
         match=pl.when(~repeated).then("match"),
         internal=pl.col("internal") & ~repeated,

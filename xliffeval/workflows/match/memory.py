@@ -1,12 +1,12 @@
 """Reads translation memories, and picks the entries of a job's language pair."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 import polars as pl
 
-from xliffeval.bands import is_untouched
+from xliffeval.bands import unfinished
 from xliffeval.columns import LANGUAGES, SCHEMA
 from xliffeval.errors import InputError
 from xliffeval.formats.revisions import final_text
@@ -21,10 +21,10 @@ _ENTRY["tm"] = pl.String()
 
 @dataclass
 class Memories:
-    entries: dict[Pair, pl.DataFrame] = field(default_factory=dict)
+    entries: dict[Pair, pl.DataFrame]
     """For each of the job's pairs. Of equal matches the first is taken, so the TM that was named
     first comes first, and in it the newest translation."""
-    warnings: list[Notice] = field(default_factory=list)
+    warnings: list[Notice]
 
     @property
     def size(self) -> int:
@@ -49,9 +49,8 @@ def read_memories(files: Sequence[Found], pairs: Sequence[Pair]) -> Memories:
             warnings.append(Notice("unused tm", said, file=name, n=held.height - used))
     memories = Memories({pair: pl.concat(tables) for pair, tables in parts.items()}, warnings)
     if lacking := [pair for pair, table in memories.entries.items() if files and table.is_empty()]:
-        warnings.append(
-            Notice("no tm", "No TM has an entry for {pairs}.", pairs=labels_of(lacking))
-        )
+        said = "No TM has an entry for {pairs}."
+        warnings.append(Notice("no tm", said, pairs=labels_of(lacking)))
     if files and not memories.size:
         said = "{last} Pass the job's own TM, or leave out --tm.\n{why:lines}"
         raise InputError(Notice("no tm", said, last=warnings.pop(), why=warnings[-5:]))
@@ -59,18 +58,15 @@ def read_memories(files: Sequence[Found], pairs: Sequence[Pair]) -> Memories:
 
 
 def _entries(documents: list[Document]) -> pl.DataFrame:
-    # Pre-translation that nobody confirmed is no translation.
-    is_raw = pl.col("status").eq_missing("untranslated") | is_untouched().fill_null(False)
-    tables = [pl.DataFrame(schema=_ENTRY)]
-    for document in documents:
-        rejected = document.table.get_column("_rejected", default=None)
-        tables.append(
-            final_text(document.table)
-            .filter(~is_raw, pl.lit(rejected).ne_missing(True))
-            .drop_nulls(["source", "target"])
-            .reverse()
-            .sort("modified", descending=True, nulls_last=True, maintain_order=True)
-            .with_columns(tm=pl.lit(PurePosixPath(document.name).name))
-            .select(*_ENTRY)
-        )
-    return pl.concat(tables)
+    """Pre-translation that nobody confirmed is no translation."""
+    tables = (
+        final_text(document.table)
+        .filter(unfinished().is_null(), pl.col("_rejected").ne_missing(True))
+        .drop_nulls(["source", "target"])
+        .reverse()
+        .sort("modified", descending=True, nulls_last=True, maintain_order=True)
+        .with_columns(tm=pl.lit(PurePosixPath(document.name).name))
+        .select(*_ENTRY)
+        for document in documents
+    )
+    return pl.concat([pl.DataFrame(schema=_ENTRY), *tables])

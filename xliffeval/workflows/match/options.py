@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 from xliffeval.options import Inputs, Option
 from xliffeval.settings import BandOptions, DeliveryOptions, InputFiles, TagOptions
 
-Memories: TypeAlias = Annotated[
+MemoryFiles: TypeAlias = Annotated[
     Inputs, Option("A translation memory, such as TMX or SDLTM, or a folder. The first wins a tie.")
 ]
 
@@ -21,7 +21,7 @@ class MatchOptions(DeliveryOptions, BandOptions, TagOptions):
 
     inputs: InputFiles = ()
     _: KW_ONLY
-    tm: Memories = ()
+    tm: MemoryFiles = ()
     min_match: Annotated[
         int | None,
         Option(

@@ -81,7 +81,9 @@ def internal_rates(segments: pl.DataFrame, minimum: int) -> list[int | None]:
     return [rates.get(text) for text in sources.texts]
 
 
-def suggestion(source: Sequence[str | Tag], entry: tuple[str, str, str | None]) -> list[str | Tag]:
+def with_own_tags(
+    source: Sequence[str | Tag], entry: tuple[str, str, str | None]
+) -> list[str | Tag]:
     """The translation of an entry (source, target, tags), with the segment's own tags in it.
 
     Formats spell one tag differently, so the nth tag of a kind stands for the segment's nth.
@@ -113,12 +115,5 @@ def _refuse_long(segments: pl.DataFrame) -> None:
             "{file}: segment {id} has over {n:,} characters, too many to match. Split it into "
             "sentences or paragraphs."
         )
-        raise InputError(
-            Notice(
-                "too long",
-                said,
-                file=File(file),
-                id=Excerpt(id) if id else "without an id",
-                n=MAX_CHARACTERS,
-            )
-        )
+        place = {"file": File(file), "id": Excerpt(id) if id else "without an id"}
+        raise InputError(Notice("too long", said, n=MAX_CHARACTERS, **place))

@@ -11,7 +11,12 @@ from xliffeval.intake.memories import in_pair
 from xliffeval.intake.scoring import score
 from xliffeval.settings import Settings
 from xliffeval.text import bare
-from xliffeval.workflows.match.leverage import insert_matches, is_open, with_tm_matches
+from xliffeval.workflows.match.leverage import (
+    insert_matches,
+    is_open,
+    with_tm_matches,
+    without_lookups,
+)
 from xliffeval.workflows.match.memory import Memories
 
 NEAR_EXACT = 95
@@ -39,7 +44,7 @@ class Rebuilt:
     """Exact matches that were rebuilt as the delivered text, and so seem unedited."""
 
 
-def own_translations(table: pl.DataFrame, memories: Memories) -> pl.Series:
+def _own_translations(table: pl.DataFrame, memories: Memories) -> pl.Series:
     """Whether each delivered row's source and target are an entry of the TM."""
     own = pl.repeat(False, table.height, eager=True)
     if not table["_delivered"].any():
@@ -53,15 +58,14 @@ def own_translations(table: pl.DataFrame, memories: Memories) -> pl.Series:
 
 def unexplained(table: pl.DataFrame, memories: Memories) -> int:
     """How many rows are in the TM, although the file records no exact match for them."""
-    return table.filter(
-        own_translations(table, memories) & ~_WAS_EXACT & ~pl.col("_repeated")
-    ).height
+    own = _own_translations(table, memories)
+    return table.filter(own, ~_WAS_EXACT, ~pl.col("_repeated")).height
 
 
 def rebuild(table: pl.DataFrame, memories: Memories, settings: Settings, minimum: int) -> Rebuilt:
     """Kept suggestions stay, and so do the origins `mt`, `scratch` and `repetition`."""
     origin, recorded = pl.col("origin"), pl.col("match")
-    table = table.with_columns(_tm_own=own_translations(table, memories))
+    table = table.with_columns(_tm_own=_own_translations(table, memories))
     # Where the tool found no exact match, the TM did not hold that source at the time.
     was_new = origin.is_in(["scratch", "mt"]) | _RECORDED.is_between(1, NEAR_EXACT - 1)
     was_new = was_new & pl.col("_delivered") & ~pl.col("_repeated")
@@ -107,6 +111,5 @@ def rebuild(table: pl.DataFrame, memories: Memories, settings: Settings, minimum
     )
     table = table.with_columns(band=band(origin, recorded, settings.edges))
     own_text = table.filter(used & pl.col("_tm_own") & _WAS_EXACT).height
-    table = table.drop(name for name in table.columns if name.startswith("_tm"))
-    table = score(table, settings)
+    table = score(without_lookups(table), settings)
     return Rebuilt(table, reasons, memories.size - as_sent.size, own_text)

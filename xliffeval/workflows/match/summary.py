@@ -1,5 +1,6 @@
 """The results of `match`."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import polars as pl
@@ -88,23 +89,30 @@ def rebuilding(done: Rebuilt, settings: Settings) -> Result:
         "their rows are marked as rebuilt."
     )
     findings = [Notice("rebuilt", said, n=done.table["rebuilt"].sum())]
-    for reason, n in done.not_rebuilt.items():
-        findings.append(
-            Notice("not rebuilt", "Not rebuilt, as {why}: {n:#segment}.", why=reason, n=n)
-        )
-    doubts = {
-        "Left out {n:#TM entry/TM entries} that the delivery itself may have added. For a sure "
-        "result, pass the TM as it was before the job.": done.later_entries,
-        "For {n:#exact match/exact matches}, the TM holds the delivered text. That means unedited "
-        "only if the TM was not updated after the job.": done.own_text,
-    }
+    said = "Not rebuilt, as {why}: {n:#segment}."
+    findings += [Notice("not rebuilt", said, why=why, n=n) for why, n in done.not_rebuilt.items()]
     columns = [*columns_for("band", "segments", "words"), _REBUILT, *columns_for("fms", "ter")]
     return Result(
         "Rebuilt suggestions",
         findings,
         [tabulate("bands", "By match band", columns, bands)],
-        warnings=[Notice("updated tm", said, n=n) for said, n in doubts.items() if n],
+        warnings=list(_doubts(done)),
         method=[FORMULA],
         columns=[_TM_MATCH, replace(_REBUILT, kind="label")],
         working=done.table,
     )
+
+
+def _doubts(done: Rebuilt) -> Iterator[Notice]:
+    if done.later_entries:
+        said = (
+            "Left out {n:#TM entry/TM entries} that the delivery itself may have added. For a sure "
+            "result, pass the TM as it was before the job."
+        )
+        yield Notice("updated tm", said, n=done.later_entries)
+    if done.own_text:
+        said = (
+            "For {n:#exact match/exact matches}, the TM holds the delivered text. That means "
+            "unedited only if the TM was not updated after the job."
+        )
+        yield Notice("updated tm", said, n=done.own_text)

@@ -28,20 +28,20 @@ def prepare(options: PrepareOptions) -> Result:
     `mt` are the engines' outputs, each `FILE` or `NAME=FILE`. `translators` is their names or their
     number: by default one more than there are engines.
     """
-    inputs, output = options.inputs, options.output
-    choices = Settings.of(options, every_version=True)
+    inputs, output = options.inputs, Path(options.output)
+    settings = Settings.of(options, every_version=True)
     people = handoff.translator_names(options.translators) if options.translators else []
-    memory_files = find_all(options.tm, "--tm", choices)
+    memory_files = find_all(options.tm, "--tm", settings)
     engine_paths = named_paths(path_list(options.mt))
-    engine_files = find_all([path for _, path in engine_paths], "--mt", choices)
+    engine_files = find_all([path for _, path in engine_paths], "--mt", settings)
     aside = [file.path for file in (*memory_files, *engine_files)]
-    batch = collect(inputs, choices, scored=False, aside=aside)
+    batch = collect(inputs, settings, scored=False, aside=aside)
     if batch.failures:
         raise InputError(Notice("unread", "{all:lines}\nNothing was written.", all=batch.failures))
     require_sources(batch.table)
 
     files = batch.table["file"].unique(maintain_order=True).to_list()
-    handouts = handoff.handouts(find(inputs, [], choices.base), files)
+    handouts = handoff.handouts(find(inputs, [], settings.base), files)
     patched = pl.col("file").is_in([file for h in handouts if h.original for file in h.files])
     job = handoff.with_usable_ids(batch.table, patched)
     outputs = read_engines(engine_paths, job, batch.warnings)
@@ -49,9 +49,9 @@ def prepare(options: PrepareOptions) -> Result:
     arms = len(outputs) + 1
     job = split(select(job, memories, outputs, options.min_match, patched), arms, options.seed)
     design = Design(job, outputs, people or handoff.translator_names(arms))
-    written = handoff.write(design, handouts, Path(output), batch.inputs)
+    written = handoff.write(design, handouts, output, batch.inputs)
 
-    result = summarize(design, written, Path(output))
+    result = summarize(design, written, output)
     result.warnings[:0] = [*batch.warnings, *memories.warnings]
     result.inputs = batch.inputs
     result.signature = {

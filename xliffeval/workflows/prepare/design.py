@@ -11,6 +11,7 @@ from xliffeval.errors import InputError
 from xliffeval.intake.normalize import DOCUMENT
 from xliffeval.metrics.symbols import Floats, Integers
 from xliffeval.notices import Notice
+from xliffeval.segment import DONE
 from xliffeval.text import bare, decode
 from xliffeval.workflows.match.leverage import (
     insert_matches,
@@ -19,7 +20,7 @@ from xliffeval.workflows.match.leverage import (
     with_tm_matches,
 )
 from xliffeval.workflows.match.memory import Memories
-from xliffeval.workflows.prepare.engines import Outputs, Runs
+from xliffeval.workflows.prepare.engines import OFFERED, Outputs, Runs
 
 CLOSED, TRANSLATED, DRAFTED = "locked or excluded", "already worked on", "typed draft"
 REPETITION, INTERNAL, NO_WORDS, NO_MT = "repetition", "internal fuzzy", "no words", "no MT output"
@@ -70,15 +71,11 @@ class Design:
 
 
 def select(
-    job: pl.DataFrame,
-    memories: Memories,
-    outputs: Outputs,
-    minimum: int,
-    patched: pl.Expr,
+    job: pl.DataFrame, memories: Memories, outputs: Outputs, minimum: int, patched: pl.Expr
 ) -> pl.DataFrame:
     """Gives each row its TM match, or the reason why it is `_dropped`. The rest are no-matches."""
-    status, target, wanted = pl.col("status"), pl.col("target"), is_open(job)
-    finished = status.is_in(["confirmed", "reviewed"]).fill_null(target != pl.col("source"))
+    target, wanted = pl.col("target"), is_open(job)
+    finished = pl.col("status").is_in(DONE).fill_null(target != pl.col("source"))
     # A patched file keeps its old editing times, which would be added to the test's.
     timed = pl.any_horizontal(pl.col("seconds", "review_seconds").is_not_null())
     worked_on = patched & ((finished & target.is_not_null()) | timed)
@@ -86,17 +83,16 @@ def select(
     job = with_tm_matches(job, wanted, memories, minimum)
     job = with_internal_rates(job, wanted, minimum, across_files=True)
     # The CAT tool's own match stands, unless the TMs hold a better one.
-    offered = pl.coalesce("suggestion", pl.when(status == "draft").then(target))
     least = pl.max_horizontal("tm_match", minimum)
-    own = (pl.col("origin") == "tm") & (pl.col("match") >= least) & offered.is_not_null()
+    own = (pl.col("origin") == "tm") & (pl.col("match") >= least) & OFFERED.is_not_null()
     own = own.fill_null(False)
     job = job.with_columns(
         match=pl.when(own).then("match").otherwise("tm_match"),
-        suggestion=pl.when(own).then(offered),
+        suggestion=pl.when(own).then(OFFERED),
         _ours=pl.col("tm_match").is_not_null() & ~own,
-        _as_it_is=(own & (offered == target)).fill_null(False),
+        _as_it_is=(own & (target == OFFERED)).fill_null(False),
         _worked_on=worked_on.fill_null(False),
-        _drafted=(patched & _is_typed_draft(job)).fill_null(False),
+        _drafted=(patched & _is_typed_draft()).fill_null(False),
         _offered=pl.any_horizontal(pl.col("suggestion", "target", "match").is_not_null()),
     )
     job = insert_matches(job, pl.col("_ours"))
@@ -118,12 +114,10 @@ def select(
     return job.with_columns(pl.when(kept).then(pl.col(name)) for name in ("match", "suggestion"))
 
 
-def _is_typed_draft(job: pl.DataFrame) -> pl.Expr:
+def _is_typed_draft() -> pl.Expr:
     """Only what a machine or a TM filled in can be had again, and so may be replaced."""
-    target, suggestion = pl.col("target"), pl.col("suggestion")
-    filled_in = pl.col("origin").is_in(["mt", "tm", "repetition"])
-    by_hand = pl.col("_by_hand") if "_by_hand" in job else pl.lit(None, pl.Boolean)
-    filled_in &= ~by_hand.fill_null(False)
+    target, suggestion, by_hand = pl.col("target"), pl.col("suggestion"), pl.col("_by_hand")
+    filled_in = pl.col("origin").is_in(["mt", "tm", "repetition"]) & ~by_hand.fill_null(False)
     # A text that nothing in the file explains is held as its own suggestion, but may be typed.
     is_unexplained = (pl.col("origin") == "unknown") & by_hand.is_null()
     is_typed = (target != suggestion).fill_null(~filled_in) | is_unexplained

@@ -20,11 +20,13 @@ from xliffeval.languages import same_language
 from xliffeval.notices import File, Label, Notice
 from xliffeval.settings import Settings
 from xliffeval.text import Tag, bare, decode, load_tags
-from xliffeval.workflows.match.rates import suggestion
+from xliffeval.workflows.match.rates import with_own_tags
 
 Runs: TypeAlias = list[str | Tag]
 Outputs: TypeAlias = dict[str, list[Runs]]
 """By the engine's name, one text for each row of the job. An empty one is missing."""
+OFFERED = pl.coalesce("suggestion", pl.when(pl.col("status") == "draft").then("target"))
+"""What the job's own CAT tool pre-translated a row with."""
 
 _UNRELATED = (
     "{file} translates no segment of the job. It needs the job's source texts and target language."
@@ -66,8 +68,7 @@ def read_engines(
 
 def _from_the_job(job: pl.DataFrame) -> Outputs:
     """A job that its CAT tool has pre-translated brings its MT along."""
-    raw = pl.coalesce("suggestion", pl.when(pl.col("status") == "draft").then("target"))
-    rows = job.select("engine", "tags", text=pl.when(pl.col("origin") == "mt").then(raw))
+    rows = job.select("engine", "tags", text=pl.when(pl.col("origin") == "mt").then(OFFERED))
     names = rows.drop_nulls("text")["engine"].unique()
     if names.is_empty():
         said = "The job holds no MT. Give each engine's output with --mt FILE."
@@ -80,7 +81,7 @@ def _by_line(version: Translation, job: pl.DataFrame) -> list[Runs]:
     if (lines := version.table.height) != job.height:
         file = File(version.path)
         raise InputError(Notice("unaligned", _UNALIGNED, file=file, lines=lines, rows=job.height))
-    return list(map(_with_tags, version.table["_text"], job["tags"]))
+    return list(map(_parse_tags, version.table["_text"], job["tags"]))
 
 
 def _by_source(version: Translation, job: pl.DataFrame) -> list[Runs]:
@@ -101,13 +102,13 @@ def _by_source(version: Translation, job: pl.DataFrame) -> list[Runs]:
         if source is None or (entry := next(found, None)) is None:
             texts.append([])
         elif entry[3]:
-            texts.append(suggestion(decode(source, tags), entry[1:]))
+            texts.append(with_own_tags(decode(source, tags), entry[1:]))
         else:
-            texts.append(_with_tags(entry[2], tags))
+            texts.append(_parse_tags(entry[2], tags))
     return texts
 
 
-def _with_tags(text: str | None, tags: str | None) -> Runs:
+def _parse_tags(text: str | None, tags: str | None) -> Runs:
     """Plain text in which the segment's tags stand as their native code, or as `{1}`."""
     if not text or not tags:
         return [text] if text else []

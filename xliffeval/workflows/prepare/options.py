@@ -6,7 +6,7 @@ from typing import Annotated
 from xliffeval.files import PathLike
 from xliffeval.options import Inputs, Option, People
 from xliffeval.settings import FileOptions, InputFiles
-from xliffeval.workflows.match.options import Memories
+from xliffeval.workflows.match.options import MemoryFiles
 from xliffeval.workflows.prepare.design import NO_MATCH_BELOW
 
 
@@ -29,7 +29,7 @@ class PrepareOptions(FileOptions):
         ),
     ] = "prepared"
     _: KW_ONLY
-    tm: Memories = ()
+    tm: MemoryFiles = ()
     mt: Annotated[
         Inputs,
         Option(
