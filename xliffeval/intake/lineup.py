@@ -43,36 +43,35 @@ class Lineup(NamedTuple):
     """Its table is the first version's, and describes the segments."""
 
 
-def line_up(candidates: Inputs, references: Inputs, settings: Settings) -> Lineup:
+def line_up(output_paths: Inputs, reference_paths: Inputs, settings: Settings) -> Lineup:
     """Labels and a line-aligned source go with the first file. There need not be a reference."""
-    if not candidates:
+    if not output_paths:
         raise UsageError("Name at least one engine's output.")
-    candidates, references = one_per_text_file(candidates), one_per_text_file(references)
+    output_paths, reference_paths = map(one_per_text_file, (output_paths, reference_paths))
     batches: dict[str, Batch] = {}
-    for path in dict.fromkeys([*references, *candidates]):
-        batches[path] = read_batch(
-            path, replace(settings, labels=(), before=(), source=None) if batches else settings
-        )
+    for_others = replace(settings, labels=(), before=(), source=None)
+    for path in dict.fromkeys([*reference_paths, *output_paths]):
+        batches[path] = read_batch(path, for_others if batches else settings)
     warnings = [warning for batch in batches.values() for warning in batch.warnings]
-    wanted = [v for path in references for v in translations_in(path, path, batches[path])]
+    references = [v for path in reference_paths for v in translations_in(path, path, batches[path])]
     engines = [
         version
-        for path, name in zip(candidates, short_names(candidates), strict=True)
+        for path, name in zip(output_paths, short_names(output_paths), strict=True)
         for version in translations_in(name, path, batches[path])
     ]
     for name, uses in Counter(engine.name for engine in engines).items():
         if uses > 1:
             said = "Two of the engines are called {name:q}. Pass each engine once."
             raise UsageError(Notice("usage", said, name=Label(name)))
-    versions = first, *others = [*wanted, *engines]
+    versions = first, *others = [*references, *engines]
     _drop_final_blank_lines(versions)
     for version in others:
         version.table = version.table[_places(version, first)]
-    for version in wanted:
+    for version in references:
         take_reference(version)
     for version in engines:
-        take_output(version, version.path in (other.path for other in wanted), warnings)
-    _drop_incomplete(engines, wanted, warnings)
+        take_output(version, version.path in (other.path for other in references), warnings)
+    _drop_incomplete(engines, references, warnings)
 
     _number_tags_alike(versions)
     tags = first.table["tags"]
@@ -80,9 +79,8 @@ def line_up(candidates: Inputs, references: Inputs, settings: Settings) -> Lineu
     if tags.count() and any(version.is_lines for version in versions):
         settings = replace(settings, tags="ignore")
     texts = [version.table["_text"].fill_null("") for version in versions]
-    for version, spelled in zip(
-        versions, spell(texts, tags, settings.tags == "count"), strict=True
-    ):
+    spellings = spell(texts, tags, keep_tags=settings.tags == "count")
+    for version, spelled in zip(versions, spellings, strict=True):
         version.texts = spelled.texts
     for version in others:
         _refuse_slipped(version, first)
@@ -91,9 +89,8 @@ def line_up(candidates: Inputs, references: Inputs, settings: Settings) -> Lineu
         pl.coalesce(version.table[name] for version in versions).alias(name)
         for name in ("words", "domain", "document", "source_lang", "target_lang")
     )
-    return Lineup(
-        engines, wanted, Batch(table, settings, [*dict.fromkeys(warnings)], inputs=inputs)
-    )
+    batch = Batch(table, settings, [*dict.fromkeys(warnings)], inputs=inputs)
+    return Lineup(engines, references, batch)
 
 
 def _drop_final_blank_lines(versions: list[Translation]) -> None:
@@ -144,11 +141,11 @@ def _places(version: Translation, first: Translation) -> pl.Series:
 
 
 def _drop_incomplete(
-    engines: list[Translation], wanted: list[Translation], warnings: list[Notice]
+    engines: list[Translation], references: list[Translation], warnings: list[Notice]
 ) -> None:
     """Every engine is scored on the same segments."""
-    table = (wanted or engines)[0].table
-    missing = [reference.table["_text"].is_null() for reference in wanted]
+    table = (references or engines)[0].table
+    missing = [reference.table["_text"].is_null() for reference in references]
     reasons = {
         "excluded by a label": table["excluded"] == LABELLED,
         "locked": table["excluded"] == LOCKED,
@@ -166,7 +163,7 @@ def _drop_incomplete(
     if not kept.any():
         said = "No segment is left to compare. {causes:sentences}"
         raise InputError(Notice("empty", said, causes=warnings))
-    for version in (*wanted, *engines):
+    for version in (*references, *engines):
         version.table = version.table.filter(kept)
         if empty := int((version.table["_text"] == "").sum()):
             said = "{file} has {n:#empty segment}, scored as such."
@@ -210,17 +207,15 @@ def _refuse_slipped(version: Translation, first: Translation) -> None:
     rows = range(1, len(ours) - 1, 2)
     sample = [ours[row] for row in rows]
     before, own, after = (fms(sample, [theirs[row + step] for row in rows]) for step in (-1, 0, 1))
+    file = File(first.path)
     for other, side in ((before, "before"), (after, "after")):
         if run := _longest_run(rows, other > own + _SLIPPED_FMS):
             said = (
                 "From about {place} on, each text matches the one {side} its own in {first}. Look "
                 "for a lost or added line there."
             )
-            raise InputError(
-                Notice(
-                    "slipped", said, place=version.place(run[0]), side=side, first=File(first.path)
-                )
-            )
+            place = version.place(run[0])
+            raise InputError(Notice("slipped", said, place=place, side=side, first=file))
     # A bad engine is far from every line. Lines that were moved or sorted are near another.
     probes = _longest_run(rows, own < _UNRELATED_FMS)[:_SLIPPED_ROWS]
     moved = [
@@ -233,9 +228,7 @@ def _refuse_slipped(version: Translation, first: Translation) -> None:
             "From about {place} on, the texts match other lines of {first} than their own. Put "
             "both files in the same order."
         )
-        raise InputError(
-            Notice("slipped", said, place=version.place(moved[0]), first=File(first.path))
-        )
+        raise InputError(Notice("slipped", said, place=version.place(moved[0]), first=file))
 
 
 def _longest_run(rows: range, holds: NDArray[np.bool_]) -> range:

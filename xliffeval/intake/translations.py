@@ -108,9 +108,8 @@ def take_reference(version: Translation) -> None:
         said = "{file} holds no target text. For a table, name it with --column target=HEADER."
         raise InputError(Notice("no target", said, file=File(version.path)))
     # In a text file an empty line is a reference like any other, as it is to sacrebleu.
-    delivered = (
-        pl.col("status").ne_missing("untranslated") & ~pl.col("_untouched")
-    ) | version.is_lines
+    delivered = pl.col("status").ne_missing("untranslated") & ~pl.col("_untouched")
+    delivered |= version.is_lines
     # A reference that is all pre-translation was made to be one: nobody had to confirm it.
     if not version.table.select(delivered.any()).item():
         delivered = pl.col("excluded") == UNTOUCHED

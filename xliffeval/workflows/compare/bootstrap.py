@@ -12,8 +12,8 @@ _DRAWS = 1_000_000  # held in memory at a time
 
 def resample(scored: Scored) -> dict[str, Floats]:
     """Each score by engine and resample. All engines get the same draws of segments."""
-    size, resamples = scored.size, scored.method.resamples
-    rng = np.random.default_rng(scored.method.seed)
+    size, resamples = scored.size, scored.options.resamples
+    rng = np.random.default_rng(scored.options.seed)
     lines = np.concatenate(list(scored.statistics.values()), dtype=np.float64)
     step = max(_DRAWS // max(size, len(lines)), 1)
     parts = []

@@ -26,20 +26,17 @@ VARIETY = [
     Column("tokens", "Tokens", help="Words, without punctuation.", detail=True),
     Column("types", "Types", help="Distinct words, whatever their case.", detail=True),
 ]
-_INTERVALS = [
-    Column(
-        f"{key}_{end}", f"{COLUMNS[key].title} {end}", digits=1, help="95% interval.", detail=True
-    )
-    for key in RANKED
-    for end in ("low", "high")
-]
 ENGINES = [
     *columns_for("engine"),
     replace(COLUMNS["segments"], detail=True),
     *(replace(column, detail=False) for column in SCORES),
     *VARIETY,
     *(replace(column, detail=True) for column in OPERATIONS),
-    *_INTERVALS,
+    *(
+        Column(f"{c.key}_{end}", f"{c.title} {end}", digits=1, help="95% interval.", detail=True)
+        for c in columns_for(*RANKED)
+        for end in ("low", "high")
+    ),
 ]
 SIGNIFICANCE = [
     *columns_for("engine"),

@@ -56,16 +56,16 @@ def from_post_edits(lineup: Lineup) -> Iterator[Notice]:
         yield Notice("suggestions scored", said, engines=names)
 
 
-def explanation(method: CompareOptions, references: int) -> Iterator[str]:
-    yield f"BLEU and chrF (beta {method.chrf_beta:g}) are sacrebleu's corpus scores."
-    if method.tokenize == "words":
+def explanation(options: CompareOptions, references: int) -> Iterator[str]:
+    yield f"BLEU and chrF (beta {options.chrf_beta:g}) are sacrebleu's corpus scores."
+    if options.tokenize == "words":
         yield "TER, WER, precision, recall and F count lower-cased words, broken at punctuation."
     else:
         yield "TER, WER, precision, recall and F count words between spaces. Only WER heeds case."
     if references > 1:
         yield f"BLEU draws on all {references} references. The others take each segment's nearest."
     yield (
-        f"Intervals and p-values come from {method.resamples:,} resamples of the segments, the "
+        f"Intervals and p-values come from {options.resamples:,} resamples of the segments, the "
         "same for all engines. They are not corrected for the number of engines."
     )
     yield (

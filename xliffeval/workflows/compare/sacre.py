@@ -9,19 +9,21 @@ from xliffeval.text import UNSPACED
 from xliffeval.workflows.compare.options import BLEU_TOKENIZERS, CompareOptions
 
 
-def bleu_tokenizer(method: CompareOptions) -> Callable[[str], str] | None:
-    return BLEU(tokenize=method.tokenize).tokenizer if method.tokenize in BLEU_TOKENIZERS else None
+def bleu_tokenizer(options: CompareOptions) -> Callable[[str], str] | None:
+    return (
+        BLEU(tokenize=options.tokenize).tokenizer if options.tokenize in BLEU_TOKENIZERS else None
+    )
 
 
-def signatures(lineup: Lineup, method: CompareOptions, resampled: bool) -> dict[str, str]:
+def signatures(lineup: Lineup, options: CompareOptions, resampled: bool) -> dict[str, str]:
     """Only of the scores that equal sacrebleu's: it keeps a Chinese sentence as one word."""
     texts = [version.table["_text"] for version in (*lineup.references, *lineup.engines)]
     unspaced = any(column.str.contains(f"[{UNSPACED}]").any() for column in texts)
-    tokenize = method.tokenize if method.tokenize in BLEU_TOKENIZERS else "13a"
+    tokenize = options.tokenize if options.tokenize in BLEU_TOKENIZERS else "13a"
     metrics = {
         "bleu": (BLEU(tokenize=tokenize), "BLEU", tokenize != "13a" or not unspaced),
-        "chrf": (CHRF(), f"chrF{method.chrf_beta:g}", True),
-        "ter": (TER(), "TER", method.tokenize != "words" and not unspaced),
+        "chrf": (CHRF(), f"chrF{options.chrf_beta:g}", True),
+        "ter": (TER(), "TER", options.tokenize != "words" and not unspaced),
     }
     cited = {}
     for key, (metric, name, is_equal) in metrics.items():
@@ -29,7 +31,7 @@ def signatures(lineup: Lineup, method: CompareOptions, resampled: bool) -> dict[
         metric.num_refs = -1 if any(c.has_nulls() for c in texts) else len(lineup.references)
         signature = metric.get_signature()
         if resampled:
-            signature.info.update(bs=method.resamples, seed=method.seed)
+            signature.info.update(bs=options.resamples, seed=options.seed)
         if is_equal:
             cited[f"sacrebleu_{key}"] = f"{name}|{signature}"
     return cited

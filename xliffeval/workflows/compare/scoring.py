@@ -21,8 +21,8 @@ def merit(metric: str, scores: Floats) -> Floats:
 class Scored:
     """Arrays here have a line per engine, and a column per segment or group."""
 
-    def __init__(self, lineup: Lineup, method: CompareOptions) -> None:
-        self.method = method
+    def __init__(self, lineup: Lineup, options: CompareOptions) -> None:
+        self.options = options
         self.names = [engine.name for engine in lineup.engines]
         self.size = lineup.batch.table.height
         present = np.array([r.table["_text"].is_not_null().to_numpy() for r in lineup.references])
@@ -37,9 +37,9 @@ class Scored:
             alternated([engine.texts for engine in lineup.engines]),
             [alternated([chosen_texts(lineup, row)] * len(self.names)) for row in stand_ins],
             present.repeat(len(self.names), axis=1),
-            chrf_beta=method.chrf_beta,
-            bare_words=method.tokenize == "words",
-            bleu_tokenizer=bleu_tokenizer(method),
+            chrf_beta=options.chrf_beta,
+            bare_words=options.tokenize == "words",
+            bleu_tokenizer=bleu_tokenizer(options),
         )
         shape = self.size, len(self.names)
         self.nearest: Integers = nearest.reshape(shape).T
@@ -54,7 +54,7 @@ class Scored:
 
     def scores(self, sums: Columns, *, effective_order: bool = False) -> Columns:
         flat = {name: values.ravel() for name, values in sums.items()}
-        scores = scores_of(flat, self.method.chrf_beta, effective_order=effective_order)
+        scores = scores_of(flat, self.options.chrf_beta, effective_order=effective_order)
         return {
             **{name: values.reshape(len(self.names), -1) for name, values in scores.items()},
             **{name: sums[name].astype(np.int64) for name in Operations._fields},

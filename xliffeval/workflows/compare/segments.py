@@ -25,14 +25,13 @@ def segment_rows(lineup: Lineup, scored: Scored, ranking: list[int]) -> pl.DataF
         scores = pl.DataFrame({name: values[number] for name, values in scored.by_segment.items()})
         labels = engine.table.select("file", engine=pl.lit(engine.name), origin=pl.lit("mt"))
         tables.append(labels.hstack(described).hstack(texts).hstack(scores))
-    return pl.concat(tables)[
-        np.arange(len(ranking) * scored.size).reshape(-1, scored.size).T.ravel()
-    ]
+    by_segment = np.argsort(np.tile(rows, len(ranking)), kind="stable")
+    return pl.concat(tables)[by_segment]
 
 
 def most_different(rows: pl.DataFrame, scored: Scored) -> pl.DataFrame:
     """Longer segments come first on a tie: any one-word segment can have the full spread."""
-    spread, engines = np.ptp(scored.by_segment[scored.method.rank_by], axis=0), len(scored.names)
+    spread, engines = np.ptp(scored.by_segment[scored.options.rank_by], axis=0), len(scored.names)
     order = np.lexsort((-scored.weights, -spread))[: min(np.count_nonzero(spread), _MOST_DIFFERENT)]
     places = order[:, None] * engines + np.arange(engines)
     return rows[places.ravel()].with_columns(spread=spread[order].repeat(engines))

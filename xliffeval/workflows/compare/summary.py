@@ -26,14 +26,14 @@ _CORRECTIONS_SHOWN = 20
 _GLOSSARY_SHOWN = 10
 
 
-def summarize(lineup: Lineup, method: CompareOptions) -> Result:
-    table, keys = with_keys(lineup.batch.table, method.by)
+def summarize(lineup: Lineup, options: CompareOptions) -> Result:
+    table, keys = with_keys(lineup.batch.table, options.by)
     if taken := {*keys} & {column.key for column in columns.ENGINES}:
         said = "--by {name} is in every row already. Try domain or document."
         raise UsageError(Notice("usage", said, name=min(taken)))
-    scored = Scored(lineup, method)
+    scored = Scored(lineup, options)
     totals = {name: line[:, 0] for name, line in scored.pooled(np.zeros(scored.size, int)).items()}
-    ranking = np.argsort(-merit(method.rank_by, totals[method.rank_by]), kind="stable").tolist()
+    ranking = np.argsort(-merit(options.rank_by, totals[options.rank_by]), kind="stable").tolist()
     samples = bootstrap.resample(scored) if scored.size >= bootstrap.MIN_SEGMENTS else {}
 
     engines, corrections, glossary = [], list[Row](), list[Row]()
@@ -50,10 +50,10 @@ def summarize(lineup: Lineup, method: CompareOptions) -> Result:
 
     tests = list(_tests(scored, ranking, totals, samples))
     rows = segment_rows(lineup, scored, ranking)
-    cited = signatures(lineup, method, bool(samples))
+    signature = {"references": len(lineup.references), "tags": lineup.batch.settings.tags}
     result = Result(
         "Engines compared",
-        findings=[*findings(engines, tests, glossary, method.rank_by), *from_post_edits(lineup)],
+        findings=[*findings(engines, tests, glossary, options.rank_by), *from_post_edits(lineup)],
         tables=[
             tabulate("engines", "Engines, best first", columns.ENGINES, engines),
             tabulate("significance", "Against the best engine", columns.SIGNIFICANCE, tests),
@@ -80,10 +80,9 @@ def summarize(lineup: Lineup, method: CompareOptions) -> Result:
                 detail=True,
             ),
         ],
-        charts=list(_charts(method.rank_by, with_intervals=bool(samples))),
-        method=list(explanation(method, len(lineup.references))),
-        signature={"references": len(lineup.references), "tags": lineup.batch.settings.tags}
-        | cited,
+        charts=list(_charts(options.rank_by, with_intervals=bool(samples))),
+        method=list(explanation(options, len(lineup.references))),
+        signature=signature | signatures(lineup, options, bool(samples)),
         columns=[*columns.SCORES, *columns.OPERATIONS],
         facts=_facts(lineup),
         working=rows,
@@ -126,7 +125,7 @@ def _tests(
 
 
 def _add_groups(result: Result, scored: Scored, ranking: list[int], labels: pl.DataFrame) -> None:
-    keys, metric = labels.columns, scored.method.rank_by
+    keys, metric = labels.columns, scored.options.rank_by
     groups = labels.unique().sort(keys, nulls_last=True)
     numbers = labels.join(
         groups.with_row_index("_group"), on=keys, nulls_equal=True, maintain_order="left"

@@ -1,6 +1,5 @@
 """Applies a threshold to a new job: which segments pass, and why each other one does not."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import polars as pl
@@ -40,7 +39,7 @@ def decide(table: pl.DataFrame, threshold: float) -> Result:
         "already locked": pl.col("locked"),
         "not MT": ~IS_MT,
         "label for another segment": pl.col("_mislabelled") if "_mislabelled" in table else False,
-        "rejected in review": pl.col("_rejected") if "_rejected" in table else False,
+        "rejected in review": pl.col("_rejected"),
         "no score": pl.col("qe").is_null(),
         # Locking it would deliver an empty segment, or the source.
         "MT not in the target": (status == "untranslated") | emptied,
@@ -66,9 +65,16 @@ def decide(table: pl.DataFrame, threshold: float) -> Result:
         "{passed[1]:,.0f} of {all[1]:#word}."
     )
     part, whole = ((rows.height, rows["words"].sum()) for rows in (passed, table))
+    findings = [Notice("passed", said, at=threshold, passed=part, all=whole)]
+    if faulty := table["gate"].is_in(list(REASONS.values())).sum():
+        said = (
+            "{n:#segment} scored well enough, but must be post-edited for broken numbers or tags, "
+            "or for want of a translation."
+        )
+        findings.append(Notice("faulty", said, n=faulty))
     return Result(
         "Quality gate",
-        findings=[Notice("passed", said, at=threshold, passed=part, all=whole), *_stopped(table)],
+        findings=findings,
         tables=[
             tabulate("decisions", "Decisions", _DECISIONS, decisions),
             tabulate("passed", "Passed segments", _PASSED, listed, link=("file", "id")),
@@ -81,12 +87,3 @@ def decide(table: pl.DataFrame, threshold: float) -> Result:
         ],
         working=table,
     )
-
-
-def _stopped(table: pl.DataFrame) -> Iterator[Notice]:
-    if faulty := table["gate"].is_in(list(REASONS.values())).sum():
-        said = (
-            "{n:#segment} scored well enough, but must be post-edited for broken numbers or tags, "
-            "or for want of a translation."
-        )
-        yield Notice("faulty", said, n=faulty)

@@ -6,6 +6,7 @@ import polars as pl
 
 from xliffeval.columns import header_key
 from xliffeval.errors import InputError
+from xliffeval.formats.tables.cells import trimmed
 from xliffeval.formats.tables.terms import NO, YES
 from xliffeval.notices import Excerpt, File, Notice
 
@@ -18,7 +19,6 @@ _VERDICTS = {
     **dict.fromkeys([*YES, "ok", "acceptable"], 1.0),
     **dict.fromkeys([*NO, "unacceptable", "not acceptable"], 0.0),
 }
-_BLANKS = ["-", "na", "n/a", "#n/a", "nan", "null", "none"]
 
 
 def own_column(table: pl.DataFrame, name: str) -> pl.Series:
@@ -31,11 +31,11 @@ def own_column(table: pl.DataFrame, name: str) -> pl.Series:
 
 def verdicts(table: pl.DataFrame, name: str) -> pl.Series:
     """A yes-or-no column as 1 or 0. A share between them is several raters' mean."""
-    cells = own_column(table, name).str.to_lowercase()
+    cells = trimmed(own_column(table, name))
     values = cells.replace_strict(_VERDICTS, default=None, return_dtype=pl.Float64).fill_null(
         cells.str.replace(",", ".").cast(pl.Float64, strict=False).fill_nan(None)
     )
-    wrong = (~cells.is_in(_BLANKS) & ~values.is_between(0, 1).fill_null(False)).fill_null(False)
+    wrong = cells.is_not_null() & ~values.is_between(0, 1).fill_null(False)
     if wrong.any():
         file, id, value = table.select("file", "id", cells.alias("_")).filter(wrong).row(0)
         where = "{file}, segment {id}" if id else "{file}"

@@ -78,7 +78,7 @@ class _Group(NamedTuple):
 
 
 def summarize(table: pl.DataFrame, options: GateOptions) -> Result:
-    rows, left_out = _judged(table)
+    rows, left_out = _delivered_mt(table)
     rows, keys = _with_groups(rows, options.by)
     rows, bases = with_outcomes(rows, keys, options.acceptable_ter)
     rows = rows.with_columns(faults(rows), _oracle=ORACLE)
@@ -119,7 +119,7 @@ def summarize(table: pl.DataFrame, options: GateOptions) -> Result:
     )
 
 
-def _judged(table: pl.DataFrame) -> tuple[pl.DataFrame, list[Notice]]:
+def _delivered_mt(table: pl.DataFrame) -> tuple[pl.DataFrame, list[Notice]]:
     """The MT that was post-edited, or is there to be judged, and what was left out of it."""
     mt = table.filter(IS_MT)
     rows = mt.filter("_delivered")
@@ -180,17 +180,17 @@ def _advice(group: _Group, row: Row) -> Notice:
             "at {target:.1f}%. More segments, better scores or a lower --quality may give one."
         )
     else:
-        said = (
-            "For {group}, let MT that scores {threshold:.2f} or more skip post-editing. That saves "
-            + (
-                "{skipped:.0f}% of the segments"
-                if row["time"] is None
-                else "about {saved:.0f}% of the time"
-            )
-            + ", and {quality:.1f}% of the segments still end up acceptable, against a target of "
+        said = "For {group}, let MT that scores {threshold:.2f} or more skip post-editing. "
+        if row["time"] is None:
+            said += "That saves {saved:.0f}% of the segments, "
+            row = row | {"saved": 100 - row["cost"]}
+        else:
+            said += "That saves about {saved:.0f}% of the time, "
+            row = row | {"saved": 100 - row["time"]}
+        said += (
+            "and {quality:.1f}% of the segments still end up acceptable, against a target of "
             "{target:.1f}%."
         )
-        row = row | {"skipped": 100 - row["cost"], "saved": 100 - (row["time"] or 0)}
     if row["verdict"] == "raised":
         said += " A cheaper one was chosen first and proved too low, so check again on a new job."
     return Notice("threshold", said, group=group.name, least=MIN_JUDGED, **row)
