@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from xliffeval.checks import consistency, numbers, tags, untranslated
+from xliffeval.checks.glossary import read_glossary
 from xliffeval.checks.names import (
     CHECKS,
     GLOSSARY,
@@ -24,6 +25,9 @@ from xliffeval.checks.names import (
 from xliffeval.checks.suspects import Check
 from xliffeval.checks.terms import Glossary
 from xliffeval.formats.revisions import final_text
+from xliffeval.notices import Notice
+from xliffeval.options import Inputs
+from xliffeval.settings import Settings
 
 FORMATTING_MATCH = 99
 """Tools give this rate to an exact match with other formatting, which often needs no edit."""
@@ -71,6 +75,15 @@ def count_problems(table: pl.DataFrame, glossary: Glossary | None = None) -> pl.
     failed = find_problems(rows, glossary=glossary)["row"].to_numpy()
     counts = pl.Series("problems", np.bincount(failed, minlength=rows.height), pl.Int32)
     return counts.clear(table.height).scatter(rows["_row"], counts)
+
+
+def problem_counts(
+    table: pl.DataFrame, glossaries: Inputs, settings: Settings, warnings: list[Notice]
+) -> pl.Series:
+    """How many checks each row fails. Null for one that is unfinished, or without its texts."""
+    glossary = read_glossary(glossaries, checked_rows(table), settings)
+    warnings += glossary.warnings if glossary else []
+    return count_problems(table, glossary)
 
 
 def first_problem(table: pl.DataFrame) -> pl.Series:

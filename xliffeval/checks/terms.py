@@ -44,40 +44,30 @@ class Glossary:
 
     def check_of(self, rows: pl.DataFrame) -> Check:
         """A check for any translations of these rows. Their sources are searched only once."""
+        entries = {pair: each.with_row_index("entry") for pair, each in self.entries.items()}
+        sources = rows.with_columns(untagged("source"))
         due = {
-            pair: _due(rows.filter(in_pair(pair)), entries.with_row_index("entry"), pair[0])
-            for pair, entries in self.entries.items()
-            if entries.height
+            pair: _occurrences(sources.filter(in_pair(pair)), own, "source", pair[0])
+            for pair, own in entries.items()
+            if own.height
         }
 
         def faults(rows: pl.DataFrame) -> pl.DataFrame:
             rows = rows.with_columns(untagged("target"))
             found = [pl.DataFrame(schema=FAULTS)]
             for pair, terms in due.items():
-                own, entries = (
-                    rows.filter(in_pair(pair)),
-                    self.entries[pair].with_row_index("entry"),
-                )
-                wanted = terms.join(own.select("row").with_row_index("place"), on="row")
-                found += _faults(own, wanted.sort("row", "entry"), entries, pair[1])
+                found += _faults(rows.filter(in_pair(pair)), terms, entries[pair], pair[1])
             return pl.concat(found)
 
         return faults
 
 
-def _due(rows: pl.DataFrame, entries: pl.DataFrame, language: str | None) -> pl.DataFrame:
-    """Each `row` with the entries whose source it holds."""
-    found = _occurrences(rows.select(untagged("source")).to_series(), entries["source"], language)
-    return (
-        found.with_columns(row=rows["row"].gather(found["place"]))
-        .drop("place")
-        .join(entries, "entry")
-    )
-
-
 def _faults(
     rows: pl.DataFrame, due: pl.DataFrame, entries: pl.DataFrame, language: str | None
 ) -> list[pl.DataFrame]:
+    """`due` are the entries whose source each row holds."""
+    places = rows.select("row").with_row_index("place")
+    due = due.join(places, "row").join(entries, "entry").sort("row", "entry")
     # Entries with the same source are alternatives, whichever concept they belong to.
     allowed = due.filter(~pl.col("forbidden")).drop_nulls("target")
     # Most terms stand just as the glossary has them, which is quick to see.
@@ -95,8 +85,7 @@ def _faults(
     if everywhere.is_empty():
         rows = rows.join(due.filter("forbidden"), on="row", how="semi")
     # The allowed terms are looked for too, since one may contain a forbidden word.
-    used = _occurrences(rows["target"], entries["target"], language)
-    used = used.with_columns(row=rows["row"].gather(used["place"]))
+    used = _occurrences(rows, entries, "target", language)
     on = ["row", "entry"]
     wrong = pl.concat(
         [used.join(due.filter("forbidden"), on, "semi"), used.join(everywhere, "entry", "semi")]
@@ -105,27 +94,31 @@ def _faults(
     return [missing, forbidden.select("row", detail=pl.format("“{}” is forbidden", "target"))]
 
 
-def _occurrences(texts: pl.Series, terms: pl.Series, language: str | None) -> pl.DataFrame:
-    """The `place` of each text and `entry` of each term in it. Of overlapping terms, the longest.
+def _occurrences(
+    rows: pl.DataFrame, entries: pl.DataFrame, side: str, language: str | None
+) -> pl.DataFrame:
+    """Each `row` with the `entry` of each term in its `side`. Of overlapping terms, the longest.
 
     Each word of a term becomes one character, and so do its forms in the texts. One search for all
     terms at once then finds them, and entries with the same words have the same `term`.
     """
+    texts, terms = rows[side], entries[side]
     term_words = tokens.words(_spaced(terms))
     known = {word: _FIRST_SYMBOL + n for n, word in enumerate(term_words.vocabulary)}
     spelled = spell(term_words.numbers + _FIRST_SYMBOL, term_words.sizes)
     table = pl.DataFrame({"term": spelled, "written": terms}).with_row_index("entry")
     patterns = pl.Series(sorted(set(spelled) - {""}, key=len, reverse=True), dtype=pl.String)
     symbols_of, parts, every = _symbols(known, language), [], _spaced(texts)
-    for rows in batches([every]):
-        words = tokens.words(every[rows])
+    for batch in batches([every]):
+        words = tokens.words(every[batch])
         parts += spell(symbols_of(words.vocabulary)[words.numbers], words.sizes)
     hits = pl.Series("term", parts, pl.String).str.extract_many(patterns.implode(), leftmost=True)
     found = hits.to_frame().with_row_index("place").explode("term").unique().join(table, on="term")
     # The term "IT" is not the word "it".
     acronyms = found.filter(pl.col("written").str.contains(_ACRONYM))
     lookalikes = acronyms.filter(~_holds(texts, "written"))
-    return found.join(lookalikes, ["place", "entry"], "anti").drop("written")
+    found = found.join(lookalikes, ["place", "entry"], "anti")
+    return found.select("entry", "term", row=rows["row"].gather(found["place"]))
 
 
 def _holds(texts: pl.Series, column: str) -> pl.Expr:

@@ -77,17 +77,10 @@ def summarize(
         checks=pl.col("check").str.join(", "), problem_details=pl.col("detail").str.join("; ")
     )
     table = table.drop((column.key for column in _OF_SEGMENTS), strict=False).with_row_index("_row")
+    translators = [row for row in vendors.rows if row.get("stage") != "revision"]
     return Result(
         "Checks",
-        list(
-            findings(
-                table,
-                rows,
-                gravest_first,
-                [r for r in vendors.rows if r.get("stage") != "revision"],
-                checks,
-            )
-        ),
+        list(findings(table, rows, gravest_first, translators, checks)),
         [*tables, listing],
         list(_charts(rows, who, keys)) if problems.height else [],
         method=METHOD,
