@@ -12,18 +12,12 @@ from xliffeval.errors import InputError, WrongKindError
 from xliffeval.formats.glossaries.concepts import status_of
 from xliffeval.formats.tables.terms import NO, YES
 from xliffeval.intake.documents import Document
-from xliffeval.intake.memories import (
-    Pair,
-    find_all,
-    labels_of,
-    of_pair,
-    pairs_of,
-    read_by_pair,
-)
+from xliffeval.intake.memories import Pair, find_all, labels_of, of_pair, pairs_of, read_by_pair
 from xliffeval.intake.other_files import format_of, read_table
 from xliffeval.intake.paths import Found
 from xliffeval.notices import Excerpt, File, Notice, about
 from xliffeval.options import Inputs
+from xliffeval.segment import with_missing
 from xliffeval.settings import Settings
 from xliffeval.text import untagged
 
@@ -134,11 +128,8 @@ def _terms_in(table: pl.DataFrame, pair: Pair, unknown: set[str]) -> pl.DataFram
             continue
         side = "source_status" if header_key(name).startswith("source") else "target_status"
         statuses[side].append(cells.is_in(bans))
-    terms = table.select(
-        *(
-            pl.lit(table.get_column(name, default=None), pl.String).alias(name)
-            for name in LANGUAGES
-        ),
+    terms = with_missing(table, _TERMS).select(
+        *LANGUAGES,
         *(
             pl.when(pl.any_horizontal(False, *found)).then(pl.lit(_DEPRECATED)).alias(side)
             for side, found in statuses.items()

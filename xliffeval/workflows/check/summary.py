@@ -6,10 +6,8 @@ from dataclasses import replace
 import polars as pl
 
 from xliffeval.checks.names import CHECKS
-from xliffeval.columns import Column, columns_for
-from xliffeval.errors import UsageError
+from xliffeval.columns import Column, columns_for, refuse_figures
 from xliffeval.formats.revisions import final_text
-from xliffeval.notices import Notice
 from xliffeval.result import Chart, Result, Table, tabulate
 from xliffeval.spoken import coverage
 from xliffeval.stats.figures import known_sum, natural, with_keys
@@ -52,9 +50,7 @@ def summarize(
     facts = coverage(rows)
     # As in a bill, a translator whose vendor is not named is their own.
     rows, keys = with_keys(rows.with_columns(vendor=pl.coalesce("vendor", "translator")), by)
-    if taken := {*keys} & {column.key for column in _GROUP}:
-        said = "--by cannot use {name}, the name of a figure. Rename the column."
-        raise UsageError(Notice("usage", said, name=min(taken)))
+    refuse_figures(keys, (column.key for column in _GROUP))
     # Revising is other work than translating, with other rates.
     who = ["vendor", "stage"] if (rows["stage"] == "revision").any() else ["vendor"]
     keys = [key for key in keys if key not in who]

@@ -20,9 +20,7 @@ class CompareOptions(LabelOptions, TagOptions):
     table or folder. Labels are keyed by the first reference's file, and its id or line.
     """
 
-    candidates: Annotated[
-        Inputs, Option("Each engine's output.", "CANDIDATE", signed=False, argument=True)
-    ]
+    candidates: Annotated[Inputs, Option("Each engine's output.", "CANDIDATE", argument=True)]
     _: KW_ONLY
     reference: Annotated[
         Inputs,

@@ -63,10 +63,7 @@ class GateOptions(DeliveryOptions, TagOptions, OutlierOptions):
     lock: Annotated[
         PathLike | None,
         Option(
-            "Write a copy of the job here, with the passed segments locked.",
-            "FOLDER",
-            signed=False,
-            writes=True,
+            "Write a copy of the job here, with the passed segments locked.", "FOLDER", writes=True
         ),
     ] = None
     text: bool = True

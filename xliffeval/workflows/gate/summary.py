@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from xliffeval.columns import LANGUAGES, Column, columns_for, interval_columns
+from xliffeval.columns import LANGUAGES, Column, columns_for, interval_columns, refuse_figures
 from xliffeval.errors import InputError, UsageError
 from xliffeval.notices import Label, Notice
 from xliffeval.result import Chart, Mark, Result, Row, Table, tabulate
@@ -145,8 +145,7 @@ def _with_groups(rows: pl.DataFrame, by: Sequence[str]) -> tuple[pl.DataFrame, l
     rows = rows.with_columns(own_column(rows, "use_case").str.to_lowercase())
     if by:
         rows, keys = with_keys(rows, by)
-        if taken := {"scores", "workflow", *(column.key for column in _RECOMMENDATION)} & {*keys}:
-            raise UsageError(f"The gate has a column {min(taken)} of its own. Rename yours.")
+        refuse_figures(keys, (column.key for column in (*_RECOMMENDATION, *_CURVE, *_WORKFLOW)))
         return rows, keys
     return rows, [key for key in (*LANGUAGES, "use_case") if rows[key].n_unique() > 1]
 

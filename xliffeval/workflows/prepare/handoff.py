@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 import polars as pl
 
 from xliffeval.errors import UsageError
-from xliffeval.files import replacing
+from xliffeval.files import is_fit_name, replacing
 from xliffeval.formats.interface import Change
 from xliffeval.formats.registry import writer_for
 from xliffeval.intake.other_files import format_of
@@ -26,7 +26,6 @@ MAX_TRANSLATORS = 200
 
 _LABEL_COLUMNS = ("file", "id", "translator", "origin", "match", "engine", "exclude")
 _UNFIT = re.compile(r'[<>:"/\\|?*#\x00-\x1f]')
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|labels\.csv)(\..*)?", re.IGNORECASE)
 
 
 @dataclass
@@ -54,7 +53,7 @@ class Handout:
 def translator_names(people: People) -> list[str]:
     given = people_list(people, "translator", MAX_TRANSLATORS)
     for name in given:
-        unfit = _UNFIT.search(name) or _DEVICES.fullmatch(name) or name.endswith(".")
+        unfit = not is_fit_name(name) or "#" in name or name.casefold() == LABELS
         if unfit or is_side_file(f"{name}/") or len(name) > 60:
             said = "--translators: {name:q} cannot be a folder's name. Choose another."
             raise UsageError(Notice("usage", said, name=Person(name)))

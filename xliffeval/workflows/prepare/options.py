@@ -20,13 +20,7 @@ class PrepareOptions(FileOptions):
     inputs: InputFiles = ()
     output: Annotated[
         PathLike,
-        Option(
-            "The folder for the translators' files and labels.csv.",
-            "FOLDER",
-            signed=False,
-            flags=["-o", "--output"],
-            writes=True,
-        ),
+        Option("The folder for the translators' files and labels.csv.", "FOLDER", writes=True),
     ] = "prepared"
     _: KW_ONLY
     tm: MemoryFiles = ()

@@ -18,16 +18,7 @@ class TrainOptions(DeliveryOptions, TagOptions):
 
     inputs: InputFiles = ()
     _: KW_ONLY
-    output: Annotated[
-        PathLike,
-        Option(
-            "Write the model to this file.",
-            "MODEL",
-            signed=False,
-            flags=["-o", "--output"],
-            writes=True,
-        ),
-    ]
+    output: Annotated[PathLike, Option("Write the model to this file.", "MODEL", writes=True)]
     backend: Annotated[
         str, Option("The kind of model: light, or a plugin's, such as neural.", "NAME")
     ] = DEFAULT

@@ -54,6 +54,10 @@ def folds(table: pl.DataFrame, count: int) -> tuple[pl.Series, str]:
     sizes = keys["document"].unique_counts()
     whole = len(sizes) >= _ENOUGH_DOCUMENTS and (sizes <= table.height * _LARGEST_DOCUMENT).all()
     unit = "document" if whole else "sentence"
-    groups = sorted(keys[unit].unique(), key=lambda key: (zlib.crc32(key.encode()), key))
-    place = keys[unit].replace_strict(groups, range(len(groups)), return_dtype=pl.Int64)
-    return (place % count).alias("_fold"), unit
+    return deal(keys[unit], count).alias("_fold"), unit
+
+
+def deal(keys: pl.Series, count: int) -> pl.Series:
+    """Equal keys share a fold. The others are dealt out in an order that is as good as random."""
+    groups = sorted(keys.unique(), key=lambda key: (zlib.crc32(key.encode()), key))
+    return keys.replace_strict(groups, range(len(groups)), return_dtype=pl.Int64) % count

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from xliffeval.columns import find_columns
-from xliffeval.errors import InputError, UsageError
-from xliffeval.notices import Notice
+from xliffeval.columns import find_columns, refuse_figures
+from xliffeval.errors import InputError
 from xliffeval.workflows.review.judgements import NAMES
 
 MAX_PAIRS = 50_000_000
@@ -21,12 +20,9 @@ _ALWAYS = ("engine", "criterion", "category", "severity")
 
 def breakdown_keys(table: pl.DataFrame, by: Sequence[str]) -> list[tuple[str, str]]:
     """Each breakdown's table name and column: those asked for, and any that the data varies in."""
-    keys = [name for name in _TABLES if table[name].n_unique() > 1]
-    for name in find_columns(by, (column.name for column in table if column.count()), "--by"):
-        if name in _FIGURES:
-            said = "--by cannot use {name!r}, the name of a figure. Rename the column."
-            raise UsageError(Notice("usage", said, name=name))
-        keys.append(name)
+    asked = find_columns(by, (column.name for column in table if column.count()), "--by")
+    refuse_figures(asked, _FIGURES)
+    keys = [*(name for name in _TABLES if table[name].n_unique() > 1), *asked]
     return [
         (_TABLES.get(name, f"by_{name}"), name)
         for name in dict.fromkeys(keys)

@@ -22,17 +22,9 @@ class SheetsOptions(LabelOptions):
     Labels are keyed by the first candidate's file, and its id or line.
     """
 
-    candidates: Annotated[
-        Inputs, Option("Each engine's output.", "CANDIDATE", signed=False, argument=True)
-    ]
+    candidates: Annotated[Inputs, Option("Each engine's output.", "CANDIDATE", argument=True)]
     output: Annotated[
-        PathLike,
-        Option(
-            "The folder for the sheets, or one rater's .xlsx file.",
-            signed=False,
-            flags=["-o", "--output"],
-            writes=True,
-        ),
+        PathLike, Option("The folder for the sheets, or one rater's .xlsx file.", writes=True)
     ]
     _: KW_ONLY
     source: Annotated[
@@ -46,8 +38,7 @@ class SheetsOptions(LabelOptions):
         People | None, Option("Their names, or their number.", "NAMES", signed=False, flags=_RATERS)
     ] = None
     key: Annotated[
-        PathLike | None,
-        Option("Where the key goes. Default: OUTPUT-key.csv.", signed=False, writes=True),
+        PathLike | None, Option("Where the key goes. Default: OUTPUT-key.csv.", writes=True)
     ] = None
     criteria: Annotated[
         Names,
@@ -68,9 +59,7 @@ class SheetsOptions(LabelOptions):
 
 @dataclass
 class JudgementOptions(Options):
-    inputs: Annotated[
-        Inputs, Option("Filled sheets or tables.", "INPUT", signed=False, argument=True)
-    ] = ()
+    inputs: Annotated[Inputs, Option("Filled sheets or tables.", "INPUT", argument=True)] = ()
     _: KW_ONLY
     key: Annotated[Inputs, Option("The key that was made with the sheets.", signed=False)] = ()
     by: By = ()
@@ -157,7 +146,7 @@ class SpansOptions(Options):
     INPUT is a file in QRev's word|type|label format, whose labels cover both criteria.
     """
 
-    inputs: Annotated[Inputs, Option("Marked texts.", "INPUT", signed=False, argument=True)] = ()
+    inputs: Annotated[Inputs, Option("Marked texts.", "INPUT", argument=True)] = ()
     _: KW_ONLY
     comprehensibility: Annotated[
         Inputs,

@@ -1,15 +1,16 @@
 """The default back-end: features from past post-edits, weighed by a kernel ridge regression."""
 
 import io
-import zlib
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from xliffeval.metrics.symbols import Floats
 from xliffeval.workflows.qe.interface import Backend, Examples, Pairs, Parts, Progress, Scores
 from xliffeval.workflows.qe.light.features import Features, Statistics, TrainingFeatures
+from xliffeval.workflows.qe.rows import deal
 
 _FOLDS = 5
 _WAVES = 512
@@ -23,11 +24,7 @@ _BATCH = 5000
 def train(examples: Examples, options: Mapping[str, Any], progress: Progress) -> Parts:
     training = TrainingFeatures(examples)
     # A row's features come from statistics without it, as they will for new text.
-    sources = sorted(
-        set(examples.pairs.sources), key=lambda text: (zlib.crc32(text.encode()), text)
-    )
-    fold_of = {source: place % _FOLDS for place, source in enumerate(sources)}
-    folds = np.array([fold_of[source] for source in examples.pairs.sources])
+    folds = deal(pl.Series(examples.pairs.sources), _FOLDS).to_numpy()
     order, blocks = np.argsort(folds, kind="stable"), []
     for fold in np.unique(folds):
         blocks.append(training.values(training.statistics(folds != fold))[folds == fold])

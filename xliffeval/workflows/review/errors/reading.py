@@ -11,7 +11,7 @@ from xliffeval.intake.other_files import format_of
 from xliffeval.languages import pair_labels
 from xliffeval.notices import Excerpt, File, Notice, about
 from xliffeval.options import Inputs
-from xliffeval.segment import Schema, to_table
+from xliffeval.segment import Schema, to_table, with_missing
 from xliffeval.text import count_words, untagged
 from xliffeval.workflows.review.judgements import COMMON, Judgements, place_of, with_ids
 from xliffeval.workflows.review.key import Key
@@ -66,9 +66,7 @@ def _from_table(table: pl.DataFrame) -> pl.DataFrame:
         raise WrongKindError(Notice("no errors", said))
     if numbered:
         table = _one_to_a_row(table, numbered)
-    table = table.with_columns(
-        pl.lit(None, kind).alias(name) for name, kind in SCHEMA.items() if name not in table
-    )
+    table = with_missing(table, SCHEMA)
     if "_twin" in table:
         # In a blind sheet every row is handed out empty, so an empty one says nothing.
         table = table.filter(_IS_FILLED).drop("criteria", "scale")
@@ -121,11 +119,8 @@ def _from_xliff(path: str, warnings: list[Notice]) -> pl.DataFrame:
     with errors_about(path), Path(path).open("rb") as stream:
         table = to_table(list(read_issues(stream, found)))
     warnings += [about(path, warning) for warning in found]
-    kinds = {"rater": pl.String(), "category": pl.String(), "its_severity": pl.Float64()}
-    table = table.with_columns(
-        *((pl.col(n) if n in table else pl.lit(None)).cast(k).alias(n) for n, k in kinds.items()),
-        source=untagged("source"),
-    )
+    kinds = pl.Schema({"rater": pl.String, "category": pl.String, "its_severity": pl.Float64})
+    table = with_missing(table, kinds).cast(kinds).with_columns(untagged("source"))
     return table.select(
         *("domain", "document", "id", "engine", "source", "comments", *kinds),
         language_pair=pl.when(

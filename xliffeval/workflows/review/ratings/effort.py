@@ -35,7 +35,8 @@ def add_effort(judgements: Judgements, edits: Batch) -> None:
         )
         raise InputError(Notice("same ids", said))
     lowered = {f"_on_{name}": pl.col(name).str.to_lowercase() for name in keys}
-    effort = rows.group_by(**lowered).agg(
+    rows = rows.with_columns(**lowered)
+    effort = rows.group_by(*lowered).agg(
         pl.mean(*EDIT_RATES), seconds=pl.mean("_seconds"), _words=pl.mean("words"), _found=True
     )
     joined = (

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import polars as pl
 
 from xliffeval.columns import Column, columns_for
 from xliffeval.errors import InputError, OutputError, UsageError
-from xliffeval.files import PathLike, as_typed, replacing
+from xliffeval.files import PathLike, as_typed, is_fit_name, replacing
 from xliffeval.formats.tables.delimited import CSV
 from xliffeval.intake.lineup import Lineup
 from xliffeval.notices import Excerpt, File, Label, Notice, Person
@@ -23,9 +22,6 @@ from xliffeval.workflows.review.sheets.workbook import workbook
 
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 """No vowels, so that no code spells a word."""
-_RESERVED = re.compile(
-    r'[<>:"/\\|?*\x00-\x1f]|[. ]$|^\.|^(con|prn|aux|nul|(com|lpt)\d)(\.|$)', re.I
-)
 
 
 def outputs_of(lineup: Lineup) -> pl.DataFrame:
@@ -95,7 +91,7 @@ def _code(digest: bytes) -> str:
 def _check(outputs: pl.DataFrame, task: Task, raters: Sequence[str], overlap: int) -> None:
     if len({rater.casefold() for rater in raters}) < len(raters):
         raise UsageError("Two raters have the same name. Give each their own.")
-    if rater := next(filter(_RESERVED.search, raters), None):
+    if rater := next((name for name in raters if not is_fit_name(name)), None):
         said = "The rater {name:q} cannot be a file's name. Use letters and digits."
         raise UsageError(Notice("usage", said, name=Person(rater)))
     if overlap > len(raters):

@@ -228,6 +228,7 @@ def _misleading(words: pl.DataFrame, texts: Sequence[MarkedText]) -> pl.DataFram
     """Runs of wrong words that read well come first, and the longest of them."""
     line = ["file", "line"]
     joined = pl.col("text").str.join(" ")
+    # Matches do not overlap, so one pass closes only every other gap.
     for _ in range(2):
         joined = joined.str.replace_all(f"([{UNSPACED}]) ([{UNSPACED}])", "$1$2")
     sources = pl.DataFrame(
