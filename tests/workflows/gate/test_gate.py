@@ -77,8 +77,9 @@ def test_a_rating_that_is_no_verdict_is_refused(gate, cell):
         gate(FIVE | {"mt_ok": ["yes", "no", cell, "no", "no"]})
 
 
-def test_an_unrated_segment_is_not_an_unacceptable_one(gate):
-    result = gate(FIVE | {"mt_ok": [None, "no", "yes", None, "yes"], "pe_ok": [None] * 5})
+@pytest.mark.parametrize("blank", [None, "N/A", "–"])
+def test_an_unrated_segment_is_not_an_unacceptable_one(gate, blank):
+    result = gate(FIVE | {"mt_ok": [blank, "no", "yes", None, "yes"], "pe_ok": [None] * 5})
     assert at(result["thresholds"], 0, "quality") == (200 / 3,)
     assert "Quality is that of the 3 segments with `mt_ok`." in result.findings
 

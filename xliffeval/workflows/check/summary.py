@@ -107,7 +107,7 @@ def _rates(
         counts.group_by(keys)
         .agg(pl.col(sums).sum(), left, segments=pl.len())
         .with_columns(per_1000=1000 * pl.col("problems") / pl.col("words"))
-        .sort([order for key in keys for order in natural(key)], nulls_last=True)
+        .sort(natural(*keys), nulls_last=True)
     )
     return tabulate(name, title, [*columns_for(*keys), *_GROUP], groups)
 

@@ -10,7 +10,7 @@ from xliffeval.files import as_typed
 from xliffeval.notices import File, Label, Notice
 from xliffeval.result import Result, tabulate
 from xliffeval.spoken import coverage
-from xliffeval.stats.gains import MIN_SEGMENTS, MIN_WORDS
+from xliffeval.stats.paces import MIN_SEGMENTS, MIN_WORDS
 from xliffeval.stats.power import POWER, SEGMENT_SPREAD, TRANSLATOR_SPREAD, detectable_gain
 from xliffeval.workflows.match.rates import FORMULA
 from xliffeval.workflows.prepare.design import DRAFTED, NO_MT, UNCHANGED, Design

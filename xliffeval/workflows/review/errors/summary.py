@@ -119,13 +119,12 @@ def _kinds(
 
     top = pl.col("_top").alias("category")
     categories = tally(marked.with_columns(top), "category")
+    subcategories = tally(marked, "category")
     by_engine = tally(table.filter(ERRORS > 0).with_columns(top), "category", "engine")
     columns = [_CATEGORY, *counts, _SHARE, _PENALTY]
     return [
         tabulate("categories", "Errors by category", columns, categories),
-        tabulate(
-            "subcategories", "Errors by subcategory", columns, tally(marked, "category"), "", True
-        ),
+        tabulate("subcategories", "Errors by subcategory", columns, subcategories, detail=True),
         tabulate(
             "engine_categories",
             "Errors by category and engine",
@@ -147,9 +146,9 @@ def _for_agreement(table: pl.DataFrame, typology: Typology) -> pl.DataFrame:
     """What each rater said of each output, as values that two raters can agree on."""
     shared = pl.col("rater").n_unique().over("_segment", "engine") > 1
     table = table.filter(~pl.col("_twin") & pl.col("rater").is_not_null()).filter(shared)
-    order = sorted(typology.severities, key=typology.severities.__getitem__)
-    steps = {name: step for step, name in enumerate(n for n in order if typology.severities[n])}
-    level = pl.col("severity").replace_strict(steps, default=-1, return_dtype=pl.Int32) + 1
+    costly = {name: points for name, points in typology.severities.items() if points}
+    steps = {name: step for step, name in enumerate(sorted(costly, key=costly.__getitem__), 1)}
+    level = pl.col("severity").replace_strict(steps, default=0, return_dtype=pl.Int32)
     common = table.group_by("_top").agg(ERRORS.sum()).drop_nulls().sort(-ERRORS, "_top")
     aspects = {
         _ANY: ERRORS.sum() > 0,

@@ -142,21 +142,13 @@ def _within_scale(table: pl.DataFrame, scale: Scale | None) -> pl.DataFrame:
     table = table.with_columns(_low=low, _high=high)
     if (outside := table.filter(~pl.col("score").is_between("_low", "_high"))).height:
         row = outside.row(0, named=True)
-        criterion, ends = Label(row["criterion"]), Scale(row["_low"], row["_high"])
         said = (
             "{place} has the {criterion} {score:g}, outside the scale of {ends}. Correct or empty "
             "the cell."
         )
-        raise InputError(
-            Notice(
-                "off the scale",
-                said,
-                place=place_of(row),
-                criterion=criterion,
-                score=row["score"],
-                ends=str(ends),
-            )
-        )
+        cell = {"place": place_of(row), "criterion": Label(row["criterion"]), "score": row["score"]}
+        ends = str(Scale(row["_low"], row["_high"]))
+        raise InputError(Notice("off the scale", said, ends=ends, **cell))
     return table.drop("criteria", "scale") if "_twin" in table else table
 
 
