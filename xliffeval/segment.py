@@ -92,7 +92,8 @@ def to_table(segments: Sequence[Segment]) -> pl.DataFrame:
     tags = columns["tags"] = [None] * len(segments)
     sources, suggestions, targets = (columns[name] for name in TEXTS)
     for row, texts in enumerate(zip(sources, suggestions, targets, strict=True)):
-        if not _FLAT.issuperset(map(type, texts)):
+        source, suggestion, target = texts
+        if type(source) not in _FLAT or type(target) not in _FLAT or type(suggestion) not in _FLAT:
             (sources[row], suggestions[row], targets[row]), tags[row] = encode(texts)
     series = [_series(name, columns[name]) for name in _KINDS]
     extras = columns["extra"]

@@ -6,14 +6,15 @@ from functools import partial
 from itertools import accumulate
 from typing import Any, TypeAlias
 
+import numpy as np
 import polars as pl
-from rapidfuzz.distance import Levenshtein
 
 from xliffeval.columns import SCORES
 from xliffeval.errors import InputError
 from xliffeval.intake import spelling
 from xliffeval.metrics.fuzzy import fms
 from xliffeval.metrics.scores import STATISTICS, measure
+from xliffeval.metrics.symbols import distances
 from xliffeval.segment import Schema
 from xliffeval.settings import Settings
 from xliffeval.version import __version__
@@ -118,12 +119,11 @@ def _score_batch(pairs: pl.DataFrame, keep_tags: bool, kinds: Schema) -> pl.Data
     old, new = spelling.spell([pairs["suggestion"], pairs["target"]], pairs["tags"], keep_tags)
     if list(kinds) == ["fms"]:
         return pl.DataFrame({"fms": fms(old.texts.characters, new.texts.characters)}, kinds)
-    tag_edits, tags_only = [0] * pairs.height, [False] * pairs.height
-    for n, row in enumerate(pairs["tags"].is_not_null().arg_true().to_list()):
-        edited = old.texts.characters[row] != new.texts.characters[row]
-        tags_only[row] = edited and old.bare[n] == new.bare[n]
-        # A tag that moved to another word, and nothing else, is an edit too.
-        tag_edits[row] = Levenshtein.distance(old.tags[n], new.tags[n]) or int(tags_only[row])
     scores = measure(old.texts, new.texts, pem="pem" in kinds)
+    tagged = pairs["tags"].is_not_null().to_numpy()
+    tag_edits, tags_only = np.zeros((2, pairs.height), np.int64)
+    tags_only[tagged] = (scores["edit_distance"][tagged] > 0) & (old.bare == new.bare).to_numpy()
+    # A tag that moved to another word, and nothing else, is an edit too.
+    tag_edits[tagged] = np.maximum(distances(old.tags, new.tags), tags_only[tagged])
     columns: dict[str, Any] = {**scores, "tag_edits": tag_edits, "_tags_only": tags_only}
     return pl.DataFrame([pl.Series(name, columns[name]).cast(kind) for name, kind in kinds.items()])

@@ -1,6 +1,5 @@
 """The table's texts as the metrics want them: in NFC, with each tag as one character."""
 
-import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -20,7 +19,7 @@ class Spelled(NamedTuple):
     texts: Texts
     tags: list[str]
     """Of the rows that have `tags` only: their tags alone, and their text without them."""
-    bare: list[str]
+    bare: pl.Series
 
 
 def spell(versions: Sequence[pl.Series], tags: pl.Series, keep_tags: bool) -> list[Spelled]:
@@ -38,7 +37,6 @@ def spell(versions: Sequence[pl.Series], tags: pl.Series, keep_tags: bool) -> li
         said = "a segment has over {tags:,} different tags, too many to score."
         raise InputError(Notice("too large", said, tags=len(marks)))
     tokens = ["{{", "}}", *(f"{{{number}}}" for number in numbers)]
-    not_a_mark = f"[^{re.escape(''.join(marks))}]+" if marks and keep_tags else "(?s).+"
 
     def replaced(side: pl.Series, form: str) -> pl.Series:
         return side.str.replace_many(tokens, ["{", "}", *map(form.format, marks)], leftmost=True)
@@ -52,6 +50,6 @@ def spell(versions: Sequence[pl.Series], tags: pl.Series, keep_tags: bool) -> li
         words = characters.copy()
         for row, by_character, by_word in zip(rows, close.to_list(), spaced.to_list(), strict=True):
             characters[row], words[row] = by_character, by_word
-        alone = close.str.replace_all(not_a_mark, "")
-        spelled.append(Spelled(Texts(characters, words), alone.to_list(), bare.to_list()))
+        alone = close.str.extract_many(pl.Series([marks], dtype=pl.List(pl.String))).list.join("")
+        spelled.append(Spelled(Texts(characters, words), alone.to_list(), bare))
     return spelled

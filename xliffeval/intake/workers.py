@@ -1,5 +1,6 @@
 """Spreads jobs over the cores, or over the user's executor."""
 
+import atexit
 import gc
 import os
 import signal
@@ -88,6 +89,8 @@ def tune_process() -> None:
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:100,muzzy_decay_ms:0")
     # Readers make millions of small objects, and next to no cycles.
     gc.set_threshold(50_000)
+    # Looking for cycles among the libraries' objects would add a tenth of a second to the exit.
+    atexit.register(gc.freeze)
 
 
 def supply_streams() -> None:

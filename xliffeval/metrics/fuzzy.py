@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import chain
 from operator import ne
 
 import numpy as np
@@ -16,6 +15,7 @@ from xliffeval.metrics.symbols import (
     chunks,
     code_units,
     distances,
+    interleave,
     lengths,
     offsets,
     pick,
@@ -34,9 +34,7 @@ def fms(suggestions: Sequence[str], targets: Sequence[str]) -> Integers:
     """Okapi's 3-gram Dice score, except that identical texts get 100 and others at most 99."""
     result = np.full(len(targets), 100)
     rows = np.flatnonzero(np.fromiter(map(ne, suggestions, targets), np.bool_, len(targets)))
-    texts = list(
-        chain.from_iterable(zip(pick(suggestions, rows), pick(targets, rows), strict=True))
-    )
+    texts = interleave([pick(suggestions, rows), pick(targets, rows)])
     for chunk in chunks(lengths(texts).reshape(-1, 2).sum(axis=1) + 8, ngrams.CHUNK):
         grams, sizes = _trigrams(texts[2 * chunk.start : 2 * chunk.stop])
         total, shared = ngrams.overlap(grams, sizes.reshape(-1, 2), 3 * _UNIT_BITS)

@@ -6,7 +6,6 @@ Nothing is hashed, so nothing collides.
 """
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
@@ -16,9 +15,9 @@ from xliffeval.metrics.symbols import (
     chunks,
     code_points,
     distances,
+    interleave,
     lengths,
     offsets,
-    pick,
     renumber,
     run_starts,
 )
@@ -57,17 +56,15 @@ def matches(hypotheses: Sequence[str], references: Sequence[Sequence[str]], orde
     tail = np.minimum(tail, sizes.min(axis=0) - head)
     starts = np.maximum(head[rows] - (order - 1), 0)
     ends = sizes[:, rows] - np.maximum(tail[rows] - (order - 1), 0)
+    cuts = rows.tolist(), starts.tolist()
     middles = [
-        [
-            text[start:end] + "\0"
-            for text, start, end in zip(pick(side, rows), starts.tolist(), stops, strict=True)
-        ]
+        [side[row][start:end] for row, start, end in zip(*cuts, stops, strict=True)]
         for side, stops in zip(sides, ends.tolist(), strict=True)
     ]
-    texts = list(chain.from_iterable(zip(*middles, strict=True)))
+    texts = interleave(middles)
     sizes = (ends - starts + 1).T
     for chunk in chunks(sizes.sum(axis=1), CHUNK):
-        text = "".join(texts[chunk.start * len(sides) : chunk.stop * len(sides)])
+        text = "\0".join(texts[chunk.start * len(sides) : chunk.stop * len(sides)]) + "\0"
         symbols = _few_bits(code_points(text), sizes[chunk].sum(axis=1), order)
         result[:, rows[chunk]] -= _unmatched(symbols, sizes[chunk], order)
     return result

@@ -61,6 +61,14 @@ def pick(texts: Sequence[str], rows: Integers) -> list[str]:
     return [texts[row] for row in rows.tolist()]
 
 
+def interleave(sides: Sequence[Sequence[str]]) -> list[str]:
+    """Each row's texts, one row after another."""
+    texts = [""] * sum(map(len, sides))
+    for place, side in enumerate(sides):
+        texts[place :: len(sides)] = side
+    return texts
+
+
 def chunks(sizes: Integers, budget: int) -> Iterator[slice]:
     """Consecutive rows whose sizes add up to about `budget`."""
     starts = np.flatnonzero(run_starts(offsets(sizes)[:-1] // budget))

@@ -90,8 +90,9 @@ class Tokenized:
 
     def letters(self) -> list[list[str]]:
         """Characters other than whitespace, for chrF."""
-        data = self._lines.encode(errors="surrogatepass").translate(None, b" ")
-        return self._by_column(data.decode(errors="surrogatepass").split("\n"))
+        octets = np.frombuffer(self._lines.encode(errors="surrogatepass"), np.uint8)
+        kept = octets.compress(octets != ord(" "))
+        return self._by_column(str(kept.data, "utf-8", "surrogatepass").split("\n"))
 
     @cached_property
     def _words(self) -> Tokens:
