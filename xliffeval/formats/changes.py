@@ -8,6 +8,7 @@ from xliffeval.segment import Origin
 from xliffeval.text import Text
 
 Side: TypeAlias = Literal["source", "target"]
+PROVENANCE = ("origin", "match", "engine")
 
 
 class Model(NamedTuple):
@@ -45,6 +46,17 @@ class Change:
     correction: Correction | None = None
     comments: Sequence[Comment] = ()
     """Added to those that the segment has."""
+
+    @property
+    def replaces_offer(self) -> bool:
+        """The row's earlier origin, match rate and engine no longer hold."""
+        return bool(self.origin) or self.target is not None
+
+    @property
+    def provenance(self) -> dict[str, object]:
+        """The values to record, with None for those to remove."""
+        values = ((name, getattr(self, name)) for name in PROVENANCE)
+        return {name: value for name, value in values if value is not None or self.replaces_offer}
 
 
 Changes: TypeAlias = Mapping[tuple[str | None, str], Change]

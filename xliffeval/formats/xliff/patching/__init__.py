@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 from xliffeval.errors import InputError
 from xliffeval.formats import xml
-from xliffeval.formats.changes import Change, Changes, Comment, Correction
+from xliffeval.formats.changes import PROVENANCE, Change, Changes, Comment, Correction
 from xliffeval.formats.xliff.patching.filling import Stock, fill
 from xliffeval.formats.xliff.walker import Dialect, damage_in
 from xliffeval.formats.xml import Element
@@ -16,7 +16,7 @@ from xliffeval.notices import Excerpt, File, Notice
 from xliffeval.segment import Segment
 from xliffeval.text import Text
 
-_PROVENANCE = attrgetter("origin", "match", "engine")
+_PROVENANCE = attrgetter(*PROVENANCE)
 
 
 class Row(NamedTuple):
@@ -54,21 +54,17 @@ class Patcher:
     def comment(self, row: Row, comments: Sequence[Comment]) -> None:
         raise NotImplementedError
 
-    def fill(
-        self,
-        row: Row,
-        element: Element,
-        text: Text,
-        earlier: Element | None = None,
-        correction: Correction | None = None,
-    ) -> None:
-        """With the tags of the source, and of the `earlier` target."""
-        fill(element, text, Stock(self.markup, self.texts(row)[0], earlier), correction)
+    def stock(self, row: Row, text: Text, earlier: Element | None, is_correction: bool) -> Stock:
+        """The tags that `text` may use: those of the source, and of the `earlier` target."""
+        return Stock(self.markup, self.texts(row)[0], earlier)
 
-    def _correct(self, row: Row, text: Text, correction: Correction) -> None:
+    def fill(self, row: Row, element: Element, text: Text, earlier: Element | None = None) -> None:
+        fill(element, text, self.stock(row, text, earlier, is_correction=False))
+
+    def correct(self, row: Row, text: Text, correction: Correction) -> None:
         target = self.texts(row)[1]
         earlier = deepcopy(target)
-        self.fill(row, target, text, earlier, correction)
+        fill(target, text, self.stock(row, text, earlier, is_correction=True), correction)
         self.reopen(row)
         now = self.dialect.segments(row.unit)[row.position]
         # A corrected draft must not pass for its own suggestion.
@@ -81,7 +77,7 @@ class Patcher:
         if change.correction is None:
             self.change(row, change)
         elif change.target is not None:
-            self._correct(row, change.target, change.correction)
+            self.correct(row, change.target, change.correction)
         if change.comments:
             self.comment(row, change.comments)
 

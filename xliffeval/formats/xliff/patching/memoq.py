@@ -6,11 +6,11 @@ from uuid import uuid4
 
 from lxml import etree
 
-from xliffeval.formats.changes import Change, Comment, Correction
+from xliffeval.formats.changes import Change, Comment
 from xliffeval.formats.xliff.memoq import MQ, PRETRANSLATED
 from xliffeval.formats.xliff.patching import Patcher, Row
-from xliffeval.formats.xliff.patching.filling import Stock, fill
-from xliffeval.formats.xliff.patching.targets import assign, sibling, source_in, target_beside
+from xliffeval.formats.xliff.patching.filling import Stock
+from xliffeval.formats.xliff.patching.targets import assign, found_or_made, sibling, texts_in, unset
 from xliffeval.formats.xml import XML_SPACE, Element
 from xliffeval.formats.xml.markup import children
 from xliffeval.formats.xml.markup_writer import visible
@@ -21,36 +21,29 @@ _FORMATTING = [Tag("open", "", name) for name in ("bold", "italic", "underlined"
 
 class MemoqPatcher(Patcher):
     def texts(self, row: Row) -> tuple[Element, Element]:
-        source = source_in(children(row.unit))
-        return source, target_beside(source)
+        return texts_in(row.unit)
 
-    def fill(
-        self,
-        row: Row,
-        element: Element,
-        text: Text,
-        earlier: Element | None = None,
-        correction: Correction | None = None,
-    ) -> None:
+    def stock(self, row: Row, text: Text, earlier: Element | None, is_correction: bool) -> Stock:
         """A reviewer may format words that the source leaves plain."""
-        source = self.texts(row)[0]
-        stock = Stock(self.markup, source, earlier)
+        stock = super().stock(row, text, earlier, is_correction)
+        if not is_correction:
+            return stock
         ids = (tag.get("id", "") for side in self.texts(row) for tag in side)
         last = max(map(int, filter(str.isdecimal, ids)), default=0)
         openings = [run for run in text if isinstance(run, Tag) and run in _FORMATTING]
-        for opening in dict.fromkeys(openings if correction else ()):
+        for opening in dict.fromkeys(openings):
             name, closing = opening.name, opening._replace(kind="close")
             for _ in range(openings.count(opening) - stock.count(opening)):
                 last += 1
-                stock.add("source", opening, start := sibling(source, "bpt", id=str(last)))
-                stock.add("source", closing, end := sibling(source, "ept", id=str(last)))
+                stock.add("source", opening, start := sibling(row.unit, "bpt", id=str(last)))
+                stock.add("source", closing, end := sibling(row.unit, "ept", id=str(last)))
                 start.set("ctype", name)
                 start.text = end.text = "{}"
-        fill(element, text, stock, correction)
+        return stock
 
     def reopen(self, row: Row) -> None:
         row.unit.set(MQ + "status", "PartiallyEdited")
-        assign(row.unit, MQ + "segmentproofread", None)
+        unset(row.unit, MQ + "segmentproofread")
 
     def keep_suggestion(self, row: Row, suggestion: Text, earlier: Element) -> None:
         match = children(row.unit).get(MQ + "insertedmatch")
@@ -58,13 +51,11 @@ class MemoqPatcher(Patcher):
             match = _match_from(row.unit, row.segment.origin == "mt")
             match.set("matchrate", str(row.segment.match or 0))
             if row.segment.origin not in ("mt", "tm"):
-                assign(match, "matchtype", None)
+                unset(match, "matchtype")
         self._fill_match(row, match, suggestion, earlier)
 
     def comment(self, row: Row, comments: Sequence[Comment]) -> None:
-        thread = children(row.unit).get(MQ + "comments")
-        if thread is None:
-            thread = etree.SubElement(row.unit, MQ + "comments")
+        thread = found_or_made(row.unit, MQ + "comments")
         time = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
         for author, text in comments:
             said = {"id": str(uuid4()), "creatoruser": visible(author or "Reviewer"), "time": time}
@@ -72,7 +63,7 @@ class MemoqPatcher(Patcher):
             etree.SubElement(thread, MQ + "comment", said).text = visible(text)
 
     def change(self, row: Row, change: Change) -> None:
-        unit, parts = row.unit, children(row.unit)
+        unit = row.unit
         if change.locked is not None:
             assign(unit, "translate", "no" if change.locked else None)
             assign(unit, MQ + "locked", "locked" if change.locked else None)
@@ -80,9 +71,9 @@ class MemoqPatcher(Patcher):
             self.fill(row, self.texts(row)[1], change.target)
             state = {"mt": "MachineTranslated", "tm": "PreTranslated"}.get(change.origin or "")
             unit.set(MQ + "status", (state or "PartiallyEdited") if change.target else "NotStarted")
-            assign(unit, MQ + "segmentproofread", None)
-        match = parts.get(MQ + "insertedmatch")
-        if change.origin or change.target is not None:
+            unset(unit, MQ + "segmentproofread")
+        match = children(unit).get(MQ + "insertedmatch")
+        if change.replaces_offer:
             match = self._insert_match(row, change)
         if change.match is not None and change.origin != "mt":
             assign(unit, MQ + "percent", change.match or None)
@@ -94,8 +85,7 @@ class MemoqPatcher(Patcher):
     def _insert_match(self, row: Row, change: Change) -> Element | None:
         """Replace the record of the suggestion, so that a post-edit is scored against the new."""
         unit, parts = row.unit, children(row.unit)
-        for name in ("percent", "propagated", "translatorcommitmatchrate"):
-            assign(unit, MQ + name, None)
+        unset(unit, MQ + "percent", MQ + "propagated", MQ + "translatorcommitmatchrate")
         match = parts.get(MQ + "insertedmatch")
         offered = change.origin in ("mt", "tm") and change.target != ""
         if not offered:

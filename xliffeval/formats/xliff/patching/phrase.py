@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from xliffeval.formats.changes import Change, Comment, Correction, Side
 from xliffeval.formats.xliff.patching import Patcher, Row
 from xliffeval.formats.xliff.patching.anchors import mover
-from xliffeval.formats.xliff.patching.filling import Stock, fill
-from xliffeval.formats.xliff.patching.targets import add_last, assign, source_in, target_beside
+from xliffeval.formats.xliff.patching.filling import Stock
+from xliffeval.formats.xliff.patching.targets import add_last, texts_in, unset
 from xliffeval.formats.xliff.phrase import PROVIDERS, TAG, M, native_codes, tag_of
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.markup import children, content, local
@@ -22,36 +22,27 @@ _JOIN = "{j}"
 
 class PhrasePatcher(Patcher):
     def texts(self, row: Row) -> tuple[Element, Element]:
-        parts = children(row.unit)
-        source = source_in(children(parts["segment"]) if "segment" in parts else parts)
-        return source, target_beside(source)
+        return texts_in(children(row.unit).get("segment", row.unit))
 
-    def fill(
-        self,
-        row: Row,
-        element: Element,
-        text: Text,
-        earlier: Element | None = None,
-        correction: Correction | None = None,
-    ) -> None:
+    def stock(self, row: Row, text: Text, earlier: Element | None, is_correction: bool) -> Stock:
         """Phrase spells its tags as text. Only formatting needs no model in the segment."""
-        source, codes = self.texts(row)[0], native_codes(children(row.unit))
-        stock, old = (
-            Stock(self.markup, source, earlier),
-            "" if earlier is None else content(earlier),
-        )
-        sides: dict[Side, str] = {"source": content(source), "target": old}
-        for side, spelled in sides.items():
-            for token in TAG.findall(spelled):
+        stock = super().stock(row, text, earlier, is_correction)
+        codes = native_codes(children(row.unit))
+        sides: dict[Side, Element | None] = {"source": self.texts(row)[0], "target": earlier}
+        for side, element in sides.items():
+            for token in TAG.findall("" if element is None else content(element)):
                 stock.add(side, tag_of(token, codes.get(token.strip("{}<>"), "")), token)
         for tag in (run for run in text if isinstance(run, Tag) and run.kind != "empty"):
             if re.fullmatch("[biu^_]{1,5}", tag.name):
-                stock.add(
-                    "source", tag, f"{{{tag.name}>" if tag.kind == "open" else f"<{tag.name}}}"
-                )
-        fill(element, text, stock, correction)
-        if correction and _JOIN in old and not len(element):
-            element.text = _with_joins(old, element.text or "")
+                token = f"{{{tag.name}>" if tag.kind == "open" else f"<{tag.name}}}"
+                stock.add("source", tag, token)
+        return stock
+
+    def correct(self, row: Row, text: Text, correction: Correction) -> None:
+        old = content(target := self.texts(row)[1])
+        super().correct(row, text, correction)
+        if _JOIN in old and not len(target):
+            target.text = _with_joins(old, target.text or "")
 
     def reopen(self, row: Row) -> None:
         row.unit.set(M + "confirmed", "0")
@@ -80,10 +71,10 @@ class PhrasePatcher(Patcher):
             self.fill(row, target := self.texts(row)[1], change.target)
             text = content(target)
             self.reopen(row)
-        if change.origin or text is not None:
+        if change.replaces_offer:
             origin = change.origin if change.origin in ("mt", "tm") and text != "" else None
             unit.set(M + "trans-origin", origin or "null")
-            assign(unit, M + "trans-origin-detail", None)
+            unset(unit, M + "trans-origin-detail")
             unit.attrib.update({M + "score": "0.0", M + "gross-score": "0.0"})
             if M + "latest-trans-props" in parts:
                 unit.remove(parts[M + "latest-trans-props"])

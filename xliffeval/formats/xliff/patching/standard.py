@@ -10,6 +10,7 @@ from xliffeval.formats.xliff.patching.targets import (
     sibling,
     target_beside,
     target_mark,
+    unset,
 )
 from xliffeval.formats.xliff.standard import DRAFT, OURS, Parts, offer_attributes, qualifier
 from xliffeval.formats.xml import Element
@@ -29,19 +30,16 @@ class StandardPatcher(Patcher):
     def reopen(self, row: Row) -> None:
         self._set_state(row, has_text=True)
         # Without a word of ours, a draft with a match's qualifier reads as that match, unedited.
-        if children(row.unit)["target"].get("state-qualifier") or row.segment.origin in (
-            "mt",
-            "tm",
-        ):
+        has_qualifier = children(row.unit)["target"].get("state-qualifier")
+        if has_qualifier or row.segment.origin in ("mt", "tm"):
             row.unit.set(OURS + "corrected", "true")
 
     def _set_state(self, row: Row, has_text: bool) -> None:
         whole = children(row.unit)["target"]
         whole.set("state", DRAFT if has_text or content(whole) else "needs-translation")
         if whole.get("state-qualifier", "").startswith("rejected-"):
-            assign(whole, "state-qualifier", None)
-        for name in ("approved", OURS + "status"):
-            assign(row.unit, name, None)
+            unset(whole, "state-qualifier")
+        unset(row.unit, "approved", OURS + "status")
 
     def keep_suggestion(self, row: Row, suggestion: Text, earlier: Element) -> None:
         self._offer(row, row.segment, suggestion, earlier).set("alttranstype", "accepted")
@@ -53,7 +51,9 @@ class StandardPatcher(Patcher):
             note.text = visible(text)
 
     def change(self, row: Row, change: Change) -> None:
-        unit, parts, mid, holder = row.unit, Parts(row.unit), _part(row), _holder(row)
+        unit, parts, mid = row.unit, Parts(row.unit), _part(row)
+        # What carries our own values for the row.
+        holder = _source(row)[1] if mid else unit
         if change.locked is not None:
             assign(holder, OURS + "locked", "true" if change.locked else None)
             if not mid:
@@ -67,12 +67,10 @@ class StandardPatcher(Patcher):
                     unit.remove(alternative)
             if change.target and change.origin != "scratch":
                 self._offer(row, change, change.target)
-        is_new = change.origin or change.target is not None
-        if is_new and not mid and (whole := Parts(unit).target) is not None:
+        if change.replaces_offer and not mid and (whole := Parts(unit).target) is not None:
             assign(whole, "state-qualifier", qualifier(change.origin, change.match))
-        for name in ("origin", "match", "engine"):
-            if (value := getattr(change, name)) is not None or is_new:
-                assign(holder, OURS + name, value and visible(str(value)))
+        for name, value in change.provenance.items():
+            assign(holder, OURS + name, value and visible(str(value)))
 
     def _offer(
         self, row: Row, said: Change | Segment, text: Text, earlier: Element | None = None
@@ -90,11 +88,6 @@ def _source(row: Row) -> tuple[str | None, Element]:
     if source is None:
         raise ValueError("the unit has no source")
     return mid, source
-
-
-def _holder(row: Row) -> Element:
-    """What carries our own values for the row."""
-    return _source(row)[1] if _part(row) else row.unit
 
 
 def _part(row: Row) -> str | None:

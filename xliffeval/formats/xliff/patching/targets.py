@@ -21,10 +21,23 @@ def assign(element: Element, name: str, value: object) -> None:
         element.set(name, str(value))
 
 
-def source_in(parts: dict[str, Element]) -> Element:
-    if "source" not in parts:
+def unset(element: Element, *names: str) -> None:
+    for name in names:
+        element.attrib.pop(name, None)
+
+
+def found_or_made(parent: Element, tag: str, first: bool = False) -> Element:
+    """The child with this tag. If there is none, it is made as the last, or as the `first`."""
+    if (found := next(parent.iterchildren(tag), None)) is None:
+        parent.insert(0 if first else len(parent), found := parent.makeelement(tag))
+    return found
+
+
+def texts_in(holder: Element) -> tuple[Element, Element]:
+    """Its source, and its target, which is made if there is none."""
+    if (source := child(holder, "source")) is None:
         raise ValueError("the unit has no source")
-    return parts["source"]
+    return source, target_beside(source)
 
 
 def target_beside(source: Element) -> Element:

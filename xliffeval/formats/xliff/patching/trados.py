@@ -10,16 +10,16 @@ from lxml import etree
 
 from xliffeval.formats.changes import Change, Comment
 from xliffeval.formats.xliff.patching import Patcher, Row
-from xliffeval.formats.xliff.patching.targets import assign, sibling, target_mark
-from xliffeval.formats.xliff.trados import (
-    KEPT_SUGGESTION,
-    ORIGINS,
-    PREVIOUS,
-    RECORDS,
-    origin_chain,
-    segment_id,
+from xliffeval.formats.xliff.patching.targets import (
+    assign,
+    found_or_made,
+    sibling,
+    target_mark,
+    unset,
 )
+from xliffeval.formats.xliff.trados import KEPT_SUGGESTION, PREVIOUS, RECORDS, segment_id
 from xliffeval.formats.xliff.trados_markup import SDL, TradosMarkup
+from xliffeval.formats.xliff.trados_records import ORIGINS, TYPED
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.markup import children, segment_marks
 from xliffeval.formats.xml.markup_writer import visible
@@ -42,16 +42,15 @@ class TradosPatcher(Patcher):
         record = _record(row)
         record.set("conf", "Draft")
         self._copy_locked_content(row.unit)
-        if record.get("origin") not in (None, "interactive"):
+        if record.get("origin") not in (None, TYPED):
             said = {name: value for name, value in record.items() if name in _PROVENANCE}
             previous = record.makeelement(PREVIOUS, said)
             previous.extend(record.findall(PREVIOUS))
             record.insert(0, previous)
-            record.set("origin", "interactive")
-            for name in ("origin-system", "text-match"):
-                assign(record, name, None)
+            record.set("origin", TYPED)
+            unset(record, "origin-system", "text-match")
         elif row.segment.origin is None:
-            record.set("origin", "interactive")
+            record.set("origin", TYPED)
 
     def keep_suggestion(self, row: Row, suggestion: Text, earlier: Element) -> None:
         """Studio has no place for it, but keeps the values that plug-ins add to a segment."""
@@ -61,8 +60,8 @@ class TradosPatcher(Patcher):
 
     def comment(self, row: Row, comments: Sequence[Comment]) -> None:
         id, target = str(uuid4()), self.texts(row)[1]
-        info = _first(row.unit.getroottree().getroot(), SDL + "doc-info")
-        definitions = _first(info, SDL + "cmt-defs")
+        info = found_or_made(row.unit.getroottree().getroot(), SDL + "doc-info", first=True)
+        definitions = found_or_made(info, SDL + "cmt-defs", first=True)
         if (later := definitions.getnext()) is not None and later.tag == SDL + "rep-defs":
             definitions.addprevious(later)
         definition = etree.SubElement(definitions, SDL + "cmt-def", id=id)
@@ -83,16 +82,13 @@ class TradosPatcher(Patcher):
             self.fill(row, self.texts(row)[1], change.target)
             assign(record, "conf", "Draft" if change.target else None)
             self._copy_locked_content(row.unit)
-        if change.origin or change.target is not None:
-            for name in _PROVENANCE[1:]:
-                assign(record, name, None)
-            origin = _WRITTEN_ORIGINS.get(change.origin or "", "interactive")
+        if change.replaces_offer:
+            unset(record, *_PROVENANCE[1:])
+            origin = _WRITTEN_ORIGINS.get(change.origin or "", TYPED)
             assign(record, "origin", None if change.target == "" else origin)
             record[:] = [e for e in record if e.tag != PREVIOUS and e.get("key") != KEPT_SUGGESTION]
-        link = next(
-            (link for link in origin_chain(record) if link.get("origin") != "interactive"),
-            record,
-        )
+        chain = [record, *record.iter("{*}prev-origin")]
+        link = next((link for link in chain if link.get("origin") != TYPED), record)
         if change.match is not None and ORIGINS.get(link.get("origin")) != "mt":
             link.set("percent", str(min(change.match, 100)))
             assign(link, "text-match", "SourceAndTarget" if change.match > 100 else None)
@@ -122,17 +118,7 @@ def _source(row: Row) -> tuple[str | None, Element]:
     return next(pair for pair in sources.items() if segment_id(pair[0]) == row.id)
 
 
-def _first(parent: Element, tag: str) -> Element:
-    """The child with this tag, made as the first if there is none."""
-    if (found := next(parent.iterchildren(tag), None)) is None:
-        parent.insert(0, found := parent.makeelement(tag))
-    return found
-
-
 def _record(row: Row) -> Element:
-    unit, id, mid = row.unit, row.id, _source(row)[0]
-    records = unit.find(RECORDS)
-    if records is None:
-        records = etree.SubElement(unit, RECORDS)
+    id, mid, records = row.id, _source(row)[0], found_or_made(row.unit, RECORDS)
     record = next((record for record in records if record.get("id") in (id, mid)), None)
     return etree.SubElement(records, SDL + "seg", id=id) if record is None else record

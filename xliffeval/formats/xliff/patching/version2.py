@@ -5,9 +5,9 @@ from copy import deepcopy
 
 from lxml import etree
 
-from xliffeval.formats.changes import Change, Comment
+from xliffeval.formats.changes import PROVENANCE, Change, Comment
 from xliffeval.formats.xliff.patching import Patcher, Row
-from xliffeval.formats.xliff.patching.targets import assign, sibling, source_in, target_beside
+from xliffeval.formats.xliff.patching.targets import found_or_made, sibling, texts_in, unset
 from xliffeval.formats.xliff.version2 import (
     MDA,
     MTC,
@@ -24,21 +24,18 @@ from xliffeval.formats.xml.markup_writer import visible
 from xliffeval.segment import Segment
 from xliffeval.text import Text
 
-_PROVENANCE = ("origin", "match", "engine")
-
 
 class Version2Patcher(Patcher):
     def texts(self, row: Row) -> tuple[Element, Element]:
         if not row.unit.getroottree().getroot().get("trgLang"):
             raise ValueError("the file names no target language (trgLang)")
         self.markup.data = original_data(children(row.unit))
-        source = source_in(children(_segments(row)[row.position]))
-        return source, target_beside(source)
+        return texts_in(_segments(row)[row.position])
 
     def reopen(self, row: Row) -> None:
         """No state tells an edited draft from a stale one, so our own values do."""
         _set_initial(row)
-        said = {name: getattr(row.segment, name) for name in _PROVENANCE}
+        said = {name: getattr(row.segment, name) for name in PROVENANCE}
         _carry(row, {**said, "status": None, "corrected": "true"})
 
     def keep_suggestion(self, row: Row, suggestion: Text, earlier: Element) -> None:
@@ -66,28 +63,18 @@ class Version2Patcher(Patcher):
             _drop_matches(row)
             if change.target and change.origin != "scratch":
                 self._offer(row, change, change.target)
-        for name in _PROVENANCE:
-            value = getattr(change, name)
-            if value is not None or change.origin or change.target is not None:
-                values[name] = value
-        _carry(row, values)
+        _carry(row, values | change.provenance)
 
     def _offer(
         self, row: Row, said: Change | Segment, text: Text, earlier: Element | None = None
     ) -> None:
-        parts, segment, source = (
-            children(row.unit),
-            _segments(row)[row.position],
-            self.texts(row)[0],
-        )
-        matches = parts.get(MTC + "matches")
-        if matches is None:
-            row.unit.insert(0, matches := row.unit.makeelement(MTC + "matches"))
+        segment, source = _segments(row)[row.position], self.texts(row)[0]
+        matches = found_or_made(row.unit, MTC + "matches", first=True)
         segment.set("id", segment.get("id") or f"{NUMBERED}{row.position + 1}")
         attributes = match_attributes(said.origin, said.match, said.engine)
         match = etree.SubElement(matches, MTC + "match", attributes, ref=f"#{segment.get('id')}")
-        if "originalData" in parts:
-            match.append(deepcopy(parts["originalData"]))
+        if (codes := children(row.unit).get("originalData")) is not None:
+            match.append(deepcopy(codes))
         match.extend([sibling(source, "source"), sibling(source, "target")])
         self.fill(row, match[-2], self.markup.text(source) or "")
         self.fill(row, match[-1], text, earlier)
@@ -100,7 +87,7 @@ def _segments(row: Row) -> list[Element]:
 def _set_initial(row: Row) -> None:
     segment = _segments(row)[row.position]
     segment.set("state", "initial")
-    assign(segment, "subState", None)
+    unset(segment, "subState")
 
 
 def _drop_matches(row: Row) -> None:
@@ -119,9 +106,7 @@ def _drop_matches(row: Row) -> None:
 
 def _carry(row: Row, changed: dict[str, object]) -> None:
     unit, number = row.unit, str(row.position + 1)
-    metadata = unit.find(MDA + "metadata")
-    if metadata is None:
-        unit.insert(0, metadata := unit.makeelement(MDA + "metadata"))
+    metadata = found_or_made(unit, MDA + "metadata", first=True)
     values = {**carried_values(metadata).get(number, {}), **changed}
     if (old := dict(own_groups(metadata)).get(number)) is not None:
         metadata.remove(old)
