@@ -1,7 +1,7 @@
 """A TM's units as its file had them, kept beside the rows so that TMX to TMX loses nothing."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -50,13 +50,11 @@ def copies(
     return [(start + texts[r.source], "" if r.target is None else texts[r.target]) for r in rows]
 
 
-def with_headers(tables: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+def with_headers(table: pl.DataFrame) -> pl.DataFrame:
     """Each kept unit with its file's HEADER, so that any rows can be left out."""
-    for table in tables:
-        if HEADER in table:
-            filled = pl.col(HEADER).cast(pl.String).forward_fill().over("file")
-            table = table.with_columns(filled)
-        yield table
+    if HEADER not in table:
+        return table
+    return table.with_columns(pl.col(HEADER).cast(pl.String).forward_fill().over("file"))
 
 
 def unit_keys(rows: pl.DataFrame) -> pl.Series:

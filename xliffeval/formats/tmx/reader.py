@@ -16,10 +16,11 @@ from xliffeval.formats.tables.numbers import UNITS
 from xliffeval.formats.tmx import native
 from xliffeval.formats.tmx.props import OURS, read_suggestion
 from xliffeval.formats.xliff.memoq import MemoqMarkup
+from xliffeval.formats.xliff.walker import damage_in
 from xliffeval.formats.xml import XML_LANG, Element, carried
 from xliffeval.formats.xml.attributes import moment
 from xliffeval.formats.xml.markup import child, content, local
-from xliffeval.notices import Excerpt, Notice
+from xliffeval.notices import Notice
 from xliffeval.segment import Segment, Status
 from xliffeval.text import Tag, Text
 
@@ -60,16 +61,11 @@ def segments(elements: Iterable[Element], reading: Reading) -> Iterator[Segment]
                 reader.take_header(element)
             else:
                 yield from reader.rows(element)
-        except (ValueError, InputError) as error:
-            said = "line {line}: {cause}"
-            if isinstance(error, InputError):
-                notice = Notice(
-                    error.notice.kind, said, line=element.sourceline, cause=error.notice
-                )
-            else:
-                said += ". Export the file again."
-                notice = Notice("damaged", said, line=element.sourceline, cause=Excerpt(error))
-            raise InputError(notice) from error
+        except ValueError as error:
+            raise damage_in(element, error) from error
+        except InputError as error:
+            place = {"line": element.sourceline, "cause": error.notice}
+            raise InputError(Notice(error.notice.kind, "line {line}: {cause}", **place)) from error
     reader.finish()
 
 
@@ -122,7 +118,8 @@ class _Reader:
         key = (stated.get("srclang") or self._source_lang, *languages)
         if (rows := self._layouts.get(key)) is None:
             rows = self._layouts[key] = self._layout(key[0], languages)
-        self._skipped += not rows
+        if not rows:
+            self._skipped += 1
         found = []
         for row in rows:
             id = (stated.get("tuid") or str(self._count)) + row.suffix
@@ -143,11 +140,7 @@ class _Reader:
 
     def _keep(self, segments: Sequence[Segment], copies: Sequence[tuple[str, str]]) -> None:
         for segment, (start, target) in zip(segments, copies, strict=True):
-            kept: dict[str, Any] = {
-                **(segment.extra or {}),
-                native.UNIT: start,
-                native.TARGET: target,
-            }
+            kept = {**(segment.extra or {}), native.UNIT: start, native.TARGET: target}
             if len(segments) > 1:
                 kept[native.NUMBER] = self._count
             if self._header:
@@ -197,10 +190,8 @@ class _Reader:
         segment.document = get("x-document") or get("x-MateCAT-filename") or get("file")
         segment.domain = get("domain")
         state = (get("x-ConfirmationLevel") or get("x-MateCAT-status", "")).lower()
-        segment.status, segment.rejected = (
-            _STATUSES.get(state),
-            state.startswith("rejected") or None,
-        )
+        segment.status = _STATUSES.get(state)
+        segment.rejected = state.startswith("rejected") or None
         origin, _, engine = (get("x-Origin") or get("origin", "")).partition(":")
         if origin.lower() in _MT_ORIGINS:
             segment.origin, segment.engine = "mt", engine.strip("[]") or None

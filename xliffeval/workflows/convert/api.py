@@ -13,11 +13,11 @@ from xliffeval.options import command, name_list, path_list
 from xliffeval.report.redact import redact
 from xliffeval.result import Result
 from xliffeval.settings import Settings
-from xliffeval.workflows.convert.conversion import Conversion
+from xliffeval.workflows.convert.conversion import Conversion, summarize
 from xliffeval.workflows.convert.destinations import REVIEW, Destination, destination
 from xliffeval.workflows.convert.large_memory import batches, large_memory
 from xliffeval.workflows.convert.options import ConvertOptions
-from xliffeval.workflows.convert.selection import LEFT_OUT, filtered
+from xliffeval.workflows.convert.selection import LEFT_OUT, filtered, kept_rows
 
 _NEED_ALL_ROWS = (
     *("split_by", "select", "anonymize", "labels", "mt_from", "before"),
@@ -71,10 +71,9 @@ def _of_a_large_memory(
     if not (found := large_memory(options.inputs, settings)):
         return None
     warnings: list[Notice] = []
-    conversion = Conversion(options, inputs := frozenset([found[0].path]))
-    tables = filtered(native.with_headers(batches(*found, settings, warnings)), options, warnings)
-    conversion.write_batches(tables, destinations[0])
-    return replace(conversion.result(), warnings=warnings, inputs=inputs)
+    conversion = Conversion(destinations[0], options, inputs := frozenset([found[0].path]))
+    conversion.write_batches(filtered(batches(*found, settings, warnings), options, warnings))
+    return replace(summarize([conversion]), warnings=warnings, inputs=inputs)
 
 
 def _of_all_rows(
@@ -91,20 +90,17 @@ def _of_all_rows(
         timed = with_estimates(table)
         if timed["estimated_seconds"].count() or "estimated_seconds" in asked:
             table = timed
-    [table] = filtered(native.with_headers([table]), options, batch.warnings)
+    [table] = filtered([table], options, batch.warnings)
     named = [name for name in table.columns if name.lower() in asked]
     columns = [Column(LEFT_OUT, "Left out", "label"), *columns_for(*named)]
     read = Result("", working=table, signature=options.signature(), columns=columns)
     read = redact(batch.complete(read), anonymize=options.anonymize)
     assert read.working is not None
-    conversion = Conversion(options, batch.inputs)
-    for to in destinations:
-        conversion.write(read.working, to)
-    done = conversion.result()
+    conversions = [Conversion(to, options, batch.inputs) for to in destinations]
+    for conversion in conversions:
+        conversion.write(read.working)
+    done = summarize(conversions)
     if options.anonymize:
         done.findings.append(_ANONYMIZED)
-    kept = read.working.drop(native.COLUMNS, strict=False)
-    kept = (kept.filter(kept[LEFT_OUT].is_null()) if kept[LEFT_OUT].count() else kept).drop(
-        LEFT_OUT
-    )
+    kept = kept_rows(read.working.drop(native.COLUMNS, strict=False)).drop(LEFT_OUT)
     return replace(read, title=done.title, findings=done.findings, tables=done.tables, working=kept)

@@ -7,12 +7,7 @@ from typing import Annotated
 from xliffeval.errors import UsageError
 from xliffeval.options import Inputs, Names, Option
 from xliffeval.segment import ORIGINS, STATUSES
-from xliffeval.settings import (
-    TAGS,
-    BandOptions,
-    DeliveryOptions,
-    InputFiles,
-)
+from xliffeval.settings import TAGS, BandOptions, DeliveryOptions, InputFiles
 
 
 @dataclass

@@ -10,6 +10,7 @@ from xliffeval.errors import UsageError
 from xliffeval.formats.revisions import REVIEWED, final_text
 from xliffeval.formats.tables.cells import with_native_code
 from xliffeval.formats.tables.terms import REJECTED
+from xliffeval.formats.tmx import native
 from xliffeval.notices import Label, Notice, Person
 from xliffeval.segment import TEXTS
 from xliffeval.text import bare, untagged
@@ -20,6 +21,7 @@ LEFT_OUT = "_left_out"
 
 UNFINISHED = {UNTRANSLATED, UNTOUCHED, REJECTED}
 
+_NOTHING = pl.lit(None, pl.String)
 _COLUMNS = {"language": "target_lang"}
 _FILTERS = ("origin", "status", "translator", "language")
 
@@ -31,7 +33,7 @@ def filtered(
     filters = {name: values for name in _FILTERS if (values := getattr(options, name))}
     held: dict[str, dict[str, None]] = {name: {} for name in filters}
     for table in tables:
-        table = table.with_columns(pl.lit(None, pl.String).alias(LEFT_OUT))
+        table = native.with_headers(table).with_columns(_NOTHING.alias(LEFT_OUT))
         for name, values in filters.items():
             column = table[_COLUMNS.get(name, name)]
             cells = column.drop_nulls().unique(maintain_order=True).to_list()
@@ -67,10 +69,15 @@ def leave_out(table: pl.DataFrame, reason: pl.Expr) -> pl.DataFrame:
     return table.with_columns(pl.coalesce(LEFT_OUT, reason))
 
 
+def kept_rows(table: pl.DataFrame) -> pl.DataFrame:
+    """Filtering copies the texts, so it is spared where no row is left out."""
+    return table.filter(pl.col(LEFT_OUT).is_null()) if table[LEFT_OUT].count() else table
+
+
 def revised(table: pl.DataFrame) -> pl.Expr:
     """Translations whose final text is in a reviser's row, unless the filters took those."""
     if "_revised" not in table:
-        return pl.lit(None, pl.String)
+        return _NOTHING
     has_revisions = ((pl.col("stage") == "revision") & pl.col(LEFT_OUT).is_null()).any()
     return pl.when("_revised", has_revisions).then(pl.lit("revised in another file"))
 
@@ -84,7 +91,7 @@ def unfit_for_a_memory() -> pl.Expr:
 def from_another_source(table: pl.DataFrame, within: Sequence[str]) -> pl.Expr:
     """In a multilingual TM, a unit that lacks the source language pairs two of the others."""
     if table["source_lang"].n_unique() < 2:
-        return pl.lit(None, pl.String)
+        return _NOTHING
     language = pl.col("source_lang").str.extract("^([^-]+)")
     group = dict.fromkeys(["file", "document", LEFT_OUT, *within])
     usual = language.mode().min().over(*group)
@@ -117,9 +124,8 @@ def duplicates(table: pl.DataFrame, within: Sequence[str], seen: set[int]) -> pl
     # Tags are numbered row by row, so equal numbers do not mean equal tags.
     keys = with_native_code(table).select(*names).hash_rows()
     hashes = keys.to_list()
-    repeated = ~keys.is_first_distinct() | pl.Series(
-        [key in seen for key in hashes], dtype=pl.Boolean
-    )
+    in_earlier_table = pl.Series([key in seen for key in hashes], dtype=pl.Boolean)
+    repeated = ~keys.is_first_distinct() | in_earlier_table
     seen.update(hashes)
     has_text = pl.any_horizontal(pl.col(texts).is_not_null())
     return pl.when(has_text & repeated).then(pl.lit("duplicate"))
@@ -135,11 +141,10 @@ def column_names(wanted: Sequence[str], table: pl.DataFrame, option: str) -> lis
 
 
 def without_tags(table: pl.DataFrame) -> pl.DataFrame:
-    none = pl.lit(None, pl.String)
     table = table.with_columns(
-        *(untagged(name).replace("", None).alias(name) for name in TEXTS), tags=none
+        *(untagged(name).replace("", None).alias(name) for name in TEXTS), tags=_NOTHING
     )
     if set(REVIEWED) <= set(table.columns):
         reviewed = table.select(REVIEWED[0], tags=REVIEWED[1]).select(untagged(REVIEWED[0]))
-        table = table.with_columns(reviewed.to_series(), none.alias(REVIEWED[1]))
+        table = table.with_columns(reviewed.to_series(), _NOTHING.alias(REVIEWED[1]))
     return table
