@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from xliffeval.formats.interface import Format, Probe, Reading
+from xliffeval.formats.interface import Format, Reading
 from xliffeval.formats.review import layouts, sheet
 from xliffeval.formats.review.returned import ReviewTable
 from xliffeval.formats.review.word_writer import write_document
@@ -23,16 +23,12 @@ def _segments(name: str, stream: BinaryIO, reading: Reading) -> Iterator[Segment
     return READERS[name](stream, reading).segments()
 
 
-def _format(name: str, title: str, claims: Callable[[Probe], bool], **options: Any) -> Format:
-    extension = "." + name.rpartition("-")[2]
-    return Format(
-        name, title, [extension], claims, partial(_segments, name), role="review", **options
+FORMATS = [
+    Format(name, title, [suffix], claims, partial(_segments, name), write, role="review")
+    for name, title, suffix, claims, write in (
+        ("review-docx", "Review table in Word", ".docx", layouts.is_own, write_document),
+        ("review-xlsx", "Review table in Excel", ".xlsx", sheet.claims, sheet.write),
+        ("trados-docx", "Trados bilingual review in Word", ".docx", layouts.is_trados, None),
+        ("memoq-docx", "memoQ two-column table in Word", ".docx", layouts.is_memoq, None),
     )
-
-
-FORMATS = (
-    _format("review-docx", "Review table in Word", layouts.is_own, write=write_document),
-    _format("review-xlsx", "Review table in Excel", sheet.claims, write=sheet.write),
-    _format("trados-docx", "Trados bilingual review in Word", layouts.is_trados),
-    _format("memoq-docx", "memoQ two-column table in Word", layouts.is_memoq),
-)
+]

@@ -60,8 +60,9 @@ def is_memoq(probe: Probe) -> bool:
 class _Rows:
     """Collects a document's table."""
 
-    def __init__(self, document: Document, spelling: _Spelling) -> None:
-        self._document, self._spelling = document, spelling
+    def __init__(self, stream: BinaryIO, spelling: _Spelling) -> None:
+        self.document, self._spelling = Document(stream), spelling
+        self.unknown_statuses: set[str] = set()
         self._rows: list[ReturnedRow] = []
         self._languages = (Counter[str](), Counter[str]())
 
@@ -82,12 +83,13 @@ class _Rows:
         return row
 
     def table(self, reading: Reading) -> ReviewTable:
+        if unknown := list(map(Excerpt, sorted(self.unknown_statuses))):
+            said = "Statuses that are not known, and count as drafts: {names:q}."
+            reading.warnings.append(Notice("status", said, names=unknown))
         if not self._rows:
             raise InputError(_NO_ROWS)
         attached = {comment for row in self._rows for comment in row.comments}
-        if loose := [
-            Excerpt(c.text) for c in self._document.comments.values() if c not in attached
-        ]:
+        if loose := [Excerpt(c.text) for c in self.document.comments.values() if c not in attached]:
             said = "Comments that are on no segment: {comments:q}."
             reading.warnings.append(Notice("loose-comments", said, comments=loose))
         # Word marks any foreign word with its language.
@@ -99,10 +101,9 @@ class _Rows:
 
 
 def read_own(stream: BinaryIO, reading: Reading) -> ReviewTable:
-    document = Document(stream)
-    rows = _Rows(document, lambda spans: tags_in("".join(span.text for span in spans)))
+    rows = _Rows(stream, lambda spans: tags_in("".join(span.text for span in spans)))
     columns, unread = dict(enumerate(HEADERS)), list[str]()
-    for cells in document.rows():
+    for cells in rows.document.rows():
         texts = [cell.text.strip() for cell in cells]
         if set(HEADERS[:3]) <= set(texts):
             # A reviewer may have added a column.
@@ -119,20 +120,19 @@ def read_own(stream: BinaryIO, reading: Reading) -> ReviewTable:
 
 
 def read_trados(stream: BinaryIO, reading: Reading) -> ReviewTable:
-    document = Document(stream)
-    rows, unknown = _Rows(document, _trados_runs), set[str]()
-    for cells in document.rows():
+    rows = _Rows(stream, _trados_runs)
+    for cells in rows.document.rows():
         if len(cells) >= 4 and (found := _numbered(cells[0])):
             row = rows.add(found[1], cells, cells[2], cells[3])
-            row.stated = _stated(row, f"{found[2]}:{found[1]}", cells[1].text, unknown)
-    _warn_of(unknown, reading)
+            row.stated = _stated(
+                row, f"{found[2]}:{found[1]}", cells[1].text, rows.unknown_statuses
+            )
     return rows.table(reading)
 
 
 def read_memoq(stream: BinaryIO, reading: Reading) -> ReviewTable:
-    document = Document(stream)
-    rows, unknown, header = _Rows(document, _memoq_runs), set[str](), list[str]()
-    for cells in document.rows():
+    rows, header = _Rows(stream, _memoq_runs), list[str]()
+    for cells in rows.document.rows():
         if len(cells) < 3:
             continue
         if not (found := _numbered(cells[0])):
@@ -148,8 +148,7 @@ def read_memoq(stream: BinaryIO, reading: Reading) -> ReviewTable:
         has_status = len(rest) > 1 or header[-1:] == ["status"]
         status = rest.pop().text if rest and has_status else ""
         row = rows.add(found[1], cells, cells[1], target, rest[0] if rest else None)
-        row.stated = _stated(row, found[2], status, unknown)
-    _warn_of(unknown, reading)
+        row.stated = _stated(row, found[2], status, rows.unknown_statuses)
     return rows.table(reading)
 
 
@@ -204,9 +203,3 @@ def _stated(row: ReturnedRow, identity: str, said: str, unknown: set[str]) -> Se
     elif detail in ("cm", "pm"):
         segment.origin, segment.match = "tm", 101 if detail == "cm" else 102
     return segment
-
-
-def _warn_of(unknown: set[str], reading: Reading) -> None:
-    if unknown:
-        said = "Statuses that are not known, and count as drafts: {names:q}."
-        reading.warnings.append(Notice("status", said, names=list(map(Excerpt, sorted(unknown)))))

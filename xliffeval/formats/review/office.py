@@ -11,14 +11,13 @@ from xliffeval.notices import Notice
 MAX_UNPACKED = 256 * 2**20
 """100,000 rows, as Word saves them, take less."""
 
-_TOO_LARGE = "it unpacks to over {most} MB. Export the job's files to a table each."
-
 
 def open_archive(stream: BinaryIO) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(stream)
     parts = (part for part in archive.infolist() if part.filename.endswith(".xml"))
     if sum(part.file_size for part in parts) > MAX_UNPACKED:
-        raise InputError(Notice("too-large", _TOO_LARGE, most=MAX_UNPACKED >> 20))
+        said = "it unpacks to over {most} MB. Export the job's files to a table each."
+        raise InputError(Notice("too-large", said, most=MAX_UNPACKED >> 20))
     return archive
 
 

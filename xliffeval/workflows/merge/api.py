@@ -12,6 +12,7 @@ from xliffeval.workflows.merge.copies import Copy, write_copies
 from xliffeval.workflows.merge.decisions import decide
 from xliffeval.workflows.merge.inputs import read_before, read_inputs
 from xliffeval.workflows.merge.options import MergeOptions
+from xliffeval.workflows.merge.originals import Index
 from xliffeval.workflows.merge.sent import sent_targets
 from xliffeval.workflows.merge.summary import summarize
 
@@ -27,9 +28,9 @@ def merge(options: MergeOptions) -> Result:
         said = "Name the CAT files that were reviewed, and give the reviewers' tables with --edits."
         raise UsageError(Notice("usage", said))
     folder, inputs = Path(options.output), read_inputs(options)
-    before, any_language = read_before(options, inputs), bool(options.target_lang)
-    sent = sent_targets(inputs.originals, before, any_language)
-    decisions = decide(inputs.originals, inputs.tables, sent, any_language, inputs.warnings)
+    before = read_before(options, inputs)
+    index = Index(inputs.originals, any_language=bool(options.target_lang))
+    decisions = decide(index, inputs.tables, sent_targets(index, before), inputs.warnings)
 
     by_original = {each.original: each for each in decisions}
     read = frozenset(inputs.paths | before.paths)

@@ -50,17 +50,13 @@ class Decision:
 
 
 def decide(
-    originals: Sequence[Original],
-    tables: Sequence[Edits],
-    sent: Mapping[Original, Marked],
-    any_language: bool,
-    warnings: list[Notice],
+    index: Index, tables: Sequence[Edits], sent: Mapping[Original, Marked], warnings: list[Notice]
 ) -> list[Decision]:
     """One for each segment that a reviewer touched, in the order of the CAT files."""
-    index, strays, unrelated = Index(originals), [], []
+    strays, unrelated = [], []
     proposals: dict[Original, list[Proposal]] = defaultdict(list)
     for edits in tables:
-        rows, candidates = edits.table.rows, list(index.candidates(edits.table, any_language))
+        rows, candidates = edits.table.rows, list(index.candidates(edits.table))
         file, missing = File(edits.name), candidates.count([])
         if missing == len(rows):
             # A folder may hold other files' tables too.
@@ -74,15 +70,13 @@ def decide(
                 Notice("not-found", _PARTLY, file=file, missing=missing, rows=len(rows))
             )
         for row, found in zip(rows, candidates, strict=True):
-            asked = list(
-                filter(None, (propose(edits, row, each, sent.get(each)) for each in found))
-            )
+            asked = [p for each in found if (p := propose(edits, row, each, sent.get(each)))]
             if len(found) == 1:
                 proposals[found[0]] += asked
             elif asked or is_touched(row):
                 outcome = outcomes.AMBIGUOUS if found else outcomes.NOT_FOUND
                 strays.append(Decision(None, [Proposal(edits, row, row.comments)], outcome))
-    touched = (each for each in originals if proposals.get(each))
+    touched = (each for each in index.originals if proposals.get(each))
     return [Decision(each, proposals[each], _outcome(proposals[each])) for each in touched] + strays
 
 

@@ -47,7 +47,9 @@ def originals_in(contents: Contents) -> Iterator[Original]:
 
 
 class Index:
-    def __init__(self, originals: Sequence[Original]) -> None:
+    def __init__(self, originals: Sequence[Original], any_language: bool) -> None:
+        """With `any_language`, a table need not be marked with its segments' target language."""
+        self.originals, self._any_language = originals, any_language
         self._in_file: dict[tuple[str, str], list[Original]] = defaultdict(list)
         self._with_source: dict[tuple[str, str], list[Original]] = defaultdict(list)
         self._with_identity: dict[str | None, list[Original]] = defaultdict(list)
@@ -59,11 +61,11 @@ class Index:
             if row.identity:
                 self._with_identity[row.identity.lower()].append(each)
 
-    def candidates(self, table: ReviewTable, any_language: bool) -> Iterator[list[Original]]:
+    def candidates(self, table: ReviewTable) -> Iterator[list[Original]]:
         """For each of the table's rows, the segments that it may be."""
         exported = {row.key[:2] for row in table.rows if row.key}
         # Trados and memoQ give a segment the same id in every target language.
-        languages = set() if any_language else set(map(primary, table.languages[1]))
+        languages = set() if self._any_language else set(map(primary, table.languages[1]))
         for row in table.rows:
             if row.key:
                 yield self._by_key(row, row.key, exported)

@@ -1,7 +1,6 @@
 """The targets as they went out, which Trados's and memoQ's tables do not keep."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 from xliffeval.errors import InputError
 from xliffeval.formats.review.markers import Marked
@@ -18,18 +17,16 @@ _UNRELATED = Notice(
 )
 
 
-def sent_targets(
-    originals: Sequence[Original], before: MergeInputs, any_language: bool
-) -> dict[Original, Marked]:
+def sent_targets(index: Index, before: MergeInputs) -> dict[Original, Marked]:
     """Without the segments of which `before` has differing versions."""
     if not (before.files or before.tables):
         return {}
-    index, versions = Index(originals), defaultdict[Original, list[Marked]](list)
+    versions: dict[Original, list[Marked]] = defaultdict(list)
     for earlier in before.originals:
         for each in index.versions_of(earlier):
             versions[each].append(earlier.target)
     for table in (each.table for each in before.tables):
-        for row, found in zip(table.rows, index.candidates(table, any_language), strict=True):
+        for row, found in zip(table.rows, index.candidates(table), strict=True):
             if len(found) == 1 and (target := target_in(row, found[0])) is not None:
                 versions[found[0]].append(target)
     if not versions:

@@ -5,13 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias, TypeVar
 
 from xliffeval.formats.changes import Model
-from xliffeval.formats.review.markers import (
-    FORMATTING,
-    Marked,
-    Marker,
-    Runs,
-    number_of,
-)
+from xliffeval.formats.review.markers import FORMATTING, Marked, Marker, Runs, number_of
 from xliffeval.text import Tag
 
 Legend: TypeAlias = dict[tuple[str, int], str | Marker]
