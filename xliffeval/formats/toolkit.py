@@ -1,6 +1,5 @@
 """The bilingual formats that translate-toolkit parses: Qt, Wordfast and Haiku."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,9 +7,11 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, BinaryIO
 
+from lxml import etree
+
 from xliffeval.errors import InputError, XliffevalError
 from xliffeval.formats import xml
-from xliffeval.formats.interface import Format, Probe, Reading
+from xliffeval.formats.interface import Format, Reading
 from xliffeval.formats.lines import to_text
 from xliffeval.notices import Notice
 from xliffeval.segment import Segment, Status
@@ -65,8 +66,6 @@ def _segments(store: Any, base: Segment, confirms: bool = True) -> Iterator[Segm
 
 
 def _serialized(root: xml.Element) -> bytes:
-    from lxml import etree
-
     # The toolkit takes only the text before an element's first child.
     for byte in root.iter("byte"):
         value = byte.get("value", "")
@@ -125,10 +124,6 @@ def read_catkeys(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
         yield from _segments(CatkeysFile.parsestring(text.encode()), Segment(), confirms=False)
 
 
-def _first_line(probe: Probe) -> str:
-    return probe.head[:2000].decode(json.detect_encoding(probe.head), "replace").partition("\n")[0]
-
-
 FORMATS = [
     Format("qt", "Qt Linguist", [".ts"], lambda probe: xml.root(probe).name == "TS", read_qt),
     Format(
@@ -143,7 +138,7 @@ FORMATS = [
         "wordfast-tm",
         "Wordfast translation memory",
         [".txt"],
-        lambda probe: bool(re.match(r"%.*\t%Wordfast", _first_line(probe))),
+        lambda probe: bool(re.match(r"%.*\t%Wordfast", xml.opening(probe))),
         read_wordfast,
         role="memory",
     ),

@@ -52,7 +52,8 @@ def _term_columns(names: list[str], pair: re.Match[str] | None) -> dict[str, str
 def _terms(row: dict[str, str], columns: dict[str, str], unknown: set[str]) -> Iterator[Term]:
     for place, (name, language) in enumerate(columns.items()):
         # A status for the whole line is about its translation.
-        status = row.get(f"term status:{language.lower()}") or (place and row.get("term status"))
+        of_line = row.get("term status") if place > 0 else None
+        status = row.get(f"term status:{language.lower()}") or of_line
         spelled = re.sub("(?i)^approved$", "preferred", status or "")
         if row.get(name):
             yield Term(language, row[name], status_of([("status", spelled)], unknown))

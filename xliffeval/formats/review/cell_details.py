@@ -5,11 +5,11 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from xliffeval.formats.changes import Comment
 from xliffeval.formats.review.office import elements_of
+from xliffeval.formats.tables.workbook import column_number
 from xliffeval.formats.xml import Element
 
 STRINGS = "xl/sharedStrings.xml"
@@ -48,7 +48,7 @@ class CellDetails:
             for cell in row:
                 if not (len(cell) and (found := _REFERENCE.match(cell.get("r", "")))):
                     continue
-                place, kind = (int(found[2]), _column(found[1])), cell.get("t")
+                place, kind = (int(found[2]), column_number(found[1])), cell.get("t")
                 columns.add(place[1])
                 is_inline = kind == "inlineStr"
                 if cell.get("s", "0") in self._struck_styles or (is_inline and _has_strike(cell)):
@@ -101,8 +101,3 @@ def _text(element: Element) -> str:
 
 def _has_strike(element: Element) -> bool:
     return any(mark.get("val") not in ("0", "false") for mark in element.iter("{*}strike"))
-
-
-@cache
-def _column(letters: str) -> int:
-    return sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(letters)))

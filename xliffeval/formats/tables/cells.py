@@ -1,10 +1,12 @@
-"""What the steps of reading a table share: row numbers, blank cells and refusing a value."""
+"""What the table formats share: row numbers, blank cells and refusing a value."""
 
 import json
+from functools import partial
 
 import polars as pl
 
 from xliffeval.errors import InputError
+from xliffeval.formats.interface import Format
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.notices import Excerpt, Label, Notice
 from xliffeval.segment import TEXTS
@@ -14,6 +16,8 @@ ROW = "\0row"
 """The column of row numbers as the user sees them. No header can have this name."""
 
 EMPTY = Notice("empty", "the table is empty. Export it again.")
+
+table_format = partial(Format, role="table", times=True, suggestions=True)
 
 _MISSING = ["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—"]
 

@@ -7,6 +7,9 @@ from xliffeval.formats.tables.cells import trimmed
 _ISO = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d"]
 _NAMED = ["%d %B %Y", "%d-%b-%Y", "%B %d, %Y", "%B %d %Y"]
 _SHORT = ["%d-%b-%y", "%d.%m.%y"]
+_UNAMBIGUOUS = [*_ISO, *_NAMED, *_SHORT, "%d.%m.%Y"]
+_DAY_FIRST = ["%d/%m/%y", "%d/%m/%Y", "%d-%m-%Y"]
+_MONTH_FIRST = ["%m/%d/%y", "%m/%d/%Y", "%m-%d-%Y"]
 _TIMES = [" %H:%M:%S%.f", " %H:%M", "", " %I:%M:%S %p", " %I:%M %p", " %H:%M:%S%.f%#z"]
 
 
@@ -20,16 +23,11 @@ def dates(cells: pl.Series) -> pl.Series | None:
         .str.replace(r"(\d)t(\d)", "$1 $2")
         .str.replace(r"\s*(z|utc)$", "")
     )
-    orders = (
-        _ISO + _NAMED + _SHORT + ["%d.%m.%Y"],
-        ["%d/%m/%y", "%d/%m/%Y", "%d-%m-%Y"],
-        ["%m/%d/%y", "%m/%d/%Y", "%m-%d-%Y"],
-    )
     # A date whose cell has lost its format shows as Excel's count of days.
     days = text.str.extract(r"^([3-6]\d{4}(?:\.\d+)?)$").cast(pl.Float64, strict=False)
     serial = (((days - 25569) * 86400).round() * 1e6).cast(pl.Int64).cast(pl.Datetime("us"))
-    plain = _parse(text, orders[0], serial)
-    readings = [_parse(text, order, plain) for order in orders[1:]]
+    plain = _parse(text, _UNAMBIGUOUS, serial)
+    readings = [_parse(text, order, plain) for order in (_DAY_FIRST, _MONTH_FIRST)]
     whole = [found for found in readings if found.null_count() == text.null_count()]
     return whole[0].alias(cells.name) if whole and whole[0].equals(whole[-1]) else None
 

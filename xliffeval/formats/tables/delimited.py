@@ -3,15 +3,16 @@
 import csv
 import io
 import re
+from functools import partial
 from itertools import islice, zip_longest
 from typing import BinaryIO
 
 import polars as pl
 
 from xliffeval.errors import InputError
-from xliffeval.formats.interface import HEAD_BYTES, Format, Probe, Reading
+from xliffeval.formats.interface import HEAD_BYTES, Probe, Reading
 from xliffeval.formats.lines import to_text
-from xliffeval.formats.tables.cells import flat
+from xliffeval.formats.tables.cells import flat, table_format
 from xliffeval.formats.tables.grid import check_size, from_grid
 from xliffeval.formats.tables.headers import HEADER_WITHIN, find_header
 from xliffeval.notices import Notice
@@ -26,7 +27,7 @@ _NEGATIVE = r"^-\d+(\.\d+)?$"
 _QUOTED_CELL = re.compile(r'"(?<![^\t\r\n]")((?:[^"]++|"")*+)"(?![^\t\r\n])')
 
 
-def _read(stream: BinaryIO, reading: Reading, usual: str) -> pl.DataFrame:
+def _read(stream: BinaryIO, reading: Reading, usual: str = ",") -> pl.DataFrame:
     text = to_text(stream.read(), reading.warnings)
     csv.field_size_limit(2**31 - 1)
     if declared := re.match(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
@@ -112,7 +113,7 @@ def _check_shape(rows: list[list[str]], text: str, separator: str, reading: Read
         raise InputError(Notice("damaged", said, row=len(rows)))
 
 
-def _write(table: pl.DataFrame, stream: BinaryIO, separator: str) -> None:
+def write_csv(table: pl.DataFrame, stream: BinaryIO, separator: str = ",") -> None:
     table = pl.DataFrame(
         _inert(flat(column)).alias(_inert(pl.Series([column.name]))[0]) for column in table
     )
@@ -135,13 +136,12 @@ def _write(table: pl.DataFrame, stream: BinaryIO, separator: str) -> None:
 def _inert(column: pl.Series) -> pl.Series:
     if column.dtype != pl.String:
         return column
-    runs = column.str.contains(f"^{_FORMULA}") & ~column.str.contains(
-        f"{_NEGATIVE}|^'{_QUOTED_SIGN}"
-    )
-    if not runs.any():
+    is_harmless = column.str.contains(f"{_NEGATIVE}|^'{_QUOTED_SIGN}")
+    would_run = column.str.contains(f"^{_FORMULA}") & ~is_harmless
+    if not would_run.any():
         return column
     guarded = "'" + column.str.replace(f"^{_QUOTED_SIGN}", "'$0")
-    return column.zip_with(~runs.fill_null(False), guarded)
+    return column.zip_with(~would_run.fill_null(False), guarded)
 
 
 def _is_tsv(probe: Probe) -> bool:
@@ -150,27 +150,15 @@ def _is_tsv(probe: Probe) -> bool:
     return probe.suffix in (".tsv", ".tab") or (probe.suffix == ".txt" and bool(tabular))
 
 
-CSV = Format(
-    name="csv",
-    title="CSV",
-    extensions=[".csv"],
-    claims=lambda probe: probe.suffix == ".csv",
-    read=lambda stream, reading: _read(stream, reading, ","),
-    write=lambda table, stream: _write(table, stream, ","),
-    role="table",
-    rank=2,
-    times=True,
-    suggestions=True,
+CSV = table_format(
+    "csv", "CSV", [".csv"], lambda probe: probe.suffix == ".csv", _read, write_csv, rank=2
 )
-TSV = Format(
-    name="tsv",
-    title="Tab-separated text",
-    extensions=[".tsv", ".tab"],
-    claims=_is_tsv,
-    read=lambda stream, reading: _read(stream, reading, "\t"),
-    write=lambda table, stream: _write(table, stream, "\t"),
-    role="table",
+TSV = table_format(
+    "tsv",
+    "Tab-separated text",
+    [".tsv", ".tab"],
+    _is_tsv,
+    partial(_read, usual="\t"),
+    partial(write_csv, separator="\t"),
     rank=2,
-    times=True,
-    suggestions=True,
 )

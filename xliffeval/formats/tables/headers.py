@@ -69,8 +69,7 @@ def name_columns(
         example = "source" if "source" in reading.schema else next(iter(reading.schema), "NAME")
         said = (
             f"no column has a name that is known here{what}. "
-            + "{listing} Rename them, or say which is "
-            "which, as in --column {name}=HEADER."
+            "{listing} Rename them, or say which is which, as in --column {name}=HEADER."
         )
         raise WrongKindError(Notice("no-column", said, listing=_listing(titles), name=example))
     named = {ROW: rows}

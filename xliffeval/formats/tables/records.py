@@ -9,14 +9,15 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from xliffeval.errors import InputError
-from xliffeval.formats.interface import Format, Probe, Reading
+from xliffeval.formats.interface import Probe, Reading
 from xliffeval.formats.lines import read_lines
-from xliffeval.formats.tables.cells import EMPTY, ROW, flat
+from xliffeval.formats.tables.cells import EMPTY, ROW, flat, table_format
 from xliffeval.formats.tables.grid import check_size
 from xliffeval.formats.tables.headers import name_columns
 from xliffeval.formats.tables.values import typed
 from xliffeval.notices import Notice
 
+_JSONL = [".jsonl", ".ndjson"]
 _HALF_CHARACTER = Notice("damaged", "a \\u escape is half a character. Export the table again.")
 _DAMAGED = Notice("damaged", "the Parquet file is damaged or cut off. Copy it again.")
 
@@ -75,10 +76,6 @@ def _column(name: str, values: list[Any]) -> pl.Series:
     )
 
 
-def write_jsonl(table: pl.DataFrame, stream: BinaryIO) -> None:
-    table.write_ndjson(stream)
-
-
 def read_parquet(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
     data = stream.read()
     try:
@@ -102,30 +99,16 @@ def write_parquet(table: pl.DataFrame, stream: BinaryIO) -> None:
 
 def _is_jsonl(probe: Probe) -> bool:
     lines = re.match(rb'(\xef\xbb\xbf)?\{".*\}\r?\n\{"', probe.head)
-    return probe.suffix in (".jsonl", ".ndjson") or bool(lines)
+    return probe.suffix in _JSONL or bool(lines)
 
 
-JSONL = Format(
-    name="jsonl",
-    title="JSON Lines",
-    extensions=[".jsonl", ".ndjson"],
-    claims=_is_jsonl,
-    read=read_jsonl,
-    write=write_jsonl,
-    role="table",
-    rank=2,
-    times=True,
-    suggestions=True,
+def _is_parquet(probe: Probe) -> bool:
+    return probe.head.startswith(b"PAR1")
+
+
+JSONL = table_format(
+    "jsonl", "JSON Lines", _JSONL, _is_jsonl, read_jsonl, pl.DataFrame.write_ndjson, rank=2
 )
-PARQUET = Format(
-    name="parquet",
-    title="Parquet",
-    extensions=[".parquet"],
-    claims=lambda probe: probe.head.startswith(b"PAR1"),
-    read=read_parquet,
-    write=write_parquet,
-    role="table",
-    rank=1,
-    times=True,
-    suggestions=True,
+PARQUET = table_format(
+    "parquet", "Parquet", [".parquet"], _is_parquet, read_parquet, write_parquet, rank=1
 )

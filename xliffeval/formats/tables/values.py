@@ -27,13 +27,9 @@ _VERBATIM = (*TEXTS, "comments")
 def typed(table: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFrame:
     rows = table[ROW]
     kinds = {name: reading.schema[name] for name in table.columns if name in reading.schema}
-    unit = (
-        next((name for name in UNITS if name in table), None) if holds_segments(reading) else None
-    )
-    if unit:
-        kinds[unit] = reading.schema["seconds"]
-    if "estimated_seconds" in table and holds_segments(reading):
-        kinds["estimated_seconds"] = reading.schema["seconds"]
+    units = [name for name in UNITS if name in table] if holds_segments(reading) else []
+    if units:
+        kinds[units[0]] = reading.schema["seconds"]
     status = table["status"] if "status" in kinds else None
     figures = [
         table[name]
@@ -67,8 +63,8 @@ def typed(table: pl.DataFrame, reading: Reading, point: Point) -> pl.DataFrame:
                 "not show which is day and which is month. Write them as 2025-01-31."
             )
             reading.warnings.append(Notice("dates", said, name=name, spare=spare))
-    if unit:
-        table = _in_seconds(table, unit, reading)
+    if units:
+        table = _in_seconds(table, units[0], reading)
     return with_states(table, status) if "status" in reading.schema else table
 
 
@@ -76,13 +72,10 @@ def _in_seconds(table: pl.DataFrame, unit: str, reading: Reading) -> pl.DataFram
     if unit != "seconds":
         table = table.with_columns((pl.col(unit) * UNITS[unit]).round(9)).rename({unit: "seconds"})
     timed = table.filter(pl.col("seconds") > 0).head(_SAMPLE)
-    words = pl.coalesce(
-        "words" if "words" in table else None,
-        count_words(timed["source"], timed["source"].clear(len(timed)))
-        if "source" in table
-        else None,
-    )
-    paces = timed.select(pl.col("seconds") / words).to_series().drop_nulls()
+    given = "words" if "words" in table else None
+    source = timed.get_column("source", default=None)
+    counted = None if source is None else count_words(source, source.clear(len(timed)))
+    paces = timed.select(pl.col("seconds") / pl.coalesce(given, counted)).to_series().drop_nulls()
     paces = paces.filter(paces.is_finite())
     low, high = outlier_limits(PAPER_OUTLIERS)
     if len(paces) > 1 and (~paces.is_between(low, high)).sum() >= _NEARLY_ALL * len(paces):
@@ -148,9 +141,9 @@ def _are_tags(cells: pl.Series, rows: pl.Series) -> bool:
 
 def _is_tag_list(cell: str) -> bool:
     try:
-        return all(
-            tag.kind in ("open", "close", "empty") and (tag.code + tag.name).encode() is not None
-            for tag in load_tags(cell).values()
-        )
+        tags = load_tags(cell).values()
+        # Raises on a code that is no text, or half a character.
+        "".join(tag.code + tag.name for tag in tags).encode()
     except (ValueError, TypeError, OverflowError):
         return False
+    return all(tag.kind in ("open", "close", "empty") for tag in tags)

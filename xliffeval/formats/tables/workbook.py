@@ -5,14 +5,15 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import cache
 from typing import BinaryIO
 
 import polars as pl
 
 from xliffeval.columns import header_key
 from xliffeval.errors import InputError
-from xliffeval.formats.interface import Format, Probe, Reading
-from xliffeval.formats.tables.cells import EMPTY
+from xliffeval.formats.interface import Probe, Reading
+from xliffeval.formats.tables.cells import EMPTY, table_format
 from xliffeval.formats.tables.grid import check_size, from_grid
 from xliffeval.formats.tables.headers import HEADER_WITHIN, find_header, holds_segments, known_names
 from xliffeval.formats.tables.numbers import UNITS
@@ -41,12 +42,8 @@ def claims(probe: Probe) -> bool:
 
 
 def read(stream: BinaryIO, reading: Reading) -> pl.DataFrame:
-    return from_sheets(dict(sheets(stream, reading.warnings)), reading)
-
-
-def from_sheets(grids: dict[str, pl.DataFrame], reading: Reading) -> pl.DataFrame:
     """The sheet with the most known columns, and any others that list the same kind of rows."""
-    if not grids:
+    if not (grids := dict(sheets(stream, reading.warnings))):
         raise InputError(EMPTY)
     known = {name: _known_columns(grid, reading) for name, grid in grids.items()}
     chosen = _choose(known)
@@ -154,21 +151,13 @@ def _check_span(sheet: bytes) -> None:
     """The reader allocates the whole rectangle, so one far-off cell could take all memory."""
     far = re.findall(rb"r=[\"']([A-Z]{2,9}+)\d++[\"'][^<>/]*+>", sheet)
     deep = re.findall(rb"r=[\"'][A-Z]++(\d{5,18}+)[\"'][^<>/]*+>", sheet)
-    column = 0
-    for letter in max(set(far), key=lambda name: (len(name), name), default=b"Z"):
-        column = column * 26 + letter - ord("A") + 1
-    check_size(max(map(int, set(deep)), default=1), column)
+    last = max(set(far), key=lambda name: (len(name), name), default=b"Z")
+    check_size(max(map(int, set(deep)), default=1), column_number(last.decode()))
 
 
-XLSX = Format(
-    name="xlsx",
-    title="Excel workbook",
-    extensions=[".xlsx"],
-    claims=claims,
-    read=read,
-    write=write_workbook,
-    role="table",
-    rank=1,
-    times=True,
-    suggestions=True,
-)
+@cache
+def column_number(letters: str) -> int:
+    return sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(letters)))
+
+
+XLSX = table_format("xlsx", "Excel workbook", [".xlsx"], claims, read, write_workbook, rank=1)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from typing import ClassVar, NamedTuple
 from urllib.parse import quote
 
@@ -25,6 +26,7 @@ ATTRIBUTE_ESCAPES = {**TEXT_ESCAPES, '"': "&quot;", "\n": "&#10;", "\t": "&#9;"}
 
 _FORBIDDEN = re.compile(f"([{FORBIDDEN}])")
 _SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
+_ESCAPES_ONLY = str.maketrans(TEXT_ESCAPES)
 _IN_TEXT = str.maketrans(TEXT_ESCAPES | SYMBOLS)
 _IN_ATTRIBUTE = str.maketrans(ATTRIBUTE_ESCAPES | SYMBOLS)
 _ELEMENT_NAME = re.compile(r"</?([\w:.-]+)")
@@ -45,9 +47,8 @@ def attributes(values: Mapping[str, object]) -> str:
     for name, value in values.items():
         if value is not None:
             text = str(value)
-            spelled += (
-                f' {name}="{text.translate(_IN_ATTRIBUTE) if _SPECIAL.search(text) else text}"'
-            )
+            text = text.translate(_IN_ATTRIBUTE) if _SPECIAL.search(text) else text
+            spelled += f' {name}="{text}"'
     return spelled
 
 
@@ -81,7 +82,7 @@ class Speller:
 
     def __init__(self) -> None:
         self._ids: dict[tuple[Tag, int], int] = {}
-        self._characters = 0
+        self._character_ids = count(1)
 
     def pieces(self, runs: Sequence[str | Tag]) -> list[str]:
         """The markup for each run of one text."""
@@ -94,17 +95,10 @@ class Speller:
         return ""
 
     def run(self, text: str) -> str:
-        if not _SPECIAL.search(text):
-            return text
-        parts = _FORBIDDEN.split(text)
-        for index, part in enumerate(parts):
-            self._characters += index % 2
-            parts[index] = (
-                self.character.format(id=self._characters, code=ord(part))
-                if index % 2
-                else escape(part)
-            )
-        return "".join(parts)
+        def character(found: re.Match[str]) -> str:
+            return self.character.format(id=next(self._character_ids), code=ord(found[0]))
+
+        return _FORBIDDEN.sub(character, text.translate(_ESCAPES_ONLY))
 
     def element(self, placed: Placed) -> str:
         """As XLIFF 1.2."""
