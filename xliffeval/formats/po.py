@@ -14,7 +14,7 @@ from xliffeval.formats.lines import to_text
 from xliffeval.formats.tables.records import from_records
 from xliffeval.formats.toolkit import forms, parsing
 from xliffeval.notices import Notice
-from xliffeval.segment import Segment, from_table
+from xliffeval.segment import Segment, from_table, with_missing
 
 _MARK = "#. xliffeval-1: "
 _CHARSET = r'(?m)^("Content-Type:[^"]{0,40}charset= ?)([\w-]+)'
@@ -75,20 +75,17 @@ def _records(store: Any) -> Iterator[dict[str, Any]]:
                 continue
             record = {"origin": "unknown"} | kept | texts
             # Someone may have translated or confirmed the message since it was written.
-            if record.pop(_EMPTY, False) != (not form.target) or unit.isfuzzy() != (
-                record.get("status") == "draft"
-            ):
+            was_empty, was_draft = record.pop(_EMPTY, False), record.get("status") == "draft"
+            if was_empty != (not form.target) or was_draft != unit.isfuzzy():
                 record["status"] = form.status
             yield record
 
 
 def write(table: pl.DataFrame, stream: BinaryIO) -> None:
     """Each row becomes one message. Tags are `{1}`, and the comment holds their native code."""
-    kinds = {**SCHEMA, "context": pl.String()}
-    table = table.with_columns(
-        pl.lit(None, kind).alias(name) for name, kind in kinds.items() if name not in table
-    ).with_columns(pl.col("context").cast(pl.String))
-    table = table.with_columns(pl.col("stage").replace("translation", None))
+    table = with_missing(table, {**SCHEMA, "context": pl.String()}).with_columns(
+        pl.col("context").cast(pl.String), pl.col("stage").replace("translation", None)
+    )
     header = "MIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\n"
     header += "Content-Transfer-Encoding: 8bit\n"
     for key, column in (("Language", "target_lang"), ("X-Source-Language", "source_lang")):

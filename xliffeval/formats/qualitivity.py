@@ -17,16 +17,15 @@ from xliffeval.formats import xml
 from xliffeval.formats.interface import Format, Reading
 from xliffeval.formats.tables.grid import from_grid
 from xliffeval.formats.tables.workbook import sheets
+from xliffeval.formats.xliff.trados import STATUSES
 from xliffeval.formats.xliff.trados_records import ORIGINS
 from xliffeval.notices import Excerpt, Notice
-from xliffeval.segment import TEXTS, Segment, Status
-from xliffeval.text import Tag, Text
+from xliffeval.segment import TEXTS, Segment, with_missing
+from xliffeval.text import Text, with_tags
 
 _ORIGINS = {name: origin for name, origin in ORIGINS.items() if origin}
-_STATUSES: dict[str, Status] = {
-    **dict.fromkeys(("translated", "rejectedtranslation", "rejectedsignoff"), "confirmed"),
-    **dict.fromkeys(("approvedtranslation", "approvedsignoff"), "reviewed"),
-}
+_STATUSES = {str(name).lower(): status for name, status in STATUSES.items()}
+_TAG = re.compile(r"(</?\w[^<>]*>)")
 _SHEET = "Document Activities"
 _TIME = "Active Milliseconds"
 
@@ -123,16 +122,7 @@ def _seconds(visits: Iterable[Visit]) -> float | None:
 
 def _tagged(text: str) -> Text | None:
     """With "include tags" on, the log spells them out in the text."""
-    runs = re.split(r"(</?\w[^<>]*>)", text)
-    if len(runs) == 1:
-        return text or None
-    return [
-        Tag("close" if run[1] == "/" else "empty" if run[-2] == "/" else "open", run)
-        if place % 2
-        else run
-        for place, run in enumerate(runs)
-        if run
-    ]
+    return with_tags(text, _TAG) or None
 
 
 def _attributes(element: xml.Element | None) -> dict[str, str]:
@@ -181,11 +171,7 @@ def _sheet(grid: pl.DataFrame, headers: list[str], texts: list[str]) -> pl.DataF
     as_texts = dict(zip(TEXTS, texts, strict=False))
     schema = {name: kinds[name] for name in headers if name not in texts}
     reading = Reading(columns=as_texts, schema=schema | dict.fromkeys(as_texts, pl.String()))
-    table = from_grid(grid, reading, "dot").rename(as_texts)
-    return table.select(
-        pl.col(name) if name in table else pl.lit(None, kind).alias(name)
-        for name, kind in kinds.items()
-    )
+    return with_missing(from_grid(grid, reading, "dot").rename(as_texts), kinds).select(headers)
 
 
 def _xlsx_visits(stream: BinaryIO, reading: Reading) -> Iterator[Visit]:

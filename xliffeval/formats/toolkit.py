@@ -11,7 +11,7 @@ from lxml import etree
 
 from xliffeval.errors import InputError, XliffevalError
 from xliffeval.formats import xml
-from xliffeval.formats.interface import Format, Reading
+from xliffeval.formats.interface import Format, Probe, Reading
 from xliffeval.formats.lines import to_text
 from xliffeval.notices import Notice
 from xliffeval.segment import Segment, Status
@@ -124,6 +124,10 @@ def read_catkeys(stream: BinaryIO, reading: Reading) -> Iterator[Segment]:
         yield from _segments(CatkeysFile.parsestring(text.encode()), Segment(), confirms=False)
 
 
+def _first_line(probe: Probe) -> str:
+    return xml.opening(Probe(probe.head[:2000])).partition("\n")[0]
+
+
 FORMATS = [
     Format("qt", "Qt Linguist", [".ts"], lambda probe: xml.root(probe).name == "TS", read_qt),
     Format(
@@ -138,7 +142,7 @@ FORMATS = [
         "wordfast-tm",
         "Wordfast translation memory",
         [".txt"],
-        lambda probe: bool(re.match(r"%.*\t%Wordfast", xml.opening(probe))),
+        lambda probe: bool(re.match(r"%.*\t%Wordfast", _first_line(probe))),
         read_wordfast,
         role="memory",
     ),

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from xliffeval.formats.changes import Model, Side
 from xliffeval.formats.xml.markup import Kind
 from xliffeval.formats.xml.markup_writer import Speller
-from xliffeval.text import Tag, Text, plain
+from xliffeval.text import Tag, Text, as_runs, plain
 
 Runs: TypeAlias = Sequence[str | Tag]
 
@@ -65,7 +65,7 @@ def mark(source: Text | None, target: Text | None) -> tuple[Marked, Marked]:
 
 def _safe(text: Text | None) -> list[str | Tag]:
     safe: list[str | Tag] = []
-    for run in [text] if isinstance(text, str) else text or ():
+    for run in as_runs(text):
         if isinstance(run, Tag):
             safe.append(run)
         else:

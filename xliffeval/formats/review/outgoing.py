@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import polars as pl
 
+from xliffeval.columns import LANGUAGES
 from xliffeval.errors import OutputError
 from xliffeval.formats.review import keys
 from xliffeval.formats.review.markers import Marked, mark, shown
 from xliffeval.formats.xml.markup_writer import visible
 from xliffeval.languages import writable
 from xliffeval.notices import Notice
+from xliffeval.segment import with_missing
 from xliffeval.text import decode
 
 HEADERS = ("ID", "Source", "Target", "Comment")
@@ -23,7 +25,7 @@ RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 """The body of a character class."""
 
 _RIGHT_TO_LEFT_LANGUAGES = r"(?i)^(ar|ckb|dv|fa|he|iw|prs|ps|syr|ug|ur|yi)\b|-(arab|hebr)\b"
-_NAMES = ("file", "document", "id", "source_lang", "target_lang")
+_USED = ("file", "document", "id", *LANGUAGES, "source", "target", "tags", "comments", "locked")
 
 
 class Language(NamedTuple):
@@ -47,9 +49,7 @@ def outgoing_rows(table: pl.DataFrame) -> Iterator[OutgoingRow]:
     if table.height > MAX_ROWS:
         said = "A review table holds {most:,} rows, not {rows:,}. Use --split-by file."
         raise OutputError(Notice("too-large", said, most=MAX_ROWS, rows=table.height))
-    wanted = (*_NAMES, "source", "target", "tags", "comments", "locked")
-    rows = table.select(name if name in table else pl.lit(None).alias(name) for name in wanted)
-    rows = rows.cast(dict.fromkeys(wanted[:-1], pl.String))
+    rows = with_missing(table).select(_USED)
     rows = rows.with_columns(from_right=_right_to_left("source"), to_right=_right_to_left("target"))
     for row in rows.iter_rows(named=True):
         source, target = mark(*(decode(row[side], row["tags"]) for side in ("source", "target")))

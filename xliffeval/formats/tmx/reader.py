@@ -16,22 +16,21 @@ from xliffeval.formats.tables.numbers import UNITS
 from xliffeval.formats.tmx import native
 from xliffeval.formats.tmx.props import OURS, read_suggestion
 from xliffeval.formats.xliff.memoq import MemoqMarkup
+from xliffeval.formats.xliff.trados import STATUSES
 from xliffeval.formats.xliff.walker import damage_in
 from xliffeval.formats.xml import XML_LANG, Element, carried
 from xliffeval.formats.xml.attributes import moment
 from xliffeval.formats.xml.markup import child, content, local
 from xliffeval.notices import Notice
 from xliffeval.segment import Segment, Status
-from xliffeval.text import Tag, Text
+from xliffeval.text import Text, with_tags
 
 _STATUSES: dict[str, Status] = {
-    "draft": "draft",
-    **dict.fromkeys(
-        ("translated", "rejected", "rejectedtranslation", "rejectedsignoff"), "confirmed"
-    ),
-    **dict.fromkeys(
-        ("approved", "approved2", "approvedtranslation", "approvedsignoff"), "reviewed"
-    ),
+    **{str(name).lower(): status for name, status in STATUSES.items()},
+    # MateCat has these too.
+    "rejected": "confirmed",
+    "approved": "reviewed",
+    "approved2": "reviewed",
 }
 _MT_ORIGINS = (
     "mt",
@@ -71,14 +70,7 @@ def segments(elements: Iterable[Element], reading: Reading) -> Iterator[Segment]
 
 def omegat_tags(text: Text | None) -> Text | None:
     """OmegaT saves its tags as text, such as `<f0>` and `<x1/>`."""
-    if not isinstance(text, str) or len(parts := _OMEGAT_TAG.split(text)) == 1:
-        return text
-    runs: list[str | Tag] = [*parts]
-    runs[1::2] = [
-        Tag("close" if code[1] == "/" else "empty" if code[-2] == "/" else "open", code)
-        for code in parts[1::2]
-    ]
-    return list(filter(None, runs))
+    return with_tags(text, _OMEGAT_TAG) if isinstance(text, str) else text
 
 
 class _Reader:

@@ -17,7 +17,6 @@ from xliffeval.formats.xml.column_writer import (
     joined,
     spelled,
     whole,
-    with_all_columns,
     write_rows,
 )
 from xliffeval.formats.xml.markup import CHARACTER
@@ -31,6 +30,7 @@ from xliffeval.formats.xml.markup_writer import (
 )
 from xliffeval.languages import writable
 from xliffeval.notices import Notice
+from xliffeval.segment import with_missing
 from xliffeval.version import __version__
 
 _HEADER = {
@@ -58,7 +58,7 @@ def write_batches(tables: Iterable[pl.DataFrame], stream: BinaryIO) -> None:
     source_lang, last = None, None
     for table in tables:
         if source_lang is None:
-            source_lang = _write_header(with_all_columns(table), stream)
+            source_lang = _write_header(with_missing(table), stream)
         for rows in batches(table):
             # The rows of a multilingual unit become one unit again.
             start, target = _parts(rows, source_lang)

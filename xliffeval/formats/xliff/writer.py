@@ -15,19 +15,12 @@ from xliffeval.formats.xml.column_writer import (
     mapped,
     spelled,
     whole,
-    with_all_columns,
     write_rows,
 )
-from xliffeval.formats.xml.markup_writer import (
-    DECLARATION,
-    Placed,
-    Speller,
-    attributes,
-    type_of,
-)
+from xliffeval.formats.xml.markup_writer import DECLARATION, Placed, Speller, attributes, type_of
 from xliffeval.languages import writable
 from xliffeval.notices import Notice
-from xliffeval.segment import Origin
+from xliffeval.segment import Origin, with_missing
 
 _STATES: dict[str | None, tuple[str | None, str | None]] = {
     None: (None, None),
@@ -99,8 +92,7 @@ def write_2(table: pl.DataFrame, stream: BinaryIO) -> None:
 
 def _in_files(table: pl.DataFrame) -> pl.DataFrame:
     """A `file` is a run of rows that share a document and languages. `_id` is valid there."""
-    table = with_all_columns(table)
-    table = table.with_columns(_file=pl.struct(_FILE).rle_id() + 1)
+    table = with_missing(table).with_columns(_file=pl.struct(_FILE).rle_id() + 1)
     file, is_valid = pl.col("_file"), pl.col("id").str.contains(r"^[A-Za-z0-9._:-]+$")
     number = pl.int_range(1, pl.len() + 1).over("_file")
     table = table.with_columns(

@@ -6,7 +6,6 @@ from typing import BinaryIO, TypeAlias
 
 import polars as pl
 
-from xliffeval.columns import SCHEMA
 from xliffeval.formats.xml.markup_writer import (
     ATTRIBUTE_ESCAPES,
     FORBIDDEN,
@@ -14,6 +13,7 @@ from xliffeval.formats.xml.markup_writer import (
     TEXT_ESCAPES,
     Speller,
 )
+from xliffeval.segment import with_missing
 from xliffeval.text import decode
 
 Part: TypeAlias = str | pl.Expr | pl.Series
@@ -25,13 +25,8 @@ _GAP, _END = " ", "\0"
 """No token holds the first, and no markup the second."""
 
 
-def with_all_columns(table: pl.DataFrame) -> pl.DataFrame:
-    missing = (pl.lit(None, kind).alias(n) for n, kind in SCHEMA.items() if n not in table)
-    return table.with_columns(missing).head(table.height)
-
-
 def batches(table: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    return with_all_columns(table).iter_slices(_ROWS)
+    return with_missing(table).iter_slices(_ROWS)
 
 
 def write_rows(rows: pl.DataFrame, stream: BinaryIO, markup: pl.Expr) -> None:

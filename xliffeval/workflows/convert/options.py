@@ -23,8 +23,6 @@ class ConvertOptions(DeliveryOptions, BandOptions):
         Option(
             "The file to write: .csv, .tsv, .xlsx, .jsonl, .parquet, .tmx, .xlf, .po, .docx for a "
             "reviewer, or .txt for line-aligned text. Repeatable.",
-            signed=False,
-            flags=["-o", "--output"],
             writes=True,
         ),
     ] = ()

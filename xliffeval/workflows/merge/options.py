@@ -15,20 +15,10 @@ class MergeOptions(Options):
     """
 
     inputs: Annotated[
-        Inputs,
-        Option(
-            "The CAT files or packages that were reviewed.", "INPUT", signed=False, argument=True
-        ),
+        Inputs, Option("The CAT files or packages that were reviewed.", "INPUT", argument=True)
     ] = ()
     output: Annotated[
-        PathLike,
-        Option(
-            "The folder for the corrected copies.",
-            "FOLDER",
-            signed=False,
-            flags=["-o", "--output"],
-            writes=True,
-        ),
+        PathLike, Option("The folder for the corrected copies.", "FOLDER", writes=True)
     ] = "merged"
     _: KW_ONLY
     edits: Annotated[

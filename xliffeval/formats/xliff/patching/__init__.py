@@ -14,7 +14,7 @@ from xliffeval.formats.xliff.walker import Dialect, damage_in
 from xliffeval.formats.xml import Element
 from xliffeval.notices import Excerpt, File, Notice
 from xliffeval.segment import Segment
-from xliffeval.text import Text
+from xliffeval.text import Text, as_runs
 
 _PROVENANCE = attrgetter(*PROVENANCE)
 
@@ -69,7 +69,7 @@ class Patcher:
         now = self.dialect.segments(row.unit)[row.position]
         # A corrected draft must not pass for its own suggestion.
         offered = correction.suggestion or (now.suggestion and row.segment.target)
-        is_lost = _as_runs(now.suggestion) != _as_runs(offered)
+        is_lost = [*as_runs(now.suggestion)] != [*as_runs(offered)]
         if offered and (is_lost or _PROVENANCE(now) != _PROVENANCE(row.segment)):
             self.keep_suggestion(row, offered, earlier)
 
@@ -103,7 +103,3 @@ class Patcher:
             said = "It has no segment {id} in {document}. Read the file again first."
             raise InputError(Notice("changed", said, id=Excerpt(id), document=File(document)))
         root.getroottree().write(destination, encoding="UTF-8", xml_declaration=True)
-
-
-def _as_runs(text: Text | None) -> list[object]:
-    return [text] if isinstance(text, str) else list(text or ())

@@ -11,7 +11,7 @@ from xliffeval.formats.xliff.patching.anchors import TAG, Anchor, anchors_in
 from xliffeval.formats.xml import Element
 from xliffeval.formats.xml.markup import WRAPPERS, Markup, local
 from xliffeval.formats.xml.markup_writer import append_text
-from xliffeval.text import Tag, Text
+from xliffeval.text import Tag, Text, as_runs
 
 
 class Stock:
@@ -75,7 +75,7 @@ def fill(target: Element, text: Text, stock: Stock, correction: Correction | Non
     A tag that is not in stock would be a fault in any CAT tool, and is left out, as tools do when
     they insert a match.
     """
-    runs, markup = [text] if isinstance(text, str) else text, stock.markup
+    runs, markup = as_runs(text), stock.markup
     anchors: list[Anchor] = []
     if len(target):
         tags = {element for _, element in _tag_elements(target, markup)}
@@ -129,7 +129,7 @@ def _with_anchors(
     place = 0
     for run in runs:
         is_split = isinstance(run, str) and (places or characters.intersection(run))
-        for part in run if isinstance(run, str) and is_split else [run]:
+        for part in run if is_split else [run]:
             yield from places.pop(place, ())
             yield part
             place += 1
