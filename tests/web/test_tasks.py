@@ -122,7 +122,8 @@ def test_settings_and_labels_reach_the_analysis(site):
 
 
 @pytest.mark.parametrize(
-    ("name", "typed"), [("baseline_wph", "1,200"), ("baseline_wph", "0"), ("columns", "Time")]
+    ("name", "typed"),
+    [*(("baseline_wph", typed) for typed in ("1,200", "1.200", "0")), ("columns", "Time")],
 )
 def test_a_wrong_value_leads_to_its_field(site, name, typed):
     site.drop({"a.mqxliff": delivery(2)})

@@ -45,3 +45,8 @@ def test_a_source_without_spaces_leads_to_the_form_and_names_no_key_of_a_file(si
     assert '"characters" (4 words' in error["text"]
     assert error["text"].endswith("Choose under “Chinese and Japanese words”.")
     assert "_" not in error["text"]
+
+
+def test_a_refusal_to_save_the_rates_names_the_form(site):
+    answer = site.ask("saved/rates.toml", "POST", json=[{"bands": [["", "30"]]}])
+    assert answer.text == "“Rates” has a percentage without its range."

@@ -34,17 +34,16 @@ def _command(name: str, function: Callable[..., Result]) -> click.Command:
         output = Output(**{key: arguments.pop(key) for key in shown})
         if "paths" in shown and arguments.get("split_by") and not output.paths:
             raise UsageError("--split-by vendor needs a name for the bills, such as -o bill.xlsx.")
-        for key, each in own.items() if output.anonymize else ():
-            if each.option.writes and arguments[key]:
-                raise UsageError(
-                    f"{each.flag} writes real names, so it cannot go with --anonymize."
-                )
+        written = [each for each in own.values() if each.option.writes and arguments[each.name]]
+        if written and output.anonymize:
+            flag = written[0].flag
+            raise UsageError(f"{flag} writes real names, so it cannot go with --anonymize.")
         with progress_bar() as progress:
             automatic = {"progress": progress, "text": output.needs_text}
             result = function(**arguments, **{k: v for k, v in automatic.items() if k in keywords})
-        for key, each in own.items():
-            if each.option.writes and each.kind == "path" and Path(arguments[key] or "").is_file():
-                click.echo(f"Wrote {arguments[key]}", err=True)
+        for path in (arguments[each.name] for each in written if each.kind == "path"):
+            if Path(path).is_file():
+                click.echo(f"Wrote {path}", err=True)
         output.present(result)
 
     parameters = [_parameter(each) for each in (*own.values(), *shown.values())]
@@ -70,7 +69,8 @@ def _parameter(declared: Declared) -> click.Parameter:
         )
     flags, details = list(declared.flags), dict[str, Any](help=option.help)
     if kind == "switch":
-        flags[0] += f"/--no-{flags[0][2:]}" if default else ""
+        if default:
+            flags[0] += f"/--no-{flags[0][2:]}"
         details |= {"is_flag": True, "default": default, "show_default": default}
         return click.Option([*flags, declared.name], **details)
     if kind in ("names", "paths", "pairs"):

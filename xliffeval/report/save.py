@@ -2,8 +2,8 @@
 
 from importlib import import_module
 from pathlib import Path
+from typing import BinaryIO
 
-from xliffeval.columns import public
 from xliffeval.errors import UsageError
 from xliffeval.files import PathLike, replacing
 from xliffeval.formats.registry import writer_for
@@ -28,16 +28,20 @@ def checked_suffix(path: PathLike) -> str:
 def save(result: Result, path: PathLike, *, no_text: bool = False, anonymize: bool = False) -> None:
     """Whole or not at all, and never over one of the result's inputs."""
     suffix = checked_suffix(path)
-    result = redact(result, no_text=no_text, anonymize=anonymize)
-    if suffix in RESULT_SUFFIXES:
-        with replacing(path, result.inputs) as stream:
-            import_module(f"xliffeval.report{suffix}").write(result, stream)
-        return
-    entry = writer_for(suffix)
-    if result.working is None or entry is None or entry.write is None:
+    if suffix in ROW_SUFFIXES and result.working is None:
         said = "{file}: this result has no segment rows. Use .html, .xlsx or .json."
         raise UsageError(Notice("usage", said, file=File(path)))
-    # Parquet keeps the working columns, so that it can be read back without rescoring.
-    rows = result.working if suffix == ".parquet" else public(result.working)
+    shown = redact(result, no_text=no_text, anonymize=anonymize)
     with replacing(path, result.inputs) as stream:
-        entry.write(rows, stream)
+        write(shown, suffix, stream)
+
+
+def write(result: Result, suffix: str, stream: BinaryIO) -> None:
+    if suffix in RESULT_SUFFIXES:
+        import_module(f"xliffeval.report{suffix}").write(result, stream)
+        return
+    entry = writer_for(suffix)
+    # Parquet keeps the working columns, so that it can be read back without rescoring.
+    rows = result.working if suffix == ".parquet" else result.segments
+    assert entry and entry.write and rows is not None
+    entry.write(rows, stream)

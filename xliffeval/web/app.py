@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 from xliffeval.errors import XliffevalError
 from xliffeval.web.routes import current_state, page
 from xliffeval.web.state import State
+from xliffeval.web.wording import worded
 from xliffeval.web.workspace import TOO_LARGE
 
 _POLICY = (
@@ -55,6 +56,6 @@ def _protect(response: Response) -> Response:
 
 def _refusal(error: HTTPException | XliffevalError) -> Response:
     if isinstance(error, XliffevalError):
-        return Response(str(error), 400, mimetype="text/plain")
+        return Response(worded("bill", error.notice), 400, mimetype="text/plain")
     message = TOO_LARGE if error.code == 413 else error.description
     return Response(message, error.code, mimetype="text/plain")

@@ -95,13 +95,13 @@ class Drop:
     def offers(self, root: Path, work: Collection[str]) -> Iterator[Message]:
         """For what lies in a dropped folder and seems to belong in another box. It is not moved
         unasked: rates in a vendor's folder may be the vendor's own wish."""
-        titles = {each.box: each.title for each in fields_of(self.task).values()}
+        titles = self._titles()
         for box in _OF_THE_JOB:
             for name, upload in self.workspace.boxes.get(box, {}).items():
                 if "/" not in name or box not in titles:
                     continue
                 home, suffix = box, PurePosixPath(name).suffix.lower()
-                if suffix in _SENT_OUT and self._has("before", shown=True):
+                if suffix in _SENT_OUT and self._shows("before"):
                     home = "before"
                 elif name not in work and _may_be_side_file(suffix, upload):
                     with suppress(InputError):
@@ -119,7 +119,7 @@ class Drop:
             return "inputs" if box == "rates" else box
         suffix = PurePosixPath(name).suffix.lower()
         # Where the job itself is the input, the package that was sent out is in the right place.
-        if suffix in _SENT_OUT and self._has("before", shown=True):
+        if suffix in _SENT_OUT and self._shows("before"):
             return "before"
         if suffix in (*_SENT_OUT, *_RETURNED):
             return "before" if box == "before" else "inputs"
@@ -130,25 +130,27 @@ class Drop:
 
     def _by_content(self, box: str, path: Path) -> str:
         suffix = path.suffix.lower()
-        if suffix in _TABLES and self._has("labels") and _is_labels(path):
+        if suffix in _TABLES and "labels" in fields_of(self.task) and _is_labels(path):
             return fields_of(self.task)["labels"].box
         if suffix in (".toml", *_TABLES):
             with suppress(WrongKindError):
                 self.rates.append((path.name, scopes_of(read_rates(path))))
                 return "rates"
-        if self._has("edits", shown=True) and _role_of(path) == "review":
+        if self._shows("edits") and _role_of(path) == "review":
             return fields_of(self.task)["edits"].box
         if box in _OF_THE_JOB:
             return box
         # A table under Labels is meant as labels, whose reader then says what it lacks.
         return box if format_of(path).role == "table" and box == "labels" else "inputs"
 
-    def _has(self, name: str, shown: bool = False) -> bool:
-        return name in (tasks()[self.task].shown if shown else fields_of(self.task))
+    def _shows(self, name: str) -> bool:
+        return name in tasks()[self.task].shown
+
+    def _titles(self) -> dict[str, str]:
+        return {each.box: each.title for each in fields_of(self.task).values()}
 
     def _say_moved(self, name: str, home: str, box: str) -> None:
-        titles = {each.box: each.title for each in fields_of(self.task).values()}
-        steps = []
+        titles, steps = self._titles(), []
         if box in titles and box != "rates":
             words = f"Put it under “{titles[box]}” after all"
             steps = [step(words, "move", box=home, name=name, to=box)]

@@ -22,7 +22,7 @@ GROUPS: list[tuple[str, type[Options]]] = [
     ("Reading the files", DeliveryOptions),
     ("Counting and timing", Settings),
 ]
-_TWO_WAYS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_TWO_WAYS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,8 @@ class Field:
             return None
         if self.declared.kind in ("integer", "number"):
             if _TWO_WAYS.fullmatch(text):
-                raise self.declared.refusal(text, "That can be read two ways. Leave out the comma.")
+                step = "That can be read two ways. Leave out the comma or point."
+                raise self.declared.refusal(text, step)
             return text.removesuffix("%").replace(",", ".")
         if self.control != "lines":
             return text

@@ -117,8 +117,9 @@ def _file_steps(task: str, workspace: Workspace, notice: Notice, level: Level) -
             yield step("Show in the list of files", "find", name="" if listed[1:] else listed[0])
         return
     for box, name in found[:_MOST_FILES]:
-        for other in _other_uses(task, notice) if len(found) == 1 and box == "inputs" else ():
-            yield step(f"Use it under “{other.title}”", "move", box=box, name=name, to=other.box)
+        if len(found) == 1 and box == "inputs":
+            for use in _other_uses(task, notice):
+                yield step(f"Use it under “{use.title}”", "move", box=box, name=name, to=use.box)
         yield step(f"Remove {name.rpartition('/')[2]}", "remove", box=box, name=name)
 
 

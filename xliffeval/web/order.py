@@ -65,19 +65,17 @@ class Order:
     def refuse_if_empty(self) -> None:
         first = next(iter(self.fields.values()), None)
         others = [each.box for name, each in self.fields.items() if name in _WORK]
-        if first and first.control == "box" and self.boxes.keys().isdisjoint([first.box, *others]):
+        if first and first.control == "box":
+            if self.boxes.keys().isdisjoint([first.box, *others]):
+                raise _missing(first)
+        elif first and first.value(self.values.get(first.name)) is None:
             raise _missing(first)
-        if first and first.control != "box" and first.value(self.values.get(first.name)) is None:
-            raise _missing(first)
+        shown = tasks()[self.task].shown
         for one, other in _TOGETHER:
-            if one in self.boxes and other in tasks()[self.task].shown:
-                self._need(self.fields[other])
-        if "rates" in tasks()[self.task].shown and rates_of(self.rates) is None:
+            if one in self.boxes and other in shown and self.fields[other].box not in self.boxes:
+                raise _missing(self.fields[other])
+        if "rates" in shown and rates_of(self.rates) is None:
             raise _missing(self.fields["rates"])
-
-    def _need(self, own: Field) -> None:
-        if own.box not in self.boxes:
-            raise _missing(own)
 
     def folder(self) -> Path:
         """Where the main box lies, from which files are named."""

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from xliffeval.files import part_paths
-from xliffeval.formats.registry import writer_for
+from xliffeval.report.outline import covered
 from xliffeval.report.redact import redact
-from xliffeval.report.save import RESULT_SUFFIXES
+from xliffeval.report.save import RESULT_SUFFIXES, write
 from xliffeval.result import Result, Row
-from xliffeval.spoken import coverage
 from xliffeval.web.messages import Message
 
 BILLS = "bills.zip"
@@ -58,25 +56,23 @@ class Outcome:
         if name in (PREVIEW, SUMMARY):
             # These stand above it on the page, with their steps.
             result = replace(result, warnings=[], failures=[])
-        if name == SUMMARY and result.working is not None:
-            result = replace(result, working=None, facts=result.facts or coverage(result.working))
-        return _written(result, Path(name).suffix)
+        if name == SUMMARY:
+            result = replace(result, working=None, facts=covered(result))
+        suffix = Path(name).suffix
+        is_offered = suffix in RESULT_SUFFIXES or (suffix == ".csv" and result.working is not None)
+        return _written(result, suffix) if is_offered else None
 
 
 def _bills(result: Result) -> Iterator[tuple[str, bytes]]:
     for suffix in (".xlsx", ".html"):
         paths = part_paths(Path(f"bill{suffix}"), result.bills)
         for path, bill in zip(paths, result.bills.values(), strict=True):
-            yield path.name, _written(bill, suffix) or b""
+            yield path.name, _written(bill, suffix)
 
 
-def _written(result: Result, suffix: str) -> bytes | None:
-    content, entry = BytesIO(), writer_for(".csv")
-    if suffix in RESULT_SUFFIXES:
-        import_module(f"xliffeval.report{suffix}").write(result, content)
-    elif suffix == ".csv" and entry and entry.write and result.segments is not None:
-        entry.write(result.segments, content)
-    return content.getvalue() or None
+def _written(result: Result, suffix: str) -> bytes:
+    write(result, suffix, content := BytesIO())
+    return content.getvalue()
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

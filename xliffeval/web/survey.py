@@ -13,7 +13,7 @@ from xliffeval.web.order import Order
 from xliffeval.web.outcome import Outcome
 from xliffeval.web.rates import rates_of
 from xliffeval.web.runs import of_the_page
-from xliffeval.web.tasks import is_ahead
+from xliffeval.web.tasks import tasks
 
 ROLES = {role: role.capitalize() for role in roles.ROLES} | {
     roles.DELIVERED: "A delivery",
@@ -29,7 +29,7 @@ _BOXES = ("inputs", "before")
 
 def survey(order: Order, progress: Progress) -> Outcome:
     agreed = rates_of(order.rates)
-    aliases = {name: own.aliases for name, own in agreed.vendors.items()} if agreed else {}
+    aliases = agreed.vendor_aliases if agreed else {}
     is_bill = "pay_held" in order.fields
     with order.keywords(only=("inputs", *declarations(Settings))) as keywords:
         inputs = keywords.pop("inputs", ())
@@ -75,7 +75,7 @@ def _listed(order: Order, row: Row) -> Row:
     box, name = order.workspace.place_of(row["file"], _BOXES) or ("inputs", row["file"])
     file = order.workspace.without_root(row["file"])
     is_read = row["segments"] is not None
-    words = ROLES | ({roles.DELIVERED: "Part of the job"} if is_ahead(order.task) else {})
+    words = ROLES | ({roles.DELIVERED: "Part of the job"} if tasks()[order.task].is_ahead else {})
     return {
         **{key: row[key] for key in ("job", "vendor", "role", "words", "held")},
         "file": file,

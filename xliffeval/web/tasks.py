@@ -30,6 +30,11 @@ class Task:
     output: str = ""
     """The name of what the command itself writes."""
 
+    @property
+    def is_ahead(self) -> bool:
+        """Its files are still to be translated, and so are no deliveries."""
+        return self.titles == _JOB
+
 
 _BILLING = (
     *("analysis", "quote", "pay_held", "split_by"),
@@ -237,12 +242,7 @@ SECOND = {
 def tasks() -> dict[str, Task]:
     """A command that no task names gets a plain one of its own."""
     summaries = {name: each.summary for each in COMMANDS.values() for name in each.functions}
-    found = {key: task for key, task in (FIRST | SECOND).items() if task.function in summaries}
+    found = FIRST | SECOND
     for name in summaries.keys() - {task.function for task in found.values()}:
         found[name] = Task(name.replace("_", " ").capitalize(), summaries[name], name, "Run")
     return found
-
-
-def is_ahead(key: str) -> bool:
-    """The task's files are still to be translated, and so are no deliveries."""
-    return tasks()[key].titles.get("inputs") == _JOB["inputs"]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from xliffeval.bands import TIME_ONLY
-from xliffeval.columns import COLUMNS, SCHEMA, SCORES, Column, decimals_of
+from xliffeval.columns import COLUMNS, Column, decimals_of
 from xliffeval.formats.revisions import REVIEWED
 from xliffeval.report import colours
 from xliffeval.report.cells import is_numeric, show
@@ -96,7 +96,7 @@ def _headline(columns: list[Column]) -> list[str]:
     if "amount" in keys and "rate" in keys:
         return [key for key in keys if key in _PRICED_HEADLINE]
     main = [key for key in keys if key in _HEADLINE]
-    shared = {*SCHEMA, *SCORES, *COLUMNS, "exclude"} - {"rater"}
+    shared = {*COLUMNS, "exclude"} - {"rater"}
     own = [key for key in keys if key not in shared]
     return [*main, *own[: max(0, _HEADLINE_LENGTH - len(main))]]
 

@@ -94,7 +94,12 @@ def drawing(plot: Plot) -> Drawing:
     sideways = plot.chart.kind in ("bars", "intervals")
     scale = Scale(plot.heights, plot.y, 4 if sideways else 5)
     drawn = Drawing(plot, scale, [(scale(mark.value), mark.label) for mark in marks])
-    (_add_rows if sideways else _add_bins if plot.chart.kind == "histogram" else _add_lines)(drawn)
+    if sideways:
+        _add_rows(drawn)
+    elif plot.chart.kind == "histogram":
+        _add_bins(drawn)
+    else:
+        _add_lines(drawn)
     return drawn
 
 
@@ -147,7 +152,9 @@ def _add_lines(drawn: Drawing) -> None:
     for series in plot.series:
         corners = (f"{places[x]},{100 - drawn.values(p.y):.2f}" for x, p in series.points.items())
         drawn.lines.append((series.colour, " ".join(corners)))
-        for x, point in series.points.items() if len(series.points) <= _MAX_DOTS else ():
+        if len(series.points) > _MAX_DOTS:
+            continue
+        for x, point in series.points.items():
             radius = 2 + 6 * math.sqrt((point.size or 0) / largest) if largest else 3
             shape = _shape(drawn, series, x, point)
             drawn.shapes.append(shape._replace(across=places[x], size=round(radius, 1)))
@@ -163,7 +170,6 @@ def _x_places(drawn: Drawing, low: float, high: float) -> dict[float, float]:
     span = rounded.high - rounded.low
     ticks = [(place(rounded.low + at / 100 * span), label) for at, label in rounded.ticks]
     marks = [(place(mark.value), mark.label) for mark in plot.chart.marks if mark.axis == "x"]
-    drawn.x_ticks, drawn.x_marks = (
-        [m for m in each if 0 <= m[0] <= 100] for each in (ticks, marks)
-    )
+    drawn.x_ticks = [(at, label) for at, label in ticks if 0 <= at <= 100]
+    drawn.x_marks = [(at, label) for at, label in marks if 0 <= at <= 100]
     return {x: place(x) for x in plot.xs}

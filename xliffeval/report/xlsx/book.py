@@ -9,8 +9,6 @@ from xliffeval.columns import Column
 from xliffeval.report.cells import is_numeric
 
 INK, SOFT, ACCENT, WASH = "#1C2630", "#566370", "#00629B", "#E9F3F9"
-MARKUP = "<r>"
-"""Only a text that starts so needs more than XlsxWriter's `write_string`."""
 _MAX_NAME = 27
 
 
@@ -66,10 +64,5 @@ def number_format(column: Column) -> str:
 
 
 def write_text(sheet: Any, row: int, place: int, text: str, style: Any) -> None:
-    text = text.encode(errors="replace").decode()
-    # XlsxWriter copies a string of this shape into the file as markup.
-    if text.startswith(MARKUP) and text.endswith("</r>"):
-        styles = [] if style is None else [style]
-        sheet.write_rich_string(row, place, text[:1], text[1:2], text[2:], *styles)
-    else:
-        sheet.write_string(row, place, text, style)
+    """Never as a formula or a link. A file's name may hold what UTF-8 cannot."""
+    sheet.write_string(row, place, text.encode(errors="replace").decode(), style)

@@ -17,17 +17,21 @@ _COLUMNS_EACH, _ROWS_EACH = 10, 18
 _MAX_BINS = 500
 _FONT = {"size": 9, "bold": False, "color": SOFT}
 _GRID = {"visible": True, "line": {"color": "#DDE3E8"}}
+_TYPES = {
+    "bars": {"type": "column"},
+    "histogram": {"type": "column", "subtype": "stacked"},
+    "intervals": {"type": "line"},
+    "lines": {"type": "line"},
+    "scatter": {"type": "scatter", "subtype": "straight"},
+}
 
 
 class _Data:
     """Charts want each series in a run of cells, which a table's filtered rows are not."""
 
     def __init__(self, book: Book) -> None:
-        self.book, self.sheet, self.place = (
-            book,
-            book.add_sheet("Chart data", one_page_wide=False),
-            0,
-        )
+        self.book, self.place = book, 0
+        self.sheet = book.add_sheet("Chart data", one_page_wide=False)
         self.sheet.freeze_panes(2, 0)
 
     def add(self, title: str, values: Sequence[Any]) -> str:
@@ -67,13 +71,7 @@ def fill_charts(book: Book, sheet: Any, found: Sequence[Plot]) -> None:
 
 def _chart(book: Book, data: _Data, plot: Plot) -> Any:
     scatter = plot.chart.kind == "lines" and plot.numeric
-    kinds = {
-        "bars": {"type": "column"},
-        "histogram": {"type": "column", "subtype": "stacked"},
-        "intervals": {"type": "line"},
-        "lines": {"type": "scatter", "subtype": "straight"} if scatter else {"type": "line"},
-    }
-    chart = book.workbook.add_chart(kinds[plot.chart.kind])
+    chart = book.workbook.add_chart(_TYPES["scatter" if scatter else plot.chart.kind])
     title = data.heading(f"{plot.title}. {plot.cut}" if plot.cut else plot.title)
     xs = _all_bins(plot) if plot.chart.kind == "histogram" else plot.xs
     categories = data.add(plot.x_title, xs)

@@ -1,7 +1,6 @@
 """The sheet of segment rows."""
 
 from collections import defaultdict
-from functools import partial
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
@@ -15,7 +14,7 @@ from xliffeval.formats.tables.worksheet import check_fits
 from xliffeval.notices import counted
 from xliffeval.report.cells import is_numeric
 from xliffeval.report.listing import SIDE_BY_SIDE, listing
-from xliffeval.report.xlsx.book import MARKUP, Book, write_text
+from xliffeval.report.xlsx.book import Book, write_text
 from xliffeval.report.xlsx.marking import FONTS, Marked, marked_cells
 from xliffeval.report.xlsx.subtotals import SUMS, write_subtotals
 from xliffeval.result import Result, Table
@@ -107,8 +106,6 @@ class SegmentSheet:
             write = self.sheet.write_boolean
         elif values.dtype == pl.Datetime:
             write = self.sheet.write_datetime
-        elif values.dtype == pl.String and values.str.starts_with(MARKUP).any():
-            write = partial(write_text, self.sheet)
         elif values.dtype == pl.String:
             write = self.sheet.write_string
         if values.dtype.is_decimal():

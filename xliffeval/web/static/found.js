@@ -2,7 +2,7 @@
 
 import { announce, button, byId, counted, element, given } from "./elements.js";
 import { showMessages } from "./messages.js";
-import { ask, save } from "./server.js";
+import { saveForm } from "./server.js";
 
 const MOST_ROWS = 200;
 const LONG = 8;
@@ -195,9 +195,4 @@ byId("undo-labels").addEventListener("click", () => {
   forgetDecisions();
   announce("changed");
 });
-byId("save-labels").addEventListener("click", () =>
-  ask("saved/labels.csv", "POST", decisions()).then(
-    (response) => save(response, "labels.csv"),
-    (error) => announce("failed", error),
-  ),
-);
+byId("save-labels").addEventListener("click", () => saveForm("labels.csv", decisions()));

@@ -59,8 +59,7 @@ function open(key) {
   placeShared(screen);
   screen.querySelector("h1").focus({ preventScroll: true });
   scrollTo(0, 0);
-  refresh();
-  survey();
+  changed();
 }
 
 function placeShared(screen) {
@@ -180,8 +179,7 @@ function accept({ boxes, messages, rates }) {
     }
   }
   remark(...messages);
-  refresh();
-  survey();
+  changed();
 }
 
 async function startAfresh() {

@@ -1,7 +1,7 @@
 // The form for rates. Each card is one of the scopes that rates.py describes.
 
 import { announce, byId, element, given } from "./elements.js";
-import { ask, save } from "./server.js";
+import { saveForm } from "./server.js";
 
 const NAMED = {
   repetition: "Repetitions",
@@ -136,7 +136,7 @@ byId("rates").addEventListener("input", ({ target }) => {
   refresh();
 });
 
-byId("rates").addEventListener("click", async ({ target }) => {
+byId("rates").addEventListener("click", ({ target }) => {
   const { add, more, remove, save: suffix } = target.dataset;
   const card = target.closest(".card");
   if (add) addCard(add).querySelector("input").focus();
@@ -151,13 +151,7 @@ byId("rates").addEventListener("click", async ({ target }) => {
     byId("rates").querySelector("[data-add]").focus();
     announce("changed");
   }
-  if (suffix) {
-    const name = `rates.${suffix}`;
-    ask(`saved/${name}`, "POST", scopes()).then(
-      (response) => save(response, name),
-      (error) => announce("failed", error),
-    );
-  }
+  if (suffix) saveForm(`rates.${suffix}`, scopes());
 });
 
 setRates();

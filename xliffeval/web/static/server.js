@@ -1,6 +1,6 @@
 // Talking to xliffeval, which runs on this computer.
 
-import { element, given } from "./elements.js";
+import { announce, element, given } from "./elements.js";
 
 const UNREACHABLE = "xliffeval is no longer running. Start it again.";
 const NOT_SENT = "A file was moved or changed while it was being added. Add it again.";
@@ -40,6 +40,13 @@ export async function follow(name, task, order, isWanted, onProgress) {
   }
   return null;
 }
+
+/** Has the server make a file of what a form holds. */
+export const saveForm = (name, content) =>
+  ask(`saved/${name}`, "POST", content).then(
+    (response) => save(response, name),
+    (error) => announce("failed", error),
+  );
 
 export async function save(response, name) {
   const href = URL.createObjectURL(await response.blob());
