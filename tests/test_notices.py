@@ -21,7 +21,6 @@ def test_it_keeps_its_data_inside_another_and_between_processes():
     assert len(notice.concerns(Person)) == 7
 
 
-def test_a_face_words_our_options_and_leaves_the_users_names_alone():
-    assert HELD.worded(option=str.upper) == HELD.replace("--pay-held", "PAY-HELD")
+def test_the_users_names_can_be_changed_inside_another_notice():
     hidden = about("a.xlf", HELD).with_private(lambda value: type(value)("?"))
     assert hidden.startswith("?: 1,200 segments of “?”, “?”")

@@ -73,7 +73,7 @@ def part_paths(path: Path, names: Iterable[str]) -> list[Path]:
 
 def cause_of(error: OSError) -> str:
     if error.errno == errno.ENOSPC:
-        return "the disk is full. Free some space and run the command again."
+        return "the disk is full. Free some space and try again."
     if isinstance(error, PermissionError):
         return "access was denied. If it is open in Excel or another program, close it first."
     return f"{error.strerror or error}."

@@ -30,7 +30,7 @@ class Excerpt(Private):
     """What may be the client's text: a cell, an id, or a library's own account of a fault."""
 
 
-P = TypeVar("P", bound=Private)
+S = TypeVar("S", bound=str)
 
 
 class Notice(str):
@@ -48,7 +48,8 @@ class Notice(str):
     values: Mapping[str, Any]
 
     def __new__(cls, kind: str, template: str, /, **values: Any) -> Self:
-        notice = super().__new__(cls, _Wording(str, None).words(template, values))
+        words = _Wording().vformat(template, (), values) if values else template
+        notice = super().__new__(cls, words)
         notice.kind, notice.template, notice.values = kind, template, values
         return notice
 
@@ -58,18 +59,12 @@ class Notice(str):
     @property
     def options(self) -> list[str]:
         """Those that would mend it, as they are typed, without their dashes."""
-        inner = (option for part in self._parts(Notice) for option in _FLAG.findall(part.template))
-        return list(dict.fromkeys([*_FLAG.findall(self.template), *inner]))
+        flags = (flag for part in self.parts(Notice) for flag in _FLAG.findall(part.template))
+        return list(dict.fromkeys(flags))
 
-    def concerns(self, kind: type[P]) -> list[P]:
+    def concerns(self, kind: type[S]) -> list[S]:
         """Its files, or its people."""
-        return list(dict.fromkeys(self._parts(kind)))
-
-    def worded(
-        self, private: Callable[[Private], str] = str, option: Callable[[str], str] | None = None
-    ) -> str:
-        """With another spelling for the user's own values, or for the options."""
-        return _Wording(private, option).words(self.template, self.values)
+        return list(dict.fromkeys(self.parts(kind)))
 
     def with_private(self, change: Callable[[Private], Private]) -> "Notice":
         """The same notice about other names."""
@@ -83,24 +78,19 @@ class Notice(str):
 
         return Notice(self.kind, self.template, **{k: changed(v) for k, v in self.values.items()})
 
-    def _parts(self, kind: type[Any]) -> Iterator[Any]:
+    def parts(self, kind: type[S]) -> Iterator[S]:
+        """Itself and its values at any depth, as far as they are of this type."""
+        if isinstance(self, kind):
+            yield self
         for value in self.values.values():
             for part in value if isinstance(value, list) else [value]:
-                if isinstance(part, kind):
-                    yield part
                 if isinstance(part, Notice):
-                    yield from part._parts(kind)
+                    yield from part.parts(kind)
+                elif isinstance(part, kind):
+                    yield part
 
 
 class _Wording(Formatter):
-    def __init__(self, private: Callable[[Private], str], option: Callable[[str], str] | None):
-        self.private, self.option = private, option
-
-    def words(self, template: str, values: Mapping[str, Any]) -> str:
-        if option := self.option:
-            template = _FLAG.sub(lambda flag: option(flag[1]), template)
-        return self.vformat(template, (), values) if values else template
-
     def format_field(self, value: Any, format_spec: str) -> str:
         """A list's spec is `q` to quote each item, or `lines` or `sentences` for them all."""
         if isinstance(value, list):
@@ -108,10 +98,6 @@ class _Wording(Formatter):
                 return between.join(self.format_field(item, "") for item in value)
             shown = ", ".join(self.format_field(item, format_spec) for item in value[:_SHOWN])
             return f"{shown} and {len(value) - _SHOWN:,} more" if len(value) > _SHOWN else shown
-        if isinstance(value, Notice):
-            value = self.words(value.template, value.values)
-        elif isinstance(value, Private):
-            value = self.private(value)
         if format_spec.startswith("#"):
             return counted(value, *format_spec[1:].split("/"))
         return f"“{value}”" if format_spec == "q" else format(value, format_spec)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -114,13 +113,6 @@ class Result:
         changed: Result = _with_words(replace(self, bills={}, whole=None), change)
         return changed
 
-    def worded(self, option: Callable[[str], str]) -> "Result":
-        """For a face that has its own names for options. `option` gets `pay-held`, for example."""
-        bills = {vendor: bill.worded(option) for vendor, bill in self.bills.items()}
-        return replace(
-            self.with_words(partial(_renamed, option=option)), bills=bills, whole=self.whole
-        )
-
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         return {
@@ -163,16 +155,4 @@ def _with_words(value: Any, change: Callable[[str], str], is_prose: bool = True)
     if isinstance(value, Result | Table | Column | Chart | Mark):
         parts = {f.name: _with_words(getattr(value, f.name), change) for f in fields(value)}
         return replace(value, **parts)
-    return value
-
-
-def _renamed(value: Any, option: Callable[[str], str]) -> Any:
-    """Notices stay notices, so that they can still be redacted."""
-    if isinstance(value, Notice):
-        values = {name: _renamed(part, option) for name, part in value.values.items()}
-        return Notice(value.kind, _renamed(value.template, option), **values)
-    if isinstance(value, list):
-        return [_renamed(item, option) for item in value]
-    if isinstance(value, str) and not isinstance(value, Private):
-        return Notice("", value).worded(option=option)
     return value

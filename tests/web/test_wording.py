@@ -50,3 +50,10 @@ def test_a_source_without_spaces_leads_to_the_form_and_names_no_key_of_a_file(si
 def test_a_refusal_to_save_the_rates_names_the_form(site):
     answer = site.ask("saved/rates.toml", "POST", json=[{"bands": [["", "30"]]}])
     assert answer.text == "“Rates” has a percentage without its range."
+
+
+def test_a_missing_rate_leads_to_the_form(site):
+    site.drop({"a.mqxliff": delivery(2)})
+    (error,) = site.run("bill", [{"currency": "EUR", "bands": [["mt", "70"]]}])["messages"]
+    assert error["text"].endswith(". Set one in “Rates”.")
+    assert [step["name"] for step in error["steps"]] == ["rates"]

@@ -72,7 +72,8 @@ class Gathering:
         self.warnings += [warning for each in self.contents for warning in each.warnings]
         if others := [File(each.file.name) for each in self.contents if each.passed_over]:
             said = (
-                "Passed over {count:#file} as holding no segments (name one to see why): {files}."
+                "Passed over {count:#file} as holding no segments (give one by itself to see "
+                "why): {files}."
             )
             self.warnings.append(Notice("passed over", said, count=len(others), files=others))
         self.warnings += steps.labels.unused(set().union(*(b.labels_used for b in bundles)))

@@ -58,16 +58,8 @@ def message(task: str, workspace: Workspace, level: Level, said: str) -> Message
     return Message(level, workspace.without_root(worded(task, notice)), unique)
 
 
-def _within(notice: Notice) -> Iterator[Notice]:
-    yield notice
-    for value in notice.values.values():
-        for part in value if isinstance(value, list) else [value]:
-            if isinstance(part, Notice):
-                yield from _within(part)
-
-
 def _settlements(notice: Notice) -> Iterator[Step]:
-    for held in (each.values for each in _within(notice) if "choices" in each.values):
+    for held in (each.values for each in notice.parts(Notice) if "choices" in each.values):
         for choice in (each.values for each in held["choices"]):
             words = choice["case"]
             if held["reason"] == CONTESTED:
@@ -92,7 +84,7 @@ def _option_steps(task: str, notice: Notice) -> Iterator[Step]:
             yield step(own.title, "set", name=own.name, value=True)
         else:
             yield step(f"Go to “{own.title}”", "show", name=own.name)
-    kinds = {each.kind for each in _within(notice)}
+    kinds = {each.kind for each in notice.parts(Notice)}
     if "vendor unlisted" in kinds and "vendor_from" in fields_of(task):
         yield BY_FOLDER
     if "rates" in fields_of(task) and kinds & {"rates", "vendor unlisted"}:

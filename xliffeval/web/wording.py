@@ -58,7 +58,7 @@ def tasks_in(notice: Notice) -> Iterator[str]:
 
 
 def _without_names(notice: Notice) -> str:
-    return notice.worded(private=lambda value: value if isinstance(value, Excerpt) else "")
+    return notice.with_private(lambda value: value if isinstance(value, Excerpt) else Private())
 
 
 def _task_of(command: str) -> str | None:
