@@ -10,7 +10,8 @@ import polars as pl
 from xliffeval.errors import UsageError
 from xliffeval.files import is_fit_name, replacing
 from xliffeval.formats.interface import Change
-from xliffeval.formats.registry import writer_for
+from xliffeval.formats.tables.delimited import write_csv
+from xliffeval.formats.xliff.writer import write_1
 from xliffeval.intake.other_files import format_of
 from xliffeval.intake.patching import holders, patch_copy, short_paths
 from xliffeval.intake.paths import Found
@@ -107,9 +108,11 @@ def write(
                     changes = {file: dict(_changes(design, rows)) for file, rows in members.items()}
                     patch_copy(handout.original, changes, path, inputs)
                 else:
-                    _write_table(to_table(list(_segments(design, *members.values()))), path, inputs)
+                    with replacing(path, inputs) as stream:
+                        write_1(to_table(list(_segments(design, *members.values()))), stream)
                 labels += (_labels(r, handout.key(translator, f)) for f, r in members.items())
-        _write_table(pl.concat(labels, how="diagonal"), folder / LABELS, inputs)
+        with replacing(folder / LABELS, inputs) as stream:
+            write_csv(pl.concat(labels, how="diagonal"), stream)
     except BaseException:
         for path in (path for _, path in paths if path.is_file()):
             path.unlink()
@@ -148,10 +151,3 @@ def _labels(rows: pl.DataFrame, key: str) -> pl.DataFrame:
     whole = rows.head(1).select(pl.lit(key).alias("file"), "translator")
     each = rows.with_columns(file=file, exclude="_dropped").select(_LABEL_COLUMNS)
     return pl.concat([each.clear(), whole, each], how="diagonal")
-
-
-def _write_table(table: pl.DataFrame, path: Path, inputs: Collection[Path]) -> None:
-    entry = writer_for(path.suffix)
-    assert entry and entry.write
-    with replacing(path, inputs) as stream:
-        entry.write(table, stream)

@@ -10,7 +10,7 @@ import polars as pl
 from xliffeval.columns import Column, columns_for
 from xliffeval.errors import InputError, OutputError, UsageError
 from xliffeval.files import PathLike, as_typed, is_fit_name, replacing
-from xliffeval.formats.tables.delimited import CSV
+from xliffeval.formats.tables.delimited import write_csv
 from xliffeval.intake.lineup import Lineup
 from xliffeval.notices import Excerpt, File, Label, Notice, Person
 from xliffeval.result import Chart, Result, tabulate
@@ -119,8 +119,7 @@ def hand_out(rows: pl.DataFrame, task: Task, output: Path, key_file: PathLike | 
         said = "{file}: end the key's name in .csv."
         raise UsageError(Notice("usage", said, file=File(key_path)))
     stream = io.BytesIO()
-    assert CSV.write
-    CSV.write(rows.select(*key.SCHEMA), stream)
+    write_csv(rows.select(*key.SCHEMA), stream)
     files, sheets = {key_path: stream.getvalue()}, []
     for own in rows.unique("item", maintain_order=True).partition_by("rater"):
         rater = own["rater"][0]
