@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from pathlib import PurePosixPath
+from typing import TypeAlias
 
 import polars as pl
 
@@ -20,10 +21,17 @@ class Copy:
 
     def __init__(self, table: pl.DataFrame) -> None:
         self.table, self._packed = table, b""
+        self.path = _parts(table["file"][0])
+        self.language: str | None = table["target_lang"][0]
+        self.first_identity: str | None = table["_identity"][0]
+        document = _parts(table["document"][0] or "")[-1]
+        self.names = {document or self.path[-1]} - {""}
+        # A log names the bilingual file, where the file names the original document.
+        if ".sdlxliff" in document:
+            self.names.add(PurePosixPath(document).stem)
 
     def pack(self) -> None:
         """Compresses the rows until they are needed. What finds the copy stays at hand."""
-        _ = self.names, self.language, self.first_identity
         # The oldest layout has only these rows' text, where views would share a bundle's.
         packed = self.table.write_ipc(
             None, compression="zstd", compat_level=pl.CompatLevel.oldest()
@@ -33,7 +41,7 @@ class Copy:
 
     def forget(self) -> None:
         """Frees what can be made again. The lists take far more memory than the table does."""
-        for name in ("sources", "identities", "distinct", "ids"):
+        for name in ("sources", "identities", "distinct"):
             vars(self).pop(name, None)
         if self._packed:
             vars(self).pop("table", None)
@@ -41,10 +49,6 @@ class Copy:
     @cached_property
     def table(self) -> pl.DataFrame:
         return pl.read_ipc(self._packed)
-
-    @cached_property
-    def first_identity(self) -> str | None:
-        return self.table["_identity"].item(0)  # type: ignore[no-any-return]
 
     @cached_property
     def sources(self) -> list[str]:
@@ -59,27 +63,8 @@ class Copy:
     def distinct(self) -> set[str]:
         return set(self.sources)
 
-    @cached_property
-    def ids(self) -> list[str | None]:
-        return self.table["id"].to_list()
 
-    @cached_property
-    def path(self) -> list[str]:
-        return _parts(self.table["file"][0])
-
-    @cached_property
-    def names(self) -> set[str]:
-        """A log names the bilingual file, where the file names the original document."""
-        document = _parts(self.table["document"][0] or "")[-1]
-        names = {
-            document or self.path[-1],
-            PurePosixPath(document).stem if ".sdlxliff" in document else "",
-        }
-        return names - {""}
-
-    @cached_property
-    def language(self) -> str | None:
-        return self.table["target_lang"].item(0)  # type: ignore[no-any-return]
+Fits: TypeAlias = Callable[[Copy], bool]
 
 
 def _parts(path: str) -> list[str]:
@@ -112,37 +97,35 @@ class Counterparts:
                 index[source].append(copy)
         return index
 
-    def of(self, delivered: Copy, fits: Callable[[Copy], bool] | None = None) -> list[Copy]:
+    def of(self, delivered: Copy, fits: Fits | None = None) -> list[Copy]:
         """The copies with its name that share most of its text, or else renamed ones that do.
 
         They are among those that `fits` lets through. Without it, all with its name are taken.
         """
+        return _best(self._named(delivered, fits), fits) or _best(self._renamed(delivered), fits)
+
+    def _named(self, delivered: Copy, fits: Fits | None) -> dict[Copy, int]:
+        named = (copy for name in sorted(delivered.names) for copy in self.by_name.get(name, ()))
+        whole, shared = "".join(delivered.sources), {}
+        for copy in dict.fromkeys(named):
+            if same_language(copy.language, delivered.language):
+                # A short document may have had all its segments split or joined.
+                rows = len(delivered.distinct & copy.distinct) or "".join(copy.sources) == whole
+                shared[copy] = rows if fits else min(rows, 1)
+        return shared
+
+    def _renamed(self, delivered: Copy) -> dict[Copy, int]:
         sources = delivered.distinct
-        named = [
-            copy
-            for copy in dict.fromkeys(
-                c for n in sorted(delivered.names) for c in self.by_name.get(n, ())
-            )
+        shared = Counter(copy for source in sources for copy in self.by_source.get(source, ()))
+        return {
+            copy: rows
+            for copy, rows in shared.items()
+            if 2 * rows >= min(len(sources), len(copy.distinct)) and 5 * rows >= len(sources)
             if same_language(copy.language, delivered.language)
-        ]
-        shared = {copy: len(sources & copy.distinct) for copy in named}
-        # A short document may have had all its segments split or joined.
-        whole = "".join(delivered.sources)
-        shared = {c: n or int("".join(c.sources) == whole) for c, n in shared.items()}
-        found = _best(shared if fits else {c: min(n, 1) for c, n in shared.items()}, fits)
-        if not found:
-            shared = Counter(copy for source in sources for copy in self.by_source.get(source, ()))
-            most = {
-                c: n
-                for c, n in shared.items()
-                if 2 * n >= min(len(sources), len(c.distinct)) and 5 * n >= len(sources)
-                if same_language(c.language, delivered.language)
-            }
-            found = _best(most, fits)
-        return found
+        }
 
 
-def _best(shared: dict[Copy, int], fits: Callable[[Copy], bool] | None) -> list[Copy]:
+def _best(shared: dict[Copy, int], fits: Fits | None) -> list[Copy]:
     for _, equals in groupby(sorted(shared, key=lambda copy: -shared[copy]), shared.get):
         if found := [copy for copy in equals if shared[copy] and (not fits or fits(copy))]:
             return found
@@ -162,13 +145,9 @@ def align(delivered: Copy, other: Copy) -> Iterator[tuple[range, range]]:
     if delivered.sources == other.sources:
         yield from ((range(row, row + 1), range(row, row + 1)) for row in range(len(other.sources)))
         return
-    places = {key: row for row, key in enumerate(zip(other.ids, other.sources, strict=True))}
-    repeated = Counter(zip(other.ids, other.sources, strict=True))
-    pairs = {
-        row: places[key]
-        for row, key in enumerate(zip(delivered.ids, delivered.sources, strict=True))
-        if repeated[key] == 1
-    }
+    keys, other_keys = (copy.table["id", "_bare"].rows() for copy in (delivered, other))
+    places, uses = {key: row for row, key in enumerate(other_keys)}, Counter(other_keys)
+    pairs = {row: places[key] for row, key in enumerate(keys) if uses[key] == 1}
     # Where ids were renumbered, a source pairs in order if both sides have it equally often.
     ours, theirs = _free_rows(delivered, pairs.keys()), _free_rows(other, pairs.values())
     for source, rows in ours.items():

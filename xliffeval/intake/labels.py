@@ -15,7 +15,7 @@ from xliffeval.intake.other_files import read_table
 from xliffeval.languages import language_tag
 from xliffeval.notices import Excerpt, File, Label, Notice, about
 from xliffeval.options import Inputs, path_list
-from xliffeval.segment import TEXTS
+from xliffeval.segment import TEXTS, with_missing
 
 _KEYS = ("file", "document", "id")
 _NO_VALUES = ("_label", "_file", "file", "id")
@@ -80,9 +80,8 @@ class Labels:
             found += [(group, row, False) for row in rows]
             if self.with_document and counts[file] == 1:
                 # Where there is no document to choose, and none is named, labels give the names.
-                parts = _key(file).split("/")
-                names = ["/".join(parts[start:]) for start in range(len(parts))]
-                names += [parts[-1].rpartition(".")[0], f"/{names[0]}"]
+                names = _ends(_key(file).split("/"))[::-1]
+                names += [names[-1].rpartition(".")[0], f"/{names[0]}"]
                 own = [
                     row for name in dict.fromkeys(names) for row in self.with_document.get(name, ())
                 ]
@@ -97,16 +96,11 @@ class Labels:
         """Those that fit, the vaguest first."""
         parts = _key(file).strip("/").split("/")
         # The file's name, a package or folder that holds it, or any run of those.
-        names = [
-            "/".join(parts[start:end])
-            for end in range(1, len(parts) + 1)
-            for start in reversed(range(end))
-        ]
-        names.append(parts[-1].rpartition(".")[0])
-        names += ["/" + "/".join(parts[:end]) for end in range(1, len(parts) + 1)]
+        starts = [parts[:end] for end in range(1, len(parts) + 1)]
+        names = [name for start in starts for name in _ends(start)]
+        names += [parts[-1].rpartition(".")[0], *("/" + "/".join(start) for start in starts)]
         # A document is often a path on somebody's disk, and any end of that will do.
-        inner = _key(document or "").split("/")
-        ends = ["/".join(inner[start:]) for start in reversed(range(len(inner)))]
+        ends = _ends(_key(document or "").split("/"))
         documents = [f"{name}#{end}" for name in names for end in ends]
         plain, both = "\n".join(names), "\n".join(names + documents)
         keys = [k for k, glob in self.globs.items() if "#" not in k and glob.search(plain)]
@@ -193,6 +187,11 @@ def _key(name: str) -> str:
     return name.strip().replace("\\", "/").removeprefix("./").rstrip("/").casefold()
 
 
+def _ends(parts: Sequence[str]) -> list[str]:
+    """Of a path, the shortest first."""
+    return ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
+
+
 def _as_keys(names: pl.Series) -> pl.Series:
     return names.replace({name: _key(name) for name in names.unique().drop_nulls()})
 
@@ -217,7 +216,7 @@ def _read_labels(path: str, warnings: list[Notice]) -> pl.DataFrame:
     if "file" not in table and "document" not in table:
         said = "labels need a `file` column. Put * in it to mean every file."
         raise InputError(about(path, Notice("labels", said)))
-    table = table.with_columns(pl.lit(None, pl.String).alias(n) for n in _KEYS if n not in table)
+    table = with_missing(table, dict.fromkeys(_KEYS, pl.String()))
     file, document = pl.col("file"), pl.col("document")
     keys = pl.when(document.is_null()).then(file).otherwise(file.fill_null("*") + "#" + document)
     table = table.with_columns(file=keys, _file=file)
@@ -259,22 +258,14 @@ def mark_mt(table: pl.DataFrame, patterns: Sequence[str]) -> tuple[pl.DataFrame,
         return table, 0
     wild = (re.escape(text).replace(r"\*", ".*").replace(r"\?", ".") for text in patterns)
     pattern = re.compile("|".join(wild), re.IGNORECASE)
-    memory = (
-        pl.coalesce(pl.col("^tm$").cast(pl.String), "engine") if "tm" in table else pl.col("engine")
-    )
+    memory = pl.coalesce(pl.col(name).cast(pl.String) for name in ("tm", "engine") if name in table)
     names = table.select(memory.fill_null("")).to_series()
     origin = pl.col("origin")
     offered = (origin == "tm") | ((origin == "unknown") & pl.col("suggestion").is_not_null())
     is_mt = offered & names.is_in([name for name in names.unique() if pattern.search(name)])
-    changes = {
-        "origin": pl.lit("mt"),
-        "engine": pl.coalesce("engine", memory),
-        **(
-            {"_sent_origin": pl.col("_sent_origin").replace("tm", "mt")}
-            if "_sent_origin" in table
-            else {}
-        ),
-    }
+    changes = {"origin": pl.lit("mt"), "engine": pl.coalesce("engine", memory)}
+    if "_sent_origin" in table:
+        changes["_sent_origin"] = pl.col("_sent_origin").replace("tm", "mt")
     marked = table.with_columns(
         pl.when(is_mt).then(value).otherwise(name).alias(name) for name, value in changes.items()
     )

@@ -61,14 +61,13 @@ class Logs:
             return self._merge_memory(document)
         table = document.table
         seconds, people = table["seconds"].to_list(), table["translator"].to_list()
-        offers = {}
+        offers: list[Offer | None] = [None] * table.height
         for delivered in copies(table):
             for place, entry in self._entries_for(delivered).items():
                 row = delivered.table["_row"][place]
                 seconds[row] = seconds[row] or entry.seconds
                 people[row] = people[row] or entry.translator
-                if entry.offer:
-                    offers[row] = entry.offer
+                offers[row] = entry.offer
         table = take_offers(table, offers).with_columns(
             seconds=pl.Series(seconds, dtype=pl.Float64),
             translator=pl.Series(people, dtype=pl.String),
@@ -143,9 +142,8 @@ def _take_in(taken: dict[int, _Entry], other: dict[int, _Entry]) -> bool:
     new = other.keys() - shared
     same_times = sum(other[place].seconds == taken[place].seconds for place in shared)
     is_overlap = 2 * same_times > len(shared)
-    is_sitting = len(new) > len(shared) and 2 * sum(other[place].is_final for place in new) > len(
-        new
-    )
+    finals = sum(other[place].is_final for place in new)
+    is_sitting = len(new) > len(shared) and 2 * finals > len(new)
     if not (is_overlap or is_sitting):
         return False
     for place in shared:

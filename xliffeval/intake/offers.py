@@ -1,7 +1,7 @@
 """What a row held when the translator came to it, as another file or a log tells."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from xliffeval.columns import SCHEMA
 from xliffeval.intake.counterparts import Copy
-from xliffeval.segment import TEXTS
+from xliffeval.segment import TEXTS, with_missing
 from xliffeval.text import UNSPACED, Tag, decode, encode
 
 _units = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+\s*|\s+")
@@ -47,12 +47,11 @@ def with_offers(table: pl.DataFrame, texts: Sequence[str]) -> pl.DataFrame:
 
 
 def offered(copy: Copy) -> list[Offer]:
-    names = ("tags", *OFFERED[:2], "match", "qe", "engine", OFFERED[2], "locked")
+    facts = ("_offered_origin", "match", "qe", "engine", "_offered_tm")
+    rows = copy.table["_offered", "tags", "locked", *facts].iter_rows()
     return [
-        Offer._make((tuple(decode(text, tags)), *facts, bool(locked)))
-        for tags, text, *facts, locked in zip(
-            *(copy.table[n].to_list() for n in names), strict=True
-        )
+        Offer._make((tuple(decode(text, tags)), *rest, bool(locked)))
+        for text, tags, locked, *rest in rows
     ]
 
 
@@ -95,13 +94,14 @@ def split_like(
     return [(*piece[:-1], *map(bare, piece[-1:])) for piece in pieces]
 
 
-def take_offers(table: pl.DataFrame, offers: Mapping[int, Offer]) -> pl.DataFrame:
+def take_offers(table: pl.DataFrame, offers: Sequence[Offer | None]) -> pl.DataFrame:
     """Fills in the rows that lack a suggestion. What a file kept itself stands."""
-    if "tm" not in table:
-        table = table.with_columns(tm=pl.lit(None, pl.String))
     kinds = {**{name: SCHEMA[name] for name in (*TEXTS, "tags")}, **_FACTS}
+    table = with_missing(table, kinds)
     columns = {name: table[name].cast(kind).to_list() for name, kind in kinds.items()}
-    for row, offer in offers.items():
+    for row, offer in enumerate(offers):
+        if offer is None:
+            continue
         origin, tags = columns["origin"][row], columns["tags"][row]
         kept = columns["suggestion"][row] is not None
         # The translator drew on MT or a TM where none was sent, so this is no scratch work.

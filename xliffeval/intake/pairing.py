@@ -1,7 +1,7 @@
 """What the files as they were sent out (`--before`) say of the deliveries' rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from xliffeval.formats.revisions import REVIEWED
 from xliffeval.intake.counterparts import Copy, Counterparts, align, copies, nearest
 from xliffeval.intake.documents import Document
 from xliffeval.intake.history.candidates import SAME_TEXT
-from xliffeval.intake.history.handover import Done, done_in, with_done, with_earlier_work
+from xliffeval.intake.history.handover import Done, with_done, with_earlier_work
 from xliffeval.intake.normalize import DOCUMENT
 from xliffeval.intake.offers import (
     OFFERED,
@@ -30,8 +30,7 @@ from xliffeval.text import decode
 
 _NEEDED = (
     *(*DOCUMENT, "id", "_identity", "_format", *OFFERED, "tags", "match", "qe", "engine", "locked"),
-    *("_done", "_among_drafts", "status", "translator", "reviewer", "_modified_by", "modified"),
-    "seconds",
+    *("_done", "status"),
 )
 _RENAMED_TEXT = 0.95
 """Of both documents, where their names differ: sibling manuals share most of their text too."""
@@ -56,7 +55,7 @@ def sent_copies(documents: Sequence[Document]) -> list[Copy]:
     if REVIEWED[1] in table:
         table = table.with_columns(tags=pl.coalesce(REVIEWED[1], "tags"))
     table = with_offers(table, texts)
-    return copies(table, [name for name in _NEEDED if name in table])
+    return copies(table, _NEEDED)
 
 
 class SentOut:
@@ -73,37 +72,15 @@ class SentOut:
         """The table's `_part` is each row's place among the documents, which get the warnings."""
         sent: dict[int, Sent] = {}
         for delivered in copies(table):
-            rows, tool = delivered.table["_row"].to_list(), documents[delivered.table["_part"][0]]
-            fitting = self._copies(delivered, tool.format)
-            versions = [dict(_as_sent(delivered, copy)) for copy in fitting]
-            for copy in fitting:
-                copy.forget()
-            # Where several sent-out copies fit equally well, only what they agree on is known.
-            for row, found in versions[0].items() if versions else ():
-                if all(
-                    other.get(row, found).offer[:3] == found.offer[:3] for other in versions[1:]
-                ):
-                    sent[rows[row]] = found
-        offers = {row: found.offer for row, found in sent.items()}
-        table = self._as_bound(table, offers, documents)
-        table = take_offers(table, offers)
-        each = [offers.get(row) for row in range(table.height)]
-        table = table.with_columns(
-            _sent_origin=pl.Series([offer and offer.origin for offer in each], dtype=pl.String),
-            _sent_match=pl.Series([o and o.match for o in each], dtype=SCHEMA["match"]),
+            rows, own = delivered.table["_row"].to_list(), documents[delivered.table["_part"][0]]
+            agreed = _agreed(delivered, self._copies(delivered, own.format))
+            sent.update((rows[row], found) for row, found in agreed)
+        offers = [sent[row].offer if row in sent else None for row in range(table.height)]
+        table = take_offers(self._as_bound(table, offers, documents), offers).with_columns(
+            _sent_origin=pl.Series([offer and offer.origin for offer in offers], dtype=pl.String),
+            _sent_match=pl.Series([o and o.match for o in offers], dtype=SCHEMA["match"]),
         )
-        unpaired = table.select("_part", "id", of=pl.len().over("_part"))
-        unpaired = (
-            unpaired.filter(table["_sent_origin"].is_null()).group_by("_part", "of").agg("id")
-        )
-        for part, rows, ids in unpaired.iter_rows():
-            said = (
-                "{rows:#segment} of {of:,} stayed unpaired, as --before has no one segment with "
-                "that source (ids {ids})."
-            )
-            excerpts = [Excerpt(each) for each in ids if each]
-            notice = Notice("unpaired", said, rows=len(ids), of=rows, ids=excerpts)
-            documents[part].warnings.append(about(documents[part].name, notice))
+        _warn_of_unpaired(table, documents)
         done = {row: (found.offer, found.done) for row, found in sent.items() if found.done}
         return with_earlier_work(table, done)
 
@@ -116,10 +93,9 @@ class SentOut:
         return found
 
     def _as_bound(
-        self, table: pl.DataFrame, offers: Mapping[int, Offer], documents: Sequence[Document]
+        self, table: pl.DataFrame, sent: Sequence[Offer | None], documents: Sequence[Document]
     ) -> pl.DataFrame:
         """With the locks as sent, and without the suggestions that took the place of those sent."""
-        sent = [offers.get(row) for row in range(table.height)]
         was_locked = pl.lit(pl.Series([offer and offer.locked for offer in sent], dtype=pl.Boolean))
         # A stale target stands in for its own suggestion only until the real one is known.
         stale = was_locked.is_not_null() & is_untouched() & (pl.col("origin") == "unknown")
@@ -146,6 +122,19 @@ class SentOut:
         )
 
 
+def _warn_of_unpaired(table: pl.DataFrame, documents: Sequence[Document]) -> None:
+    unpaired = table.select("_part", "id", of=pl.len().over("_part"))
+    unpaired = unpaired.filter(table["_sent_origin"].is_null())
+    for part, rows, ids in unpaired.group_by("_part", "of").agg("id").iter_rows():
+        said = (
+            "{rows:#segment} of {of:,} stayed unpaired, as --before has no one segment with "
+            "that source (ids {ids})."
+        )
+        excerpts = [Excerpt(each) for each in ids if each]
+        notice = Notice("unpaired", said, rows=len(ids), of=rows, ids=excerpts)
+        documents[part].warnings.append(about(documents[part].name, notice))
+
+
 def _fits(delivered: Copy, tool: str, sent: Copy) -> bool:
     """Whether it is this very document, and no sibling or other edition."""
     ours, theirs = set(delivered.identities) - {None}, set(sent.identities) - {None}
@@ -167,7 +156,7 @@ def _latest_before(found: Sequence[Copy], delivered: Copy) -> list[Copy]:
     approved = (delivered.table["status"] == "reviewed").sum()
 
     def progress(sent: Copy) -> tuple[bool, int]:
-        done = sent.table["_done"].fill_null(False).sum()
+        done = sent.table["_done"].struct["sure"].sum()
         is_revised = approved > (sent.table["status"] == "reviewed").sum()
         return (not done or is_revised or done < finished.sum()), int(done)
 
@@ -175,10 +164,24 @@ def _latest_before(found: Sequence[Copy], delivered: Copy) -> list[Copy]:
     return [sent for sent in found if progress(sent) == best]
 
 
+def _agreed(delivered: Copy, fitting: Sequence[Copy]) -> list[tuple[int, Sent]]:
+    """Where several sent-out copies fit equally well, only what they agree on is known."""
+    if not fitting:
+        return []
+    first, *others = (dict(_as_sent(delivered, copy)) for copy in fitting)
+    for copy in fitting:
+        copy.forget()
+    return [
+        (row, found)
+        for row, found in first.items()
+        if all(other.get(row, found).offer[:3] == found.offer[:3] for other in others)
+    ]
+
+
 def _as_sent(delivered: Copy, sent: Copy) -> Iterator[tuple[int, Sent]]:
-    offers, done = offered(sent), done_in(sent)
+    offers, done = offered(sent), sent.table["_done"].to_list()
     for ours, theirs in align(delivered, sent):
-        offer = offers[theirs[0]] if len(theirs) == 1 else joined([offers[row] for row in theirs])
+        offer = joined(offers[theirs.start : theirs.stop])
         if len(ours) == 1:
             yield ours[0], Sent(offer, done[theirs[0]])
         else:

@@ -19,27 +19,29 @@ class Copy(NamedTuple):
 
 
 def copies_among(
-    versions: Sequence[Version], logins: Logins, jobs: Mapping[int, str | None]
+    versions: Sequence[Version], logins: Logins, jobs: Mapping[Version, str | None]
 ) -> Iterator[Copy]:
     twins = defaultdict(list)
     for version in versions:
         twins[version.content, version.language].append(version)
-    sizes = Counter(jobs[same[0].number] for same in twins.values() if len(same) == 1)
-    for same in (same for same in twins.values() if len(same) > 1):
+    sizes = Counter(jobs[same[0]] for same in twins.values() if len(same) == 1)
+    for same in twins.values():
+        if len(same) == 1:
+            continue
         is_disputed = len({version.claimant for version in same} - {""}) > 1
         owner = logins.owner(same, same) if is_disputed else None
         names_used = Counter(map(_name, same))
         same.sort(
             key=lambda v: (
+                not (v.has_source or v.is_timed) and names_used[_name(v)] == 1,
                 not v.job,
                 v.role != "delivered",
                 not v.claim,
                 v.claimant != owner,
-                -sizes[jobs[v.number]],
+                -sizes[jobs[v]],
                 len(v.file),
             )
         )
-        same.sort(key=lambda v: not (v.has_source or v.is_timed) and names_used[_name(v)] == 1)
         yield from _of_one_content(same, is_owned=owner is not None)
 
 

@@ -75,13 +75,12 @@ class Credit:
         self.doubted = {
             self.certain.head(v) for link in probable for v in (link.earlier, link.later)
         }
-        self._newcomers: dict[Version, str | None] = {}
+        self.pieces = list(self._pieces())
+        self.newcomers = _newcomers(self.pieces)
 
     def run(self) -> None:
-        pieces = list(self._pieces())
-        self._find_newcomers(pieces)
         rest = []
-        for piece in pieces:
+        for piece in self.pieces:
             own = [state for state in piece if state.is_own_work]
             if own and not any(s.is_finished for s in piece[: piece.index(own[0])]):
                 self._settle(piece, own[0])
@@ -89,9 +88,8 @@ class Credit:
                 rest.append((piece, own))
         for rows in self.worked_on.values():
             rows.sort()
-        places = dict(self.worked_on)
         for piece, own in rest:
-            self._settle(piece, self._nearest(piece, own, places), is_worked_on=False)
+            self._settle(piece, self._nearest(piece, own), is_worked_on=False)
 
     def _pieces(self) -> Iterator[list[State]]:
         """The states of each piece of work that several versions hold, oldest first."""
@@ -125,29 +123,19 @@ class Credit:
             if is_shared or is_inherited or is_same_work(earlier, a, later, b):
                 yield ours, theirs
 
-    def _find_newcomers(self, pieces: Sequence[Sequence[State]]) -> None:
-        """Approving a row need not put a name on it, so a version's other rows must tell."""
-        names: dict[Version, Counter[str]] = defaultdict(Counter)
-        for piece in pieces:
-            for before, state in pairwise(piece):
-                if (name := state.row.last_person) and name != before.row.last_person:
-                    names[state.version][name] += before.is_finished
-        self._newcomers = {v: max(sorted(n), key=n.__getitem__) for v, n in names.items() if +n}
-
-    def _nearest(
-        self, piece: Sequence[State], own: Sequence[State], places: dict[Version, list[int]]
-    ) -> State:
+    def _nearest(self, piece: Sequence[State], own: Sequence[State]) -> State:
         """What nobody worked on goes with the nearest row that somebody did."""
-        if translators := [state for state in own if state.version in places]:
+        if translators := [state for state in own if state.version in self.worked_on]:
             return translators[0]
         finished = [state for state in piece if state.is_finished and state not in own]
-        if own and not any(state.version in places for state in finished):
+        if own and not any(state.version in self.worked_on for state in finished):
             return own[0]
 
         def distance(state: State) -> float:
-            rows, number = places.get(state.version, []), state.row.number
+            rows, number = self.worked_on.get(state.version, []), state.row.number
             at = bisect_left(rows, number)
-            return min((abs(row - number) for row in rows[max(at - 1, 0) : at + 1]), default=1e18)
+            beside = rows[max(at - 1, 0) : at + 1]
+            return min((abs(row - number) for row in beside), default=math.inf)
 
         return min(reversed(finished or piece), key=distance)
 
@@ -163,7 +151,8 @@ class Credit:
         translation = counted[0]
         if is_worked_on:
             self.worked_on[translation.version] += [row.number for row in translation.rows]
-            self._hold_if_contested(translation, later)
+            if self.billing:
+                self._hold_if_contested(translation, later)
             sent = piece[: piece.index(first)]
             if first.row.locked and any(not state.row.locked for state in sent):
                 self.verdicts.unlocked += [row.number for row in translation.rows]
@@ -180,12 +169,12 @@ class Credit:
             branches.setdefault(head, []).append(state)
         return list(branches.values())
 
-    def _follow(self, states: Sequence[State]) -> list[tuple[State, State | None]]:
+    def _follow(self, states: Sequence[State]) -> list[tuple[State, State]]:
         """Each vendor's last state, the translator's first, with the state that they were given."""
         first = states[0]
-        owner = first.row.vendor or first.row.person
+        owner = first.row.owner
         holders = {first.version: owner}
-        kept: dict[str | None, tuple[State, State | None]] = {owner: (first, None)}
+        kept: dict[str | None, tuple[State, State]] = {owner: (first, first)}
         for place, state in enumerate(states[1:], 1):
             before = _parent(state, states[:place])
             changed = len(before.rows) == len(state.rows) and any(
@@ -212,7 +201,7 @@ class Credit:
         if row.last_person and row.last_person != before.row.last_person:
             return row.last_person
         if approved or state.version.role == "revision" or row.follows > before.row.follows:
-            return self._newcomers.get(state.version, "")
+            return self.newcomers.get(state.version, "")
         return hands
 
     def _confirmed_again(self, before: State, state: State) -> bool:
@@ -220,17 +209,17 @@ class Credit:
         if state.version.role == "revision":
             return True
         is_stamped = before.row.modified and state.row.modified != before.row.modified
-        return bool(is_stamped) and state.version.progress[0] <= before.version.progress[0]
+        has_grown = state.version.progress.own_words > before.version.progress.own_words
+        return bool(is_stamped) and not has_grown
 
-    def _record(self, first: State, kept: Sequence[tuple[State, State | None]]) -> None:
+    def _record(self, first: State, kept: Sequence[tuple[State, State]]) -> None:
         translation = kept[0][0]
         if translation is not first:
             self.verdicts.corrected.update((r.number, first.row.number) for r in translation.rows)
         for state, before in kept[1:]:
-            assert before is not None
             is_paired = len(before.rows) == len(state.rows)
             is_named = state.row.last_person != before.row.last_person
-            reviser = state.row.last_person if is_named else self._newcomers.get(state.version)
+            reviser = state.row.last_person if is_named else self.newcomers.get(state.version)
             self.verdicts.revisions += [
                 Revision(
                     row.number,
@@ -242,27 +231,37 @@ class Credit:
             ]
 
     def _hold_if_contested(self, translation: State, later: Sequence[State]) -> None:
-        for other in later if self.billing else ():
-            vendors = {state.row.vendor or state.row.person for state in (translation, other)}
+        for other in later:
             is_tied = frozenset((translation.version, other.version)) in self.tied
-            if is_tied and len(vendors - {None}) > 1:
+            if is_tied and len({translation.row.owner, other.row.owner} - {None}) > 1:
                 self._hold([translation], CONTESTED, other.version)
 
     def _hold(self, states: Sequence[State], reason: str, other: Version) -> None:
         self.verdicts.held.update((row.number, (reason, other)) for s in states for row in s.rows)
 
 
+def _newcomers(pieces: Sequence[Sequence[State]]) -> dict[Version, str]:
+    """Approving a row need not put a name on it, so a version's other rows must tell."""
+    names: dict[Version, Counter[str]] = defaultdict(Counter)
+    for piece in pieces:
+        for before, state in pairwise(piece):
+            name = state.row.last_person
+            if name and name != before.row.last_person and before.is_finished:
+                names[state.version][name] += 1
+    return {version: max(sorted(rows), key=rows.__getitem__) for version, rows in names.items()}
+
+
 def _parent(state: State, earlier: Sequence[State]) -> State:
     """Histories branch: a translator may correct a file that has already gone on to others."""
     row = state.row
-    same = (s for s in earlier if (s.row.final, s.row.modified) == (row.final, row.modified))
-    older = (s for s in earlier if (s.row.modified or 0) <= (row.modified or math.inf))
-    return ([*same] or [*older] or earlier)[-1]
+    same = [s for s in earlier if (s.row.final, s.row.modified) == (row.final, row.modified)]
+    older = [s for s in earlier if (s.row.modified or 0) <= (row.modified or math.inf)]
+    return (same or older or earlier)[-1]
 
 
 def _has_other_hands(link: Link) -> bool:
     return link.is_ordered and any(
-        b.approved > a.approved or (a.vendor or a.person) != (b.vendor or b.person)
+        b.approved > a.approved or a.owner != b.owner
         for (a, *_), (b, *_) in link.matches
         if a.finished and b.finished
     )

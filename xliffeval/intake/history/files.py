@@ -77,6 +77,10 @@ class Account:
     """Words by reason and other file."""
 
     @property
+    def replaced_by(self) -> str | None:
+        return max(sorted(self.elsewhere), key=self.elsewhere.__getitem__, default=None)
+
+    @property
     def row(self) -> Row:
         document = self.document
         held = sum(words for (reason, _), words in self.withheld.items() if reason in _DOUBTS)
@@ -85,9 +89,7 @@ class Account:
             "job": self.job,
             "vendor": self.vendor,
             "role": self.role,
-            "replaced_by": max(
-                sorted(self.elsewhere), key=self.elsewhere.__getitem__, default=None
-            ),
+            "replaced_by": self.replaced_by,
             "reason": self.reason,
             "language_pair": document.languages,
             "segments": document.segments or None,
@@ -102,32 +104,27 @@ def files_table(rows: Sequence[Row]) -> Table:
     return tabulate("files", "What each file was taken for", _COLUMNS, rows, detail=is_plain)
 
 
-def side_role(document: Document, others: "Company") -> tuple[str, str] | None:
-    """The role and the reason, for a file that lies among the deliveries and is none."""
-    if document.is_reference:
-        return PASSED_OVER, "in a reference folder"
-    if document.is_explicit or document.role in ("delivery", "log"):
-        return None
-    if document.role == "memory":
-        is_beside = (others.has_cat_file or others.has_table) and not is_saved_work(document.name)
-        return (MEMORY, "beside deliveries") if is_beside else None
-    if not others.names.isdisjoint(document.exported):
-        return PASSED_OVER, EXPORT
-    if document.role == "review" and others.has_cat_file:
-        return PASSED_OVER, "a review table beside CAT files"
-    if others.has_cat_file and not document.shows_work:
-        return PASSED_OVER, "a table without times, suggestions or origins beside CAT files"
-    return None
-
-
-class Company:
-    """What else was read."""
-
-    def __init__(self, documents: Sequence[Document]) -> None:
-        documents = [document for document in documents if not document.is_reference]
-        self.names = {PurePosixPath(document.name).name for document in documents}
-        self.has_cat_file = any(document.role == "delivery" for document in documents)
-        self.has_table = any(document.role == "table" for document in documents)
+def side_roles(documents: Sequence[Document]) -> Iterator[tuple[str, str] | None]:
+    """For each, the role and the reason if it lies among the deliveries and is none."""
+    others = [document for document in documents if not document.is_reference]
+    names = {PurePosixPath(document.name).name for document in others}
+    kinds = {document.role for document in others}
+    for document in documents:
+        if document.is_reference:
+            yield PASSED_OVER, "in a reference folder"
+        elif document.is_explicit or document.role in ("delivery", "log"):
+            yield None
+        elif document.role == "memory":
+            is_beside = kinds & {"delivery", "table"} and not is_saved_work(document.name)
+            yield (MEMORY, "beside deliveries") if is_beside else None
+        elif not names.isdisjoint(document.exported):
+            yield PASSED_OVER, EXPORT
+        elif document.role == "review" and "delivery" in kinds:
+            yield PASSED_OVER, "a review table beside CAT files"
+        elif not document.shows_work and "delivery" in kinds:
+            yield PASSED_OVER, "a table without times, suggestions or origins beside CAT files"
+        else:
+            yield None
 
 
 def findings(accounts: Sequence[Account]) -> list[Notice]:
@@ -173,7 +170,7 @@ def paid_twice(accounts: Sequence[Account]) -> Iterator[Notice]:
 
 
 def _listed(account: Account) -> Notice:
-    other = account.row["replaced_by"]
+    other = account.replaced_by
     words = account.shared if account.role in (DELIVERED, REVISION) else account.left_out
     said = "{file} ({words:#word}, see {other})" if other else "{file} ({words:#word})"
     said = said if account.document.segments else "{file} (not read)"
@@ -195,7 +192,11 @@ def _held(account: Account, doubted: Collection[str]) -> Iterator[Notice]:
             file=file,
             reason=reason,
             words=words,
-            choices=[_choice(*way) for way in ways if way[1]],
+            choices=[
+                Notice("choice", "{case}: “{file},{role}”.", case=case, file=labelled, role=role)
+                for case, labelled, role in ways
+                if labelled
+            ],
             **others,
         )
 
@@ -219,7 +220,3 @@ def _ways_out(reason: str, file: File, other: File) -> list[tuple[str, File, str
         ("It goes on from the other", file, HANDOVER),
         ("It is a revision", file, REVISION),
     ]
-
-
-def _choice(case: str, file: File, role: str) -> Notice:
-    return Notice("choice", "{case}: “{file},{role}”.", case=case, file=file, role=role)

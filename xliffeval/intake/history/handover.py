@@ -1,45 +1,38 @@
 """What a person had finished in the copy that was sent out is not this vendor's translation."""
 
 from collections.abc import Mapping
-from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 import polars as pl
 
 from xliffeval.bands import DONE_BEFORE, MAYBE_DONE, is_exact_match, unfinished
 from xliffeval.formats.revisions import REVIEWED
-from xliffeval.intake.counterparts import Copy
-from xliffeval.intake.history.revisions import OF_NO_REVISION, own_time
-from xliffeval.intake.history.versions import BATCH_ROWS
+from xliffeval.intake.history.revisions import (
+    OF_NO_REVISION,
+    SPELLED,
+    decoded,
+    final_targets,
+    own_time,
+    spelled,
+)
+from xliffeval.intake.history.versions import BATCH_ROWS, is_approved, last_person
 from xliffeval.intake.normalize import DOCUMENT
 from xliffeval.intake.offers import Offer
-from xliffeval.segment import TEXTS
-from xliffeval.text import decode, encode
 
 _BATCH_SECONDS = 3
 _TELLING_SHARE = 0.2
-_SENT: dict[str, Any] = {
-    "_row": pl.UInt32,
-    **dict.fromkeys(("sure", "was_approved", "among_drafts", "changed"), pl.Boolean),
-    **dict.fromkeys(("person", "last_person", *(f"new_{n}" for n in (*TEXTS, "tags"))), pl.String),
+_DONE: dict[str, Any] = {
+    **dict.fromkeys(("sure", "was_approved", "among_drafts"), pl.Boolean),
+    **dict.fromkeys(("person", "last_person"), pl.String),
     "was_modified": pl.Datetime("us"),
     "earlier_seconds": pl.Float64,
 }
-
-
-class Done(NamedTuple):
-    sure: bool
-    """False where only its status says so, which pre-translation may have set."""
-    approved: bool
-    among_drafts: bool
-    person: str | None
-    last_person: str | None
-    modified: datetime | None
-    seconds: float | None
+Done: TypeAlias = dict[str, Any]
+"""A cell of `_done`. It is not `sure` where only a status says so, as pre-translation sets one."""
 
 
 def with_done(sent: pl.DataFrame) -> pl.DataFrame:
-    """Adds `_done`: true where a person finished a row, false where one may have."""
+    """Adds `_done`, which is null unless a person finished the row, or may have."""
     status, exact = pl.col("status"), is_exact_match()
     finished = (
         unfinished().is_null() & pl.col("target").is_not_null() & (pl.col("_role") != "memory")
@@ -64,49 +57,39 @@ def with_done(sent: pl.DataFrame) -> pl.DataFrame:
     accepted = finished & ~exact & is_worked & is_alike & pl.col("_by_hand").ne_missing(False)
     by_status = status.is_in(["confirmed", "reviewed"]) & ~pl.col("origin").is_in(["mt", "tm"])
     sent = sent.with_columns(
-        _done=pl.when(shown | accepted).then(True).when(finished, by_status).then(False),
-        _among_drafts=share(~finished, pl.col("locked").ne_missing(True)),
+        _sure=pl.when(shown | accepted).then(True).when(finished, by_status).then(False)
     )
     # What pre-translation confirmed goes with the work around it.
-    beside = pl.when(~exact).then(pl.col("_done").fill_null(False))
+    is_sure = pl.col("_sure").fill_null(False)
+    beside = pl.when(~exact).then(is_sure)
     before, after = beside.forward_fill().backward_fill(), beside.backward_fill().forward_fill()
-    is_inside = (before & after).over(DOCUMENT) & share(pl.col("_done").fill_null(False), ~exact)
-    return sent.with_columns(
-        _done=pl.when(finished, exact, is_inside).then(True).otherwise("_done")
+    is_inside = (before & after).over(DOCUMENT) & share(is_sure, ~exact)
+    sent = sent.with_columns(
+        _sure=pl.when(finished, exact, is_inside).then(True).otherwise("_sure")
     )
-
-
-def done_in(sent: Copy) -> list[Done | None]:
-    table = sent.table
-    if not table["_done"].count():
-        return [None] * table.height
-    reviewer = ["reviewer"] if "reviewer" in table else []
-    rows = table.select(
-        "_done",
-        pl.col("status").eq_missing("reviewed"),
-        "_among_drafts",
-        "translator",
-        pl.coalesce(*reviewer, "_modified_by", "translator").alias("last"),
-        "modified",
-        "seconds",
+    done = pl.struct(
+        sure="_sure",
+        was_approved=status.eq_missing("reviewed"),
+        among_drafts=share(~finished, pl.col("locked").ne_missing(True)),
+        person="translator",
+        last_person=last_person(sent),
+        was_modified="modified",
+        earlier_seconds="seconds",
     )
-    return [None if row[0] is None else Done(*row) for row in rows.iter_rows()]
+    return sent.with_columns(_done=pl.when(pl.col("_sure").is_not_null()).then(done))
 
 
 def with_earlier_work(table: pl.DataFrame, done: Mapping[int, tuple[Offer, Done]]) -> pl.DataFrame:
     """Adds `_sent`, which `settle_earlier_work` goes by once the labels are known."""
     if not done:
         return table
-    reviewed = REVIEWED if REVIEWED[0] in table else (None, None)
-    texts = table.select("source", "target", "tags", last=reviewed[0], last_tags=reviewed[1]).rows()
-    rows = []
-    for row, (offer, was) in done.items():
-        source, target, tags, last, last_tags = texts[row]
-        final = decode(target, tags) if last is None else decode(last, last_tags)
-        spelled, tags = encode([decode(source, tags), offer.text, final])
-        changed = (spelled[1] or "").strip() != (spelled[2] or "").strip()
-        rows.append((row, *was[:3], changed, *was[3:5], *spelled, tags, *was[5:]))
-    sent = pl.DataFrame(rows, _SENT, orient="row")
+    rows = table[list(done)]
+    texts = zip(decoded(rows, "source"), final_targets(rows), strict=True)
+    cells = [
+        (row, *was.values(), *spelled(source, offer.text, final))
+        for (row, (offer, was)), (source, final) in zip(done.items(), texts, strict=True)
+    ]
+    sent = pl.DataFrame(cells, {"_row": pl.UInt32, **_DONE, **SPELLED}, orient="row")
     places = pl.int_range(table.height, dtype=pl.UInt32, eager=True).to_frame("_row")
     sent = places.join(sent, "_row", "left", maintain_order="left").drop("_row")
     return table.with_columns(_sent=sent.to_struct())
@@ -120,17 +103,17 @@ def settle_earlier_work(table: pl.DataFrame, billing: bool) -> pl.DataFrame:
     def sent(name: str) -> pl.Expr:
         return pl.col("_sent").struct.field(name)
 
-    def known(name: str) -> pl.Expr:
-        return pl.col(name) if name in table else pl.lit(None, pl.String)
+    def text(name: str) -> pl.Expr:
+        return sent(name).fill_null("").str.strip_chars()
 
     role, was_done = pl.col("_role"), sent("sure").is_not_null()
-    is_approved = pl.col("status").eq_missing("reviewed") | pl.col("_rejected").fill_null(False)
-    approved = is_approved & ~sent("was_approved")
-    last = pl.coalesce(known("reviewer"), "_modified_by", "translator")
+    changed = text("suggestion") != text("target")
+    approved = is_approved() & ~sent("was_approved")
+    last = last_person(table)
     newcomer = pl.when(last.ne_missing(sent("last_person"))).then(last)
     stamped = newcomer.is_not_null() & pl.col("modified").ne_missing(sent("was_modified"))
     is_own = (last == sent("person")).fill_null(False) & ~approved
-    revised = (sent("changed") | approved | stamped) & ~is_own & unfinished().is_null()
+    revised = (changed | approved | stamped) & ~is_own & unfinished().is_null()
     # A copy in which nothing was left to do may be this very delivery.
     is_twin = (was_done & ~revised | pl.col("locked") | unfinished().is_not_null()).all()
     sure = sent("sure") & ~is_twin.over(DOCUMENT)
@@ -151,7 +134,7 @@ def settle_earlier_work(table: pl.DataFrame, billing: bool) -> pl.DataFrame:
         .then(pl.lit(MAYBE_DONE))
     )
     changes = {
-        **{name: sent(f"new_{name}") for name in (*TEXTS, "tags")},
+        **{name: sent(name) for name in SPELLED},
         **dict.fromkeys((name for name in (*OF_NO_REVISION, *REVIEWED) if name in table), None),
         "stage": pl.lit("revision"),
         "origin": pl.lit("unknown"),

@@ -14,15 +14,12 @@ from xliffeval.settings import Settings
 _JOB_PACKAGE = re.compile(r"\.(sdlppx|sdlrpx|mqout|mqback|wsxz)$", re.IGNORECASE)
 
 
-def jobs_by_place(versions: Sequence[Version], settings: Settings) -> dict[int, str | None]:
-    """By version. A run's loose files are one job, which has no name."""
+def jobs_by_place(versions: Sequence[Version], settings: Settings) -> dict[Version, str | None]:
+    """A run's loose files are one job, which has no name."""
     base = Path(settings.base or "")
-    places = {
-        version.number: _folder(version, base) if settings.job_from else _package(version.file)
-        for version in versions
-    }
+    places = {v: _folder(v, base) if settings.job_from else _package(v.file) for v in versions}
     names = _shortest(set(places.values()) - {()})
-    return {v.number: v.job or names.get(places[v.number]) for v in versions}
+    return {version: version.job or names.get(place) for version, place in places.items()}
 
 
 def is_outbound(file: str) -> bool:
@@ -67,19 +64,18 @@ def _shortest(places: set[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
     }
 
 
-def merge_jobs(
-    jobs: dict[int, str | None], related: Iterable[Sequence[Version]], by_folder: bool
-) -> None:
-    """Packages that hold versions of one document are one job, and a loose version joins it."""
+def merge_packages(jobs: dict[Version, str | None], related: Iterable[Sequence[Version]]) -> None:
+    """Packages that hold versions of one document are one job."""
     same = Groups[str]()
-    related = list(related)
     for versions in related:
-        names = [name for v in versions if not v.job and (name := jobs[v.number])]
-        for name in () if by_folder else names:
+        names = [name for version in versions if not version.job and (name := jobs[version])]
+        for name in names:
             same.join(names[0], name)
-    for number, name in jobs.items():
-        jobs[number] = name and min(same.of(name), key=lambda each: (len(each), each))
-    for versions in related:
-        labelled = next((v.job for v in versions if v.job), None)
-        first = labelled or next(filter(None, (jobs[v.number] for v in versions)), None)
-        jobs.update((v.number, v.job or first) for v in versions)
+    for version, name in jobs.items():
+        jobs[version] = name and min(same.of(name), key=lambda each: (len(each), each))
+
+
+def share_job(jobs: dict[Version, str | None], versions: Sequence[Version]) -> None:
+    """A document's unlabelled versions join the job of the first that has one, a label's first."""
+    first = next(filter(None, [*(v.job for v in versions), *(jobs[v] for v in versions)]), None)
+    jobs.update((version, version.job or first) for version in versions)

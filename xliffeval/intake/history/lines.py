@@ -1,16 +1,14 @@
 """Sorts linked versions into lines of descent, in each of which a segment is one piece of work."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
-from typing import Any
 
 from xliffeval.intake.history.groups import Groups
 from xliffeval.intake.history.links import Link, Purpose, link
-from xliffeval.intake.history.versions import Version
+from xliffeval.intake.history.versions import Progress, Version
 
 _COMPARED = 3
 _STRENGTH = ("descent", "probable", "apart")
@@ -29,38 +27,38 @@ class Family:
 def family_of(
     versions: Sequence[Version], pairs: Iterable[tuple[Version, Version]], purpose: Purpose
 ) -> Family:
-    compared: Callable[[Version, Version], Link | None] = cache(partial(link, purpose=purpose))
+    compared: dict[tuple[Version, Version], Link | None] = {}
 
     def between(one: Version, other: Version) -> Link | None:
-        is_one_file = one.part == other.part
-        return None if is_one_file else compared(*sorted((one, other), key=lambda v: v.number))
+        pair = (one, other) if one.number < other.number else (other, one)
+        if pair not in compared:
+            compared[pair] = None if one.part == other.part else link(*pair, purpose)
+        return compared[pair]
 
     def fullest(line: list[Version]) -> list[Version]:
         return sorted(line, key=lambda version: version.progress)[-_COMPARED:]
 
-    links = {id(found): found for pair in pairs if (found := between(*pair))}
+    def conflict(one: Version, other: Version) -> bool:
+        found = between(one, other)
+        return found.relation == "parallel" if found else _are_separate(one, other)
+
     lines = Groups[Version]()
-    joining = [found for found in links.values() if found.relation != "parallel"]
-    joining.sort(
-        key=lambda f: (
-            _STRENGTH.index(f.relation),
-            not f.shares_work,
-            f.later.progress,
-            f.earlier.progress,
-        )
-    )
-    for found in joining:
+    joining = [each for pair in pairs if (each := between(*pair)) and each.relation != "parallel"]
+    for found in sorted(joining, key=_strongest_first):
         ours, theirs = lines.of(found.earlier), lines.of(found.later)
         if ours[0] is theirs[0] or len({v.job for v in (*ours, *theirs)} - {None}) > 1:
             continue
-        across = list(product(fullest(ours), fullest(theirs)))
-        others = [other for pair in across if (other := between(*pair))]
-        links.update((id(other), other) for other in others)
-        if not any(other.relation == "parallel" for other in others) and not any(
-            _are_separate(*pair) and not between(*pair) for pair in across
-        ):
+        # Every pair is compared, as its link counts whether or not the lines join.
+        conflicts = [conflict(*pair) for pair in product(fullest(ours), fullest(theirs))]
+        if not any(conflicts):
             lines.join(found.earlier, found.later)
-    return Family(_oldest_first(versions, links.values()), list(links.values()), lines)
+    links = [found for found in compared.values() if found]
+    return Family(_oldest_first(versions, links), links, lines)
+
+
+def _strongest_first(found: Link) -> tuple[int, bool, Progress, Progress]:
+    strength = _STRENGTH.index(found.relation)
+    return strength, not found.shares_work, found.later.progress, found.earlier.progress
 
 
 def _are_separate(one: Version, other: Version) -> bool:
@@ -80,8 +78,4 @@ def _oldest_first(versions: Sequence[Version], links: Iterable[Link]) -> list[Ve
             depth[version] = 1 + max((depth[v] for v in before.get(version, ())), default=-1)
     except CycleError:
         depth = {}
-
-    def age(version: Version) -> tuple[Any, ...]:
-        return depth.get(version, 0), version.progress
-
-    return sorted(versions, key=age)
+    return sorted(versions, key=lambda version: (depth.get(version, 0), version.progress))

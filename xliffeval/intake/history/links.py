@@ -1,6 +1,6 @@
 """Weighs the evidence that two versions are of one document, and which of them came first."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -49,7 +49,7 @@ def link(one: Version, other: Version, purpose: Purpose) -> Link | None:
     relation = evidence.relation()
     if relation is None or (relation == "probable" and "delivered" in (one.role, other.role)):
         return None
-    lead = evidence.lead()
+    lead = next(filter(None, evidence.clues_to_order()), 0)
     if lead < 0 or (lead == 0 and other.progress < one.progress):
         one, other, matches = other, one, [(b, a) for a, b in matches]
     return Link(one, other, relation, matches, lead != 0, evidence.shares_work())
@@ -74,6 +74,7 @@ class Evidence:
         """The rows whose text and stamps can only be somebody's own."""
         self.changed = [pair for pair in self.worked if any(r.edited is not False for r in pair)]
         """Without unedited MT, which is the same in everybody's hands."""
+        self.same_work = [(a, b) for a, b in self.worked if self._is_same_work(a, b)]
         self.shares = [
             sum(row.words for match in matches for row in match[side]) / (version.words or 1)
             for side, version in enumerate((one, other))
@@ -92,7 +93,7 @@ class Evidence:
             return self._of_one_document()
         if own_identities:
             return None
-        if any(self._is_same_work(a, b) for a, b in self.worked):
+        if self.same_work:
             return self._of_one_document()
         if max(self.shares) < SAME_TEXT:
             return None
@@ -105,14 +106,14 @@ class Evidence:
         return self._by_text_alone()
 
     def shares_work(self) -> bool:
-        return any(self._is_same_work(a, b) for a, b in self.worked) or self._same_targets()
+        return bool(self.same_work) or self._same_targets()
 
     def _of_one_document(self) -> Relation:
         if not self.worked:
             return "apart"
         if self._is_labelled_later():
             return "descent"
-        kept = sum(self._is_same_work(a, b) for a, b in self.worked)
+        kept = len(self.same_work)
         if sum(self._own_beginnings(a, b) for a, b in self.worked) > kept:
             return "parallel"
         if kept or self._is_review() or self._is_one_person() or _most(self.changed, _same_text):
@@ -134,10 +135,8 @@ class Evidence:
         if not (is_alike or (self.purpose == "bill" and is_whole and self._is_unlike_a_test())):
             return "parallel" if is_whole else None
         goes_on = any(a.finished != b.finished for a, b in self.pairs)
-        is_one_vendor = all((a.vendor, a.person) == (b.vendor, b.person) for a, b in self.worked)
-        if is_whole and goes_on and is_one_vendor and all(_same_text(*p) for p in self.worked):
-            return "descent"
-        return "probable"
+        is_intact = all(_same_hands(a, b) and _same_text(a, b) for a, b in self.worked)
+        return "descent" if is_whole and goes_on and is_intact else "probable"
 
     def _is_same_work(self, a: Row, b: Row) -> bool:
         return is_same_work(self.one, a, self.other, b)
@@ -156,7 +155,7 @@ class Evidence:
         """That takes two people, who seldom edit one suggestion into the very same text."""
         edited = [(a, b) for a, b in self.worked if a.edited and b.edited]
         same = sum(_same_text(a, b) and a.words >= _TELLING_WORDS for a, b in edited)
-        is_one_vendor = all((a.vendor, a.person) == (b.vendor, b.person) for a, b in self.worked)
+        is_one_vendor = all(_same_hands(a, b) for a, b in self.worked)
         # Without their languages, one vendor's two tables may be in two.
         is_known = self.one.language and self.other.language
         is_alike = is_known or any(_same_text(a, b) and a.text != a.wording for a, b in self.worked)
@@ -169,11 +168,7 @@ class Evidence:
         return _most(self.worked, lambda a, b: a.approved != b.approved)
 
     def _is_one_person(self) -> bool:
-        """Two vendors' computers may have the same login."""
-        return _most(
-            self.worked,
-            lambda a, b: bool(a.person) and (a.person, a.vendor) == (b.person, b.vendor),
-        )
+        return _most(self.worked, lambda a, b: bool(a.person) and _same_hands(a, b))
 
     def _has_newcomer(self, version: Version) -> bool:
         """Somebody has worked in it who had no part in the rows that both have."""
@@ -182,28 +177,23 @@ class Evidence:
             row.person not in known for row in version.rows if row.number in version.own_work
         )
 
-    def lead(self) -> int:
-        """Above 0 if the other version is the later one. Stamps may be of two time zones."""
-        by_label = _LATER.get(self.other.role, 0) - _LATER.get(self.one.role, 0)
+    def clues_to_order(self) -> Iterator[int]:
+        """The best first. Above 0 if the other version is later. Stamps may be of two zones."""
+        yield _LATER.get(self.other.role, 0) - _LATER.get(self.one.role, 0)
+        yield sum(b.follows - a.follows for a, b in self.both)
+        approvals = sum(b.approved - a.approved for a, b in self.both)
+        yield approvals if self._is_review() else 0
+        yield sum(_is_taken_over(b) - _is_taken_over(a) for a, b in self.same_work if a.created)
         ours, theirs = self.one.own_work, self.other.own_work
-        finished = {(b.number in theirs) - (a.number in ours) for a, b in self.pairs}
-        approved = sum(b.approved - a.approved for a, b in self.both)
+        # As a set, this is 0 where each has finished rows that the other has not.
+        yield sum({(b.number in theirs) - (a.number in ours) for a, b in self.pairs})
         stamped = [(a.modified, b.modified) for a, b in self.both if a.modified and b.modified]
-        inherited = [(a, b) for a, b in self.worked if a.created and self._is_same_work(a, b)]
-        clues = (
-            by_label,
-            sum(b.follows - a.follows for a, b in self.both),
-            approved if self._is_review() else 0,
-            sum(_is_taken_over(b) - _is_taken_over(a) for a, b in inherited),
-            sum(finished),
-            sum((later > earlier) - (later < earlier) for earlier, later in stamped),
-            approved,
-            round(sum((b.seconds or 0) - (a.seconds or 0) for a, b in self.both)),
-            sum(b.locked - a.locked for a, b in self.both),
-            self._has_newcomer(self.other) - self._has_newcomer(self.one),
-            (self.shares[0] >= _WHOLE) - (self.shares[1] >= _WHOLE),
-        )
-        return next(filter(None, clues), 0)
+        yield sum((later > earlier) - (later < earlier) for earlier, later in stamped)
+        yield approvals
+        yield round(sum((b.seconds or 0) - (a.seconds or 0) for a, b in self.both))
+        yield sum(b.locked - a.locked for a, b in self.both)
+        yield self._has_newcomer(self.other) - self._has_newcomer(self.one)
+        yield (self.shares[0] >= _WHOLE) - (self.shares[1] >= _WHOLE)
 
 
 def is_same_work(one: Version, a: Row, other: Version, b: Row) -> bool:
@@ -231,6 +221,11 @@ def _is_taken_over(row: Row) -> bool:
 
 def _same_text(a: Row, b: Row) -> bool:
     return a.text == b.text or a.final == b.final
+
+
+def _same_hands(a: Row, b: Row) -> bool:
+    """Two vendors' computers may have the same login."""
+    return (a.vendor, a.person) == (b.vendor, b.person)
 
 
 def _own_stamps(a: Row, b: Row) -> bool:

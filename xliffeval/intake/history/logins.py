@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from xliffeval.intake.history.lines import Family
-from xliffeval.intake.history.versions import Version, is_worked_on
+from xliffeval.intake.history.versions import Version, is_worked_on, last_person
 from xliffeval.intake.vendors import Aliases
 
 
@@ -27,8 +27,9 @@ class Logins:
     @cached_property
     def _last_stamps(self) -> dict[int, dict[str, datetime]]:
         """By version and login. A login that is an alias stands here as its vendor's name."""
-        names = [name for name in ("reviewer", "_modified_by", "translator") if name in self.table]
-        worked = self.table.lazy().filter(is_worked_on()).with_columns(login=pl.coalesce(names))
+        worked = (
+            self.table.lazy().filter(is_worked_on()).with_columns(login=last_person(self.table))
+        )
         last = worked.drop_nulls("login").group_by("_version", "login").agg(pl.max("modified"))
         found: dict[int, dict[str, datetime]] = defaultdict(dict)
         for number, login, stamp in last.sort("modified").collect().iter_rows():
@@ -60,9 +61,9 @@ class Logins:
 
     def misfiled(self, family: Family) -> Iterator[Misfiled]:
         """Work goes from one vendor to another, and yet nobody new has touched it."""
-        for link in (link for link in family.links if link.relation == "descent"):
+        for link in family.links:
             pair = link.earlier, link.later
-            if len({version.claimant for version in pair} - {""}) < 2:
+            if link.relation != "descent" or len({version.claimant for version in pair} - {""}) < 2:
                 continue
             ours, theirs = map(self._of, pair)
             approvals = {sum(row.approved for row in version.rows) for version in pair}

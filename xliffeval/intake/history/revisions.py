@@ -5,12 +5,13 @@ from typing import TypeAlias
 
 import polars as pl
 
-from xliffeval.formats.revisions import REVIEWED, final_text
+from xliffeval.columns import WORKING
+from xliffeval.formats.revisions import REVIEWED
 from xliffeval.intake.history.credit import Revision
 from xliffeval.intake.scoring import score
-from xliffeval.segment import TEXTS
+from xliffeval.segment import TEXTS, with_missing
 from xliffeval.settings import Settings
-from xliffeval.text import decode, encode
+from xliffeval.text import Text, decode, encode
 
 TextsOf: TypeAlias = Callable[[pl.DataFrame, Sequence[int]], pl.DataFrame]
 """These rows of the table with their texts, which may have to be read again."""
@@ -18,14 +19,14 @@ TextsOf: TypeAlias = Callable[[pl.DataFrame, Sequence[int]], pl.DataFrame]
 OF_NO_REVISION = ("match", "qe", "engine", "tm", "_sent_origin", "_sent_match", "review_seconds")
 """What a reviser's row says of the translation, and not of the revision."""
 
+SPELLED = dict.fromkeys((*TEXTS, "tags"), pl.String)
 _OPTIONAL = {
-    **dict.fromkeys(("reviewer", "_translated_by", "_translated_for"), pl.String),
-    **dict.fromkeys(("_revision_edits", "_revision_words", "_ter_edits"), pl.UInt16),
-    "_reference_words": pl.UInt16,
-    "_revised": pl.Boolean,
-    "fms": pl.Float64,
+    **{name: WORKING[name] for name in ("_translated_by", "_translated_for", "_revised")},
+    **{name: WORKING[name] for name in ("_revision_edits", "_revision_words")},
+    **dict.fromkeys(("_ter_edits", "_reference_words"), pl.UInt16()),
+    "reviewer": pl.String(),
+    "fms": pl.Float64(),
 }
-_SPELLED = dict.fromkeys((*TEXTS, "tags"), pl.String)
 
 
 def own_time(earlier_seconds: pl.Expr) -> pl.Expr:
@@ -36,6 +37,25 @@ def own_time(earlier_seconds: pl.Expr) -> pl.Expr:
     return pl.coalesce("review_seconds", pl.when(own > 0).then(own))
 
 
+def decoded(table: pl.DataFrame, name: str) -> list[Text]:
+    return list(map(decode, table[name], table["tags"]))
+
+
+def final_targets(table: pl.DataFrame) -> list[Text]:
+    """The reviewer's text, wherever the file has that beside the translator's."""
+    table = with_missing(table, dict.fromkeys(REVIEWED, pl.String()))
+    return [
+        decode(target, tags) if reviewed is None else decode(reviewed, reviewed_tags)
+        for target, tags, reviewed, reviewed_tags in table["target", "tags", *REVIEWED].iter_rows()
+    ]
+
+
+def spelled(source: Text | None, before: Text | None, after: Text) -> tuple[str | None, ...]:
+    """A revision's cells for SPELLED. Its suggestion is the text that the reviser got."""
+    texts, tags = encode([source, before, after])
+    return *texts, tags
+
+
 def revision_texts(
     table: pl.DataFrame, revisions: Sequence[Revision], texts_of: TextsOf
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -43,39 +63,28 @@ def revision_texts(
     befores = {revision.before for revision in revisions if revision.before is not None}
     wanted = sorted(befores.union(*((each.row, each.translation) for each in revisions)))
     rows = texts_of(table, wanted)
-    own = dict(zip(wanted, rows.select(*_SPELLED).iter_rows(), strict=True))
-    final = {
-        number: (decode(source, tags), decode(target, tags))
-        for number, (source, target, tags) in zip(
-            wanted, final_text(rows).select("source", "target", "tags").iter_rows(), strict=True
-        )
-    }
-    revised, translations = [], {}
+    own = dict(zip(wanted, zip(*(decoded(rows, name) for name in TEXTS), strict=True), strict=True))
+    final = dict(zip(wanted, final_targets(rows), strict=True))
+    revised, reviewed = [], {}
     for row, before, translation, _ in revisions:
-        source, target = final[row]
-        spelled, tags = encode([source, None if before is None else final[before][1], target])
-        revised.append((row, *spelled, tags))
-        *texts, tags = own[translation]
-        *spelled, last = (each := encode([*(decode(text, tags) for text in texts), target]))[0]
-        is_changed = before is not None and last != spelled[-1]
-        translations[translation] = (
-            translation,
-            *((last, each[1]) if is_changed else (None, None)),
+        source, given = own[row][0], None if before is None else final[before]
+        revised.append((row, *spelled(source, given, final[row])))
+        (*_, target, last), tags = encode([*own[translation], final[row]])
+        is_changed = before is not None and last != target
+        reviewed[translation] = (
+            (translation, last, tags) if is_changed else (translation, None, None)
         )
+    kinds = {"_row": pl.UInt32, **dict.fromkeys(REVIEWED, pl.String)}
     return (
-        pl.DataFrame(revised, {"_row": pl.UInt32, **_SPELLED}, orient="row"),
-        pl.DataFrame(
-            list(translations.values()),
-            {"_row": pl.UInt32, **dict.fromkeys(REVIEWED, pl.String)},
-            orient="row",
-        ),
+        pl.DataFrame(revised, {"_row": pl.UInt32, **SPELLED}, orient="row"),
+        pl.DataFrame(list(reviewed.values()), kinds, orient="row"),
     )
 
 
 def scores_of(texts: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     """Of rows that have only their texts."""
     facts = {"id": pl.lit(None, pl.String), "locked": pl.lit(False), "status": pl.lit("reviewed")}
-    return score(texts.with_columns(**facts), settings).drop(*facts, *_SPELLED)
+    return score(texts.with_columns(**facts), settings).drop(*facts, *SPELLED)
 
 
 def with_revision_in_file(table: pl.DataFrame, settings: Settings) -> pl.DataFrame:
@@ -83,11 +92,9 @@ def with_revision_in_file(table: pl.DataFrame, settings: Settings) -> pl.DataFra
     if REVIEWED[0] not in table or not (changed := table[REVIEWED[0]].is_not_null()).any():
         return table
     rows = table.filter(changed)
-    spelled = [
-        (*(each := encode([None, decode(own, tags), decode(final, final_tags)]))[0], each[1])
-        for own, tags, final, final_tags in rows.select("target", "tags", *REVIEWED).iter_rows()
-    ]
-    edits = scores_of(pl.DataFrame(spelled, _SPELLED, orient="row"), settings)
+    pairs = zip(decoded(rows, "target"), final_targets(rows), strict=True)
+    texts = [spelled(None, own, final) for own, final in pairs]
+    edits = scores_of(pl.DataFrame(texts, SPELLED, orient="row"), settings)
     blank = pl.repeat(None, table.height, dtype=pl.UInt16, eager=True)
     return table.with_columns(
         _revision_edits=blank.clone().scatter(changed.arg_true(), edits["_ter_edits"]),
@@ -101,8 +108,7 @@ def revised_rows(table: pl.DataFrame) -> pl.DataFrame:
     `translator` is whose work was revised. TER is `edits` in `reference_words`, which are null
     where the text before is unknown.
     """
-    absent = {name: kind for name, kind in _OPTIONAL.items() if name not in table}
-    table = table.with_columns(pl.lit(None, kind).alias(name) for name, kind in absent.items())
+    table = with_missing(table, _OPTIONAL)
     common = ["job", "file", "id", "target_lang", "words", "modified"]
     rows = table.lazy().filter(pl.col("_withheld").is_null())
     of_two_files = rows.filter(stage="revision").select(

@@ -1,7 +1,7 @@
 """Works out the history of all that was read, and says which rows count, and for whom."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,14 +14,13 @@ from xliffeval.intake.history.accounts import account_for_rows
 from xliffeval.intake.history.candidates import candidate_pairs
 from xliffeval.intake.history.copies import copies_among
 from xliffeval.intake.history.credit import Credit, Verdicts
-from xliffeval.intake.history.files import Account, Company, side_role
+from xliffeval.intake.history.files import Account, side_roles
 from xliffeval.intake.history.groups import Groups
-from xliffeval.intake.history.jobs import is_outbound, jobs_by_place, merge_jobs
+from xliffeval.intake.history.jobs import is_outbound, jobs_by_place, merge_packages, share_job
 from xliffeval.intake.history.lines import Family, family_of
 from xliffeval.intake.history.links import Purpose
 from xliffeval.intake.history.logins import Logins
 from xliffeval.intake.history.versions import Version, fill_rows, numbered, versions_of
-from xliffeval.intake.labels import is_excluded
 from xliffeval.intake.vendors import Aliases
 from xliffeval.settings import Settings
 
@@ -49,9 +48,7 @@ class History:
         self.table = table.with_columns(_version=numbered(table))
         self.documents, self.settings = documents, settings
         self.aliases, self.billing = aliases, billing
-        tools = [d.role if d.role == "table" else d.format for d in documents]
-        excluded = is_excluded() if "exclude" in table else pl.lit(False)
-        self.versions = versions_of(self.table, tools, excluded)
+        self.versions = versions_of(self.table, documents)
         self.jobs = jobs_by_place(self.versions, settings)
         self.logins = Logins(self.table, self.versions, aliases)
         self.accounts = [Account(document) for document in documents]
@@ -66,25 +63,16 @@ class History:
         counted = self._without_side_files()
         if len({version.part for version in counted}) > 1 and not self.settings.every_version:
             counted = self._without_copies(counted)
-            whole = self.settings.whole
-            comparable = [
-                version
-                for version in counted
-                if version.has_source and not (whole and self._role(version) == "memory")
-            ]
+            comparable = [version for version in counted if self._is_comparable(version)]
             for family in self._families(comparable):
                 self._credit(family)
         if self.billing and not self.settings.quote:
             self._without_unreturned(counted)
-        order = {version: n for line in self.lines for n, version in enumerate(line)}
-        related = [
-            sorted(same, key=lambda v: order.get(v, len(order))) for same in self.related.joined()
-        ]
-        merge_jobs(self.jobs, related, by_folder=bool(self.settings.job_from))
+        self._join_jobs()
         return self._outcome()
 
     def _credit(self, family: Family) -> None:
-        for version, other, is_sure in list(self.logins.misfiled(family)):
+        for version, other, is_sure in self.logins.misfiled(family):
             if is_sure:
                 version.rows = [row._replace(vendor=other.claimant) for row in version.rows]
                 self.verdicts.moved.update((row.number, other.claim) for row in version.rows)
@@ -92,19 +80,28 @@ class History:
                 self.held[version] = CONTESTED, other
         Credit(family, self.verdicts, self.billing).run()
         self.lines += family.lines.split(family.versions)
-        for link in (link for link in family.links if link.relation == "parallel"):
+        for link in family.links:
             account = self.accounts[link.later.part]
-            account.parallel_to = account.parallel_to or self.documents[link.earlier.part].name
+            if link.relation == "parallel" and not account.parallel_to:
+                account.parallel_to = self.documents[link.earlier.part].name
 
-    def _role(self, version: Version) -> str:
-        return self.documents[version.part].role
+    def _is_comparable(self, version: Version) -> bool:
+        is_memory = self.documents[version.part].role == "memory"
+        return version.has_source and not (is_memory and self.settings.whole)
+
+    def _join_jobs(self) -> None:
+        related = self.related.joined()
+        if not self.settings.job_from:
+            merge_packages(self.jobs, related)
+        ages = {version: age for line in self.lines for age, version in enumerate(line)}
+        for versions in related:
+            share_job(self.jobs, sorted(versions, key=lambda v: ages.get(v, len(ages))))
 
     def _without_side_files(self) -> list[Version]:
-        company = Company(self.documents)
-        counted = []
+        sides, counted = list(side_roles(self.documents)), []
         for version in self.versions:
             account = self.accounts[version.part]
-            side = None if version.role else side_role(account.document, company)
+            side = None if version.role else sides[version.part]
             if version.role and version.role not in _WORK:
                 side = version.role, "by a label"
             if side:
@@ -133,7 +130,7 @@ class History:
                 self.held[copy.original] = CONTESTED, copy.version
         return [version for version in versions if version not in self.gone]
 
-    def _families(self, versions: Sequence[Version]) -> Iterable[Family]:
+    def _families(self, versions: Sequence[Version]) -> Iterator[Family]:
         if len({version.part for version in versions}) < 2:
             return
         pairs = [
@@ -167,7 +164,7 @@ class History:
 
         table = self.table.with_columns(
             _job_given=pl.col("job").is_not_null(),
-            job=by_version([self.jobs[v.number] for v in self.versions], pl.String),
+            job=by_version([self.jobs[v] for v in self.versions], pl.String),
             _scope=by_version(scopes, pl.UInt32),
             _family=by_version(families, pl.UInt32),
             _place=pl.int_range(pl.len()).add(by_version(starts, pl.Int64)).cast(pl.UInt32),

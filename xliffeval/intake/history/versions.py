@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 import polars as pl
 
 from xliffeval.bands import DONE_BEFORE, is_exact_match
+from xliffeval.intake.documents import Document
+from xliffeval.intake.labels import is_excluded
 from xliffeval.intake.vendors import Aliases
 from xliffeval.text import untagged
 
@@ -64,7 +67,6 @@ class Row(NamedTuple):
     finished: bool
     by_hand: bool | None
     approved: bool
-    """A reviewer has approved or rejected it."""
     locked: bool
     created: int | None
     creator: str | None
@@ -77,6 +79,19 @@ class Row(NamedTuple):
     """From a label, folder or package, and so not from a login."""
     follows: bool
     """Somebody else had finished it before this version was sent out."""
+
+    @property
+    def owner(self) -> str | None:
+        return self.vendor or self.person
+
+
+class Progress(NamedTuple):
+    """Orders versions where nothing better does. The name comes last, as it proves nothing."""
+
+    own_words: float
+    last_stamp: int
+    editing: float
+    file: str
 
 
 @dataclass(eq=False)
@@ -155,11 +170,10 @@ class Version:
         return {stamp for each in stamps for stamp, rows in each.items() if rows >= least}
 
     @cached_property
-    def progress(self) -> tuple[Any, ...]:
-        """Orders versions where nothing better does. The name comes last, as it proves nothing."""
+    def progress(self) -> Progress:
         done = sum(row.words for row in self.rows if row.number in self.own_work)
         latest = max((row.modified or 0 for row in self.rows), default=0)
-        return done, latest, -self.kept_text, self.file
+        return Progress(done, latest, -self.kept_text, self.file)
 
 
 def numbered(table: pl.DataFrame) -> pl.Series:
@@ -169,12 +183,12 @@ def numbered(table: pl.DataFrame) -> pl.Series:
     return key.replace_strict(distinct, range(len(distinct)), return_dtype=pl.UInt32)
 
 
-def versions_of(table: pl.DataFrame, tools: Sequence[str], left_out: pl.Expr) -> list[Version]:
-    """Needs `_version`. `tools` are by part."""
+def versions_of(table: pl.DataFrame, documents: Sequence[Document]) -> list[Version]:
+    """Needs `_version`. The documents are by `_part`."""
+    tools = [each.role if each.role == "table" else each.format for each in documents]
     found = (
         table.lazy()
         .with_row_index("_row")
-        .with_columns(_left_out=left_out)
         .group_by("_version")
         .agg(
             pl.col("_part", "file", "document", "target_lang", "job", "_role").first(),
@@ -187,7 +201,7 @@ def versions_of(table: pl.DataFrame, tools: Sequence[str], left_out: pl.Expr) ->
             has_identities=pl.col("_identity").count() > 0,
             has_work=is_worked_on().any(),
             is_timed=pl.col("seconds").count() > 0,
-            is_left_out=pl.col("_left_out").all(),
+            is_left_out=is_excluded().all() if "exclude" in table else False,
             kept_text=(pl.col("fms") * pl.col("words")).sum() if "fms" in table else 0.0,
         )
         .sort("_version")
@@ -212,6 +226,15 @@ def is_worked_on() -> pl.Expr:
     return is_finished() & (~is_exact_match() | is_edited().fill_null(False))
 
 
+def is_approved() -> pl.Expr:
+    """A reviewer has approved or rejected it."""
+    return pl.col("status").eq_missing("reviewed") | pl.col("_rejected").fill_null(False)
+
+
+def last_person(table: pl.DataFrame) -> pl.Expr:
+    return pl.coalesce(name for name in ("reviewer", "_modified_by", "translator") if name in table)
+
+
 def fill_rows(
     table: pl.DataFrame, groups: Sequence[Sequence[Version]], aliases: Aliases
 ) -> Iterator[Sequence[Version]]:
@@ -219,10 +242,8 @@ def fill_rows(
     if not groups:
         return
     numbers = [version.number for group in groups for version in group]
-    reviewer = ["reviewer"] if "reviewer" in table else []
 
-    def known(*names: str) -> pl.Expr:
-        name = pl.coalesce(names)
+    def known(name: pl.Expr) -> pl.Expr:
         logins = table.select(name.unique().drop_nulls()).to_series()
         return name.replace_strict(
             logins, aliases.keys(logins), default=None, return_dtype=pl.String
@@ -232,8 +253,8 @@ def fill_rows(
         table.lazy()
         .with_row_index("_row")
         .filter(pl.col("_version").is_in(numbers))
+        .sort(pl.col("_version").replace_strict(numbers, range(len(numbers))), maintain_order=True)
         .select(
-            "_version",
             "_row",
             "_wording",
             pl.col("_characters", "words").fill_null(0),
@@ -247,27 +268,24 @@ def fill_rows(
             exact=~is_edited().fill_null(False) & is_exact_match(),
             finished=is_finished(),
             by_hand="_by_hand",
-            approved=pl.col("status").eq_missing("reviewed") | pl.col("_rejected").fill_null(False),
+            approved=is_approved(),
             locked=pl.col("locked").fill_null(False),
             created=pl.col("_created").dt.epoch("s"),
-            creator=known("_created_by"),
+            creator=known(pl.col("_created_by")),
             modified=pl.col("modified").dt.epoch("s"),
             seconds=pl.col("seconds").round(1),
-            person=known("translator"),
-            last_person=known(*reviewer, "_modified_by", "translator"),
+            person=known(pl.col("translator")),
+            last_person=known(last_person(table)),
             vendor=pl.col("vendor").str.to_lowercase(),
             follows=pl.col("_withheld").eq_missing(DONE_BEFORE)
             | pl.col("stage").eq_missing("revision"),
         )
-        .sort("_version", maintain_order=True)
         .collect()
+        .iter_rows()
     )
-    runs = rows["_version"].rle().struct.unnest()
-    starts = dict(zip(runs["value"], runs["len"].cum_sum() - runs["len"], strict=True))
     for group in groups:
         for version in group:
-            own = rows.slice(starts[version.number], version.size).rows()
-            version.rows = [Row._make(row[1:]) for row in own]
+            version.rows = list(map(Row._make, islice(rows, version.size)))
         yield group
         for version in group:
             version.rows = []
