@@ -81,13 +81,15 @@ def _revised(
     ]
     if texts_of:
         texts, reviewed = revision_texts(table, revisions, texts_of)
-        patches += [texts, reviewed] if "target" in table else []
-        patches += [scores_of(texts, settings)] if "ter" in table else []
+        if "target" in table:
+            patches += [texts, reviewed]
+        if "ter" in table:
+            patches.append(scores_of(texts, settings))
     return patches
 
 
 def _patched(table: pl.DataFrame, patches: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    for patch in (patch for patch in patches if patch.height):
+    for patch in filter(len, patches):
         changed = []
         for values in patch.drop("_row"):
             blank = pl.repeat(None, table.height, dtype=values.dtype, eager=True)

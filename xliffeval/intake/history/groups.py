@@ -20,8 +20,9 @@ class Groups(Generic[T]):
         return self.of(item)[0]
 
     def join(self, one: T, other: T) -> None:
-        if self.head(one) != self.head(other):
-            large, small = sorted((self.of(one), self.of(other)), key=len, reverse=True)
+        ours, theirs = self.of(one), self.of(other)
+        if ours[0] != theirs[0]:
+            large, small = (ours, theirs) if len(ours) >= len(theirs) else (theirs, ours)
             large += small
             self._members.update(dict.fromkeys([large[0], *small], large))
 

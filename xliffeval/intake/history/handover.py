@@ -86,7 +86,7 @@ def with_earlier_work(table: pl.DataFrame, done: Mapping[int, tuple[Offer, Done]
     rows = table[list(done)]
     texts = zip(decoded(rows, "source"), final_targets(rows), strict=True)
     cells = [
-        (row, *was.values(), *spelled(source, offer.text, final))
+        (row, *map(was.get, _DONE), *spelled(source, offer.text, final))
         for (row, (offer, was)), (source, final) in zip(done.items(), texts, strict=True)
     ]
     sent = pl.DataFrame(cells, {"_row": pl.UInt32, **_DONE, **SPELLED}, orient="row")

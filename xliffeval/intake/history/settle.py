@@ -12,8 +12,8 @@ from xliffeval.intake.documents import Document
 from xliffeval.intake.history import files
 from xliffeval.intake.history.accounts import account_for_rows
 from xliffeval.intake.history.candidates import candidate_pairs
-from xliffeval.intake.history.copies import copies_among
 from xliffeval.intake.history.credit import Credit, Verdicts
+from xliffeval.intake.history.duplicates import duplicates_among
 from xliffeval.intake.history.files import Account, side_roles
 from xliffeval.intake.history.groups import Groups
 from xliffeval.intake.history.jobs import is_outbound, jobs_by_place, merge_packages, share_job
@@ -62,7 +62,7 @@ class History:
     def settle(self) -> Outcome:
         counted = self._without_side_files()
         if len({version.part for version in counted}) > 1 and not self.settings.every_version:
-            counted = self._without_copies(counted)
+            counted = self._without_duplicates(counted)
             comparable = [version for version in counted if self._is_comparable(version)]
             for family in self._families(comparable):
                 self._credit(family)
@@ -119,15 +119,16 @@ class History:
         if len(idle) < len(versions):
             self.gone.update(dict.fromkeys(alone))
 
-    def _without_copies(self, versions: Sequence[Version]) -> list[Version]:
-        for copy in copies_among(versions, self.logins, self.jobs):
-            if copy.is_probable:
-                self.held[copy.version] = PROBABLE, copy.original
+    def _without_duplicates(self, versions: Sequence[Version]) -> list[Version]:
+        duplicates = duplicates_among(versions, self.logins, self.jobs)
+        for version, original, is_probable, is_contested in duplicates:
+            if is_probable:
+                self.held[version] = PROBABLE, original
                 continue
-            self.gone[copy.version] = copy.original
-            self.related.join(copy.original, copy.version)
-            if copy.is_contested and self.billing:
-                self.held[copy.original] = CONTESTED, copy.version
+            self.gone[version] = original
+            self.related.join(original, version)
+            if is_contested and self.billing:
+                self.held[original] = CONTESTED, version
         return [version for version in versions if version not in self.gone]
 
     def _families(self, versions: Sequence[Version]) -> Iterator[Family]:

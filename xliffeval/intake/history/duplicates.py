@@ -9,7 +9,7 @@ from xliffeval.intake.history.logins import Logins
 from xliffeval.intake.history.versions import Version
 
 
-class Copy(NamedTuple):
+class Duplicate(NamedTuple):
     version: Version
     original: Version
     is_probable: bool = False
@@ -18,9 +18,9 @@ class Copy(NamedTuple):
     """The two lie with different vendors, and nothing in them says whose the work is."""
 
 
-def copies_among(
+def duplicates_among(
     versions: Sequence[Version], logins: Logins, jobs: Mapping[Version, str | None]
-) -> Iterator[Copy]:
+) -> Iterator[Duplicate]:
     twins = defaultdict(list)
     for version in versions:
         twins[version.content, version.language].append(version)
@@ -49,7 +49,7 @@ def _name(version: Version) -> str:
     return PurePosixPath(version.file).name
 
 
-def _of_one_content(same: Sequence[Version], is_owned: bool) -> Iterator[Copy]:
+def _of_one_content(same: Sequence[Version], is_owned: bool) -> Iterator[Duplicate]:
     firsts: dict[str | None, Version] = {}
     for version in same:
         first = firsts.setdefault(version.job or same[0].job, version)
@@ -59,6 +59,6 @@ def _of_one_content(same: Sequence[Version], is_owned: bool) -> Iterator[Copy]:
         is_claimed = bool(version.claim) and version.claimant != first.claimant
         is_renamed = _name(version) != _name(first)
         if version.has_source or version.is_timed or not (is_renamed or is_claimed):
-            yield Copy(version, first, is_contested=is_claimed and not is_owned)
+            yield Duplicate(version, first, is_contested=is_claimed and not is_owned)
         elif not is_claimed and version.role != "delivered":
-            yield Copy(version, first, is_probable=True)
+            yield Duplicate(version, first, is_probable=True)
