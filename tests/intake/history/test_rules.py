@@ -171,6 +171,23 @@ def test_each_vendor_pairs_with_the_copy_that_went_out_to_them(suffix):
     assert bill(before="sent") == ({"a": 24, "b": 16, "c": 10}, 0)
 
 
+@pytest.mark.parametrize(
+    ("went_out", "came_back", "revised_words"),
+    [
+        ("RejectedTranslation", "RejectedTranslation", 0),
+        ("RejectedTranslation", "ApprovedTranslation", 4),
+        ("Translated", "RejectedTranslation", 4),
+    ],
+)
+def test_a_rejection_from_before_the_handover_is_no_revision(went_out, came_back, revised_words):
+    half = done("a", range(6))
+    whole = done("b", range(6, 10), half)
+    for name, rows, status in (("sent", half, went_out), ("in/b", whole, came_back)):
+        path = save(f"{name}/job.sdlxliff", rows)
+        path.write_text(path.read_text().replace('conf="Translated"', f'conf="{status}"', 1))
+    assert bill(before="sent") == ({"b": 16 + revised_words / 4}, 0)
+
+
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_a_delivery_passed_as_its_own_sent_copy_is_held(suffix):
     save(f"sent/job{suffix}", rows := done("a"))

@@ -22,7 +22,7 @@ from xliffeval.intake.offers import Offer
 _BATCH_SECONDS = 3
 _TELLING_SHARE = 0.2
 _DONE: dict[str, Any] = {
-    **dict.fromkeys(("sure", "was_approved", "among_drafts"), pl.Boolean),
+    **dict.fromkeys(("sure", "was_approved", "was_rejected", "among_drafts"), pl.Boolean),
     **dict.fromkeys(("person", "last_person"), pl.String),
     "was_modified": pl.Datetime("us"),
     "earlier_seconds": pl.Float64,
@@ -70,6 +70,7 @@ def with_done(sent: pl.DataFrame) -> pl.DataFrame:
     done = pl.struct(
         sure="_sure",
         was_approved=status.eq_missing("reviewed"),
+        was_rejected="_rejected",
         among_drafts=share(~finished, pl.col("locked").ne_missing(True)),
         person="translator",
         last_person=last_person(sent),
@@ -108,7 +109,8 @@ def settle_earlier_work(table: pl.DataFrame, billing: bool) -> pl.DataFrame:
 
     role, was_done = pl.col("_role"), sent("sure").is_not_null()
     changed = text("suggestion") != text("target")
-    approved = is_approved() & ~sent("was_approved")
+    still_rejected = (pl.col("_rejected") & sent("was_rejected")).fill_null(False)
+    approved = is_approved() & ~sent("was_approved") & ~still_rejected
     last = last_person(table)
     newcomer = pl.when(last.ne_missing(sent("last_person"))).then(last)
     stamped = newcomer.is_not_null() & pl.col("modified").ne_missing(sent("was_modified"))
