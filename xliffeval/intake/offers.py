@@ -48,7 +48,8 @@ def with_offers(table: pl.DataFrame, texts: Sequence[str]) -> pl.DataFrame:
 
 def offered(copy: Copy) -> list[Offer]:
     facts = ("_offered_origin", "match", "qe", "engine", "_offered_tm")
-    rows = copy.table["_offered", "tags", "locked", *facts].iter_rows()
+    names = ("_offered", "tags", "locked", *facts)
+    rows = zip(*(copy.table[name].to_list() for name in names), strict=True)
     return [
         Offer._make((tuple(decode(text, tags)), *rest, bool(locked)))
         for text, tags, locked, *rest in rows
