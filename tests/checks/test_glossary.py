@@ -16,7 +16,7 @@ def said(tmp_path):
         row = {"source": source, "suggestion": None, "target": target, "tags": None}
         row |= {"source_lang": pair[0], "target_lang": pair[1]}
         table = pl.DataFrame([row], dict.fromkeys(row, pl.String))
-        terms = read_glossary(tmp_path / name, table, Settings())
+        terms = read_glossary(tmp_path / name, table, Settings(), [])
         return find_problems(table, ["glossary"], terms)["detail"].first()
 
     return run

@@ -38,11 +38,13 @@ _NO_TERMS = Notice(
 )
 
 
-def read_glossary(paths: Inputs, job: pl.DataFrame, settings: Settings) -> Glossary | None:
-    """None without paths. One that is of no use to the job is an error, not a clean result."""
+def read_glossary(
+    paths: Inputs, job: pl.DataFrame, settings: Settings, warnings: list[Notice]
+) -> Glossary:
+    """Empty without paths. One that is of no use to the job is an error, not a clean result."""
     if not (files := find_all(paths, "--glossary", settings)):
-        return None
-    pairs, warnings = pairs_of(job), list[Notice]()
+        return {}
+    pairs = pairs_of(job)
     parts: dict[Pair, list[pl.DataFrame]] = {pair: [] for pair in pairs}
     for file in files:
         if format_of(file.path).role == "table":
@@ -62,7 +64,7 @@ def read_glossary(paths: Inputs, job: pl.DataFrame, settings: Settings) -> Gloss
     if lacking:
         said = "No glossary has terms for {pairs}, so those were not checked."
         warnings.append(Notice("no terms", said, pairs=labels_of(lacking)))
-    return Glossary(entries, warnings, frozenset(file.path for file in files))
+    return entries
 
 
 def _entries(terms: pl.DataFrame) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from xliffeval.checks import consistency, numbers, tags, untranslated
+from xliffeval.checks import consistency, numbers, tags, terms, untranslated
 from xliffeval.checks.glossary import read_glossary
 from xliffeval.checks.names import (
     CHECKS,
@@ -23,7 +23,6 @@ from xliffeval.checks.names import (
     UNTRANSLATED,
 )
 from xliffeval.checks.suspects import Check
-from xliffeval.checks.terms import Glossary
 from xliffeval.formats.revisions import final_text
 from xliffeval.notices import Notice
 from xliffeval.options import Inputs
@@ -39,7 +38,7 @@ _PROBLEMS = pl.Schema(
 
 
 def find_problems(
-    table: pl.DataFrame, checks: Sequence[str] = CHECKS, glossary: Glossary | None = None
+    table: pl.DataFrame, checks: Sequence[str] = CHECKS, glossary: terms.Glossary | None = None
 ) -> pl.DataFrame:
     """One row for each segment and check that it fails: `row`, `check`, `detail`, `in_suggestion`.
 
@@ -54,7 +53,7 @@ def find_problems(
         UNTRANSLATED: untranslated.faults,
     }
     if glossary and GLOSSARY in checks:
-        of_texts[GLOSSARY] = glossary.check_of(rows.select(_TEXT))
+        of_texts[GLOSSARY] = terms.check_of(glossary, rows.select(_TEXT))
     found = [pl.DataFrame(schema=_PROBLEMS)]
     for name in (name for name in CHECKS if name in checks):
         if name in of_texts:
@@ -69,21 +68,15 @@ def find_problems(
     return pl.concat(found).sort("row", maintain_order=True)
 
 
-def count_problems(table: pl.DataFrame, glossary: Glossary | None = None) -> pl.Series:
-    """How many checks each row fails. Null for one that is unfinished, or without its texts."""
-    rows = checked_rows(table)
-    failed = find_problems(rows, glossary=glossary)["row"].to_numpy()
-    counts = pl.Series("problems", np.bincount(failed, minlength=rows.height), pl.Int32)
-    return counts.clear(table.height).scatter(rows["_row"], counts)
-
-
-def problem_counts(
+def count_problems(
     table: pl.DataFrame, glossaries: Inputs, settings: Settings, warnings: list[Notice]
 ) -> pl.Series:
     """How many checks each row fails. Null for one that is unfinished, or without its texts."""
-    glossary = read_glossary(glossaries, checked_rows(table), settings)
-    warnings += glossary.warnings if glossary else []
-    return count_problems(table, glossary)
+    rows = checked_rows(table)
+    glossary = read_glossary(glossaries, rows, settings, warnings)
+    failed = find_problems(rows, glossary=glossary)["row"].to_numpy()
+    counts = pl.Series("problems", np.bincount(failed, minlength=rows.height), pl.Int32)
+    return counts.clear(table.height).scatter(rows["_row"], counts)
 
 
 def first_problem(table: pl.DataFrame) -> pl.Series:

@@ -7,10 +7,8 @@ most an ending, but it counts as used wherever the stems of its words occur.
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import repeat
-from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import polars as pl
@@ -22,11 +20,12 @@ from xliffeval.languages import primary
 from xliffeval.metrics import tokens
 from xliffeval.metrics.scores import batches
 from xliffeval.metrics.symbols import Integers, spell
-from xliffeval.notices import Notice
 from xliffeval.text import UNSPACED, composed, untagged
 
 ENTRIES = pl.Schema({"source": pl.String, "target": pl.String, "forbidden": pl.Boolean})
 """A forbidden target without a source is forbidden everywhere."""
+Glossary: TypeAlias = dict[Pair, pl.DataFrame]
+"""ENTRIES for each of the job's language pairs, with the best translations first."""
 
 _JOINER, _PUNCTUATION = "[-‐‑'’/]", r"[\p{P}\p{S}]"
 _ACRONYM = r"^[^\p{Ll}]*\p{Lu}{2}[^\p{Ll}]*$"
@@ -35,31 +34,24 @@ _NO_TERM, _FIRST_SYMBOL = ord("."), 0x10000
 _LONGEST_ENDING = 3
 
 
-@dataclass
-class Glossary:
-    entries: dict[Pair, pl.DataFrame]
-    """ENTRIES for each of the job's language pairs, with the best translations first."""
-    warnings: list[Notice]
-    inputs: frozenset[Path]
+def check_of(glossary: Glossary, rows: pl.DataFrame) -> Check:
+    """A check for any translations of these rows. Their sources are searched only once."""
+    entries = {pair: each.with_row_index("entry") for pair, each in glossary.items()}
+    sources = rows.with_columns(untagged("source"))
+    due = {
+        pair: _occurrences(sources.filter(in_pair(pair)), own, "source", pair[0])
+        for pair, own in entries.items()
+        if own.height
+    }
 
-    def check_of(self, rows: pl.DataFrame) -> Check:
-        """A check for any translations of these rows. Their sources are searched only once."""
-        entries = {pair: each.with_row_index("entry") for pair, each in self.entries.items()}
-        sources = rows.with_columns(untagged("source"))
-        due = {
-            pair: _occurrences(sources.filter(in_pair(pair)), own, "source", pair[0])
-            for pair, own in entries.items()
-            if own.height
-        }
+    def faults(rows: pl.DataFrame) -> pl.DataFrame:
+        rows = rows.with_columns(untagged("target"))
+        found = [pl.DataFrame(schema=FAULTS)]
+        for pair, terms in due.items():
+            found += _faults(rows.filter(in_pair(pair)), terms, entries[pair], pair[1])
+        return pl.concat(found)
 
-        def faults(rows: pl.DataFrame) -> pl.DataFrame:
-            rows = rows.with_columns(untagged("target"))
-            found = [pl.DataFrame(schema=FAULTS)]
-            for pair, terms in due.items():
-                found += _faults(rows.filter(in_pair(pair)), terms, entries[pair], pair[1])
-            return pl.concat(found)
-
-        return faults
+    return faults
 
 
 def _faults(

@@ -9,9 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import polars as pl
 
-from xliffeval.stats.paces import MIN_SEGMENTS as MIN_SEGMENTS
-from xliffeval.stats.paces import MIN_WORDS as MIN_WORDS
-from xliffeval.stats.paces import against_scratch
+from xliffeval.stats.paces import MIN_SEGMENTS, MIN_WORDS, against_scratch
 
 MIN_DOCUMENTS = 5
 

@@ -9,7 +9,7 @@ import xliffeval
 from tests.memoq_files import unit, write
 from xliffeval.checks.names import OF_THE_TEXT
 from xliffeval.checks.problems import count_problems, find_problems
-from xliffeval.checks.terms import ENTRIES, Glossary
+from xliffeval.checks.terms import ENTRIES
 from xliffeval.intake.batch import collect
 from xliffeval.settings import Settings
 
@@ -67,7 +67,8 @@ def test_only_finished_work_is_checked_and_counted(tmp_path):
     result = xliffeval.check(path)
     assert listed(result) == [("1", "numbers", True), ("4", "tags", False)]
     assert result["vendors"][0]["per_1000"] == 2000 / 7
-    assert count_problems(collect(path, Settings()).table).to_list() == [1, None, None, 1, 0]
+    table = collect(path, Settings()).table
+    assert count_problems(table, (), Settings(), []).to_list() == [1, None, None, 1, 0]
 
 
 def test_a_fault_was_left_only_if_the_suggestion_had_the_same_one(check):
@@ -179,7 +180,7 @@ def test_any_text_gets_an_answer_and_an_unedited_fault_was_left(rows, source_lan
         tags=pl.lit(None, pl.String),
     )
     terms = pl.DataFrame([("pump", "Pumpe", False), (None, "é", True)], ENTRIES, orient="row")
-    glossary = Glossary({(source_lang, target_lang): terms}, [], frozenset())
+    glossary = {(source_lang, target_lang): terms}
     checks = [*OF_THE_TEXT, "glossary"]
     assert find_problems(table, checks, glossary)["in_suggestion"].null_count() == 0
     unedited = find_problems(table.with_columns(suggestion="target"), checks, glossary)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from xliffeval.intake.batch import collect
 from xliffeval.intake.history.files import files_table
+from xliffeval.intake.memories import find_all
 from xliffeval.intake.times import with_times
 from xliffeval.options import command, name_list, path_list
 from xliffeval.result import Result
@@ -26,7 +27,8 @@ def analyze(options: AnalyzeOptions) -> Result:
         from xliffeval.workflows.price.rates_store import read_rates
 
         settings.aliases = read_rates(options.rates).vendor_aliases
-    aside = [Path(path) for path in (*path_list(options.rates), *path_list(options.glossary))]
+    glossaries = find_all(options.glossary, "--glossary", settings)
+    aside = [*map(Path, path_list(options.rates)), *(file.path for file in glossaries)]
     counts_faults = options.check or bool(options.glossary)
     text = options.text or counts_faults
     batch = collect(options.inputs, settings, text=text, keep=keep, aside=aside)

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from xliffeval.checks.glossary import read_glossary
-from xliffeval.checks.problems import checked_rows, count_problems
+from xliffeval.checks.problems import count_problems
 from xliffeval.columns import without_text
 from xliffeval.intake.batch import Batch
 from xliffeval.notices import Notice, Person
@@ -16,15 +15,12 @@ from xliffeval.stats.paces import MIN_WORDS
 
 def with_problems(batch: Batch, glossaries: Inputs, text: bool) -> Batch:
     """Adds the column, for users and as `_problems` for the figures, and a finding."""
-    glossary = read_glossary(glossaries, checked_rows(batch.table), batch.settings)
-    problems = count_problems(batch.table, glossary)
+    problems = count_problems(batch.table, glossaries, batch.settings, batch.warnings)
     table = batch.table.with_columns(problems=problems, _problems=problems)
     return replace(
         batch,
         table=table if text else without_text(table).with_columns(table["_source"]),
         findings=[*batch.findings, _on_faults(table.filter("_delivered").drop_nulls("_problems"))],
-        warnings=[*batch.warnings, *(glossary.warnings if glossary else ())],
-        inputs=batch.inputs.union(glossary.inputs if glossary else ()),
     )
 
 

@@ -27,10 +27,9 @@ def check(options: CheckOptions) -> Result:
             "with --column source=HEADER and --column target=HEADER."
         )
         raise InputError(Notice("nothing to check", said))
-    glossary = read_glossary(options.glossary, rows, settings)
+    glossary = read_glossary(options.glossary, rows, settings, batch.warnings)
     checks = [
         name for name in CHECKS if name not in options.skip and (glossary or name != GLOSSARY)
     ]
     result = summarize(table, rows, find_problems(rows, checks, glossary), checks, options.by)
-    result.warnings += glossary.warnings if glossary else []
     return batch.complete(result)

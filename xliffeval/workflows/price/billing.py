@@ -138,9 +138,7 @@ class Billing:
         return payable.with_paid_originals(table, self.settings.repetitions)
 
     def _with_problems(self, table: pl.DataFrame) -> pl.DataFrame:
-        from xliffeval.checks.glossary import read_glossary
-        from xliffeval.checks.problems import checked_rows, count_problems
+        from xliffeval.checks.problems import count_problems
 
-        glossary = read_glossary(self.options.glossary, checked_rows(table), self.settings)
-        self.warnings += glossary.warnings if glossary else []
-        return table.with_columns(problems=count_problems(table, glossary))
+        problems = count_problems(table, self.options.glossary, self.settings, self.warnings)
+        return table.with_columns(problems=problems)
