@@ -104,30 +104,23 @@ def against_scratch(table: pl.DataFrame, keys: Sequence[str], baseline_wph: floa
 
 def _paces(rows: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     """Each group's speed, and the leave-one-segment-out jackknife variance of its logarithm."""
-    return (
-        rows.with_columns(without_one=_without_one(keys))
-        .group_by(keys)
-        .agg(
-            wph=words_per_hour(),
-            rows=pl.len().cast(pl.Int64),
-            words=pl.col("words").sum(),
-            variance=(pl.col("without_one").var(ddof=0) * (pl.len() - 1)).fill_nan(None),
-            estimated=pl.col("_estimated").any(),
-        )
+    return rows.group_by(keys).agg(
+        wph=words_per_hour(),
+        rows=pl.len().cast(pl.Int64),
+        words=pl.col("words").sum(),
+        variance=(_without_one().var(ddof=0) * (pl.len() - 1)).fill_nan(None),
+        estimated=pl.col("_estimated").any(),
     )
 
 
 def _shifts(rows: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     """Null for a group's only document."""
     documents = rows.group_by(*keys, "_in").agg(pl.col("words", "_seconds").sum())
-    shift = (pl.col("shift") - pl.col("shift").mean()) * (1 - 1 / pl.len()).sqrt()
-    return documents.with_columns(shift=_without_one(keys)).select(
-        *keys, "_in", "words", shift=shift.over(keys).fill_nan(None)
-    )
+    shift = (_without_one() - _without_one().mean()) * (1 - 1 / pl.len()).sqrt()
+    return documents.select(*keys, "_in", "words", shift=shift.over(keys).fill_nan(None))
 
 
-def _without_one(keys: Sequence[str]) -> pl.Expr:
-    words, seconds = (
-        pl.col(name).sum().over(keys) - pl.col(name) for name in ("words", "_seconds")
-    )
+def _without_one() -> pl.Expr:
+    """The logarithm of a group's speed without each of its rows."""
+    words, seconds = (pl.col(name).sum() - pl.col(name) for name in ("words", "_seconds"))
     return (words / seconds).log()
