@@ -88,7 +88,7 @@ def tune_process() -> None:
     # By default polars' allocator sits on freed memory, hundreds of MB for an archive.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:100,muzzy_decay_ms:0")
     # Readers make millions of small objects, and next to no cycles.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     # Looking for cycles among the libraries' objects would add a tenth of a second to the exit.
     atexit.register(gc.freeze)
 

@@ -215,11 +215,6 @@ def segment_id(mid: str | None) -> str:
     return (mid or "").replace("_x0020_", " ")
 
 
-def origin_chain(record: Element | None) -> list[Element]:
-    """A segment's record and its earlier origins, newest first."""
-    return [] if record is None else [record, *record.iter("{*}prev-origin")]
-
-
 def _credit_creator(segment: Segment, records: list[Record]) -> None:
     """A reviewer who changes a row without tracking becomes its last editor."""
     if records[0].origin != TYPED or not segment.created_by:

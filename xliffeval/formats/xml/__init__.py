@@ -45,6 +45,7 @@ _PROLOG = re.compile(
 _ATTRIBUTE = re.compile(rb"""\s+([^\s=<>]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["'](?!(?i:utf))([\w.-]+)""")
 _MAX_PASSES = 8
+_CHUNKS_AHEAD = 16
 
 
 class Root(NamedTuple):
@@ -137,7 +138,7 @@ def _pull(chunks: Iterable[bytes], tags: Collection[str]) -> Iterator[Element]:
     parser.feed(b"<?handle?>")
     handle: Element | None = None
     unfinished: Element | None = None
-    for chunk in chunks:
+    for chunk in _read_ahead(iter(chunks)):
         parser.feed(chunk)
         for _, instruction in parser.read_events():
             handle = instruction if handle is None else handle
@@ -157,6 +158,12 @@ def _pull(chunks: Iterable[bytes], tags: Collection[str]) -> Iterator[Element]:
             for parent in parents:
                 del parent[:-1]
     yield from parser.close().iter(*tags)
+
+
+def _read_ahead(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """A new chunk makes glibc merge the freed nodes that the parser was about to use again."""
+    while several := list(islice(chunks, _CHUNKS_AHEAD)):
+        yield from several
 
 
 def _has_tag(element: Element, tags: Collection[str]) -> bool:

@@ -29,7 +29,7 @@ def file_marks() -> dict[str, pl.Expr]:
     """Of what the file itself says, before labels and the copy that was sent out."""
     return {
         "_document": pl.struct("file", "document", "target_lang").hash(),
-        "_content": pl.struct(_CONTENT).hash(),
+        "_content": pl.struct(pl.col(_CONTENT).hash()).hash(),
     }
 
 
