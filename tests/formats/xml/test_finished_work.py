@@ -1,5 +1,7 @@
 """Only what somebody did counts as done, and words are counted as the trade counts them."""
 
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -197,6 +199,20 @@ def test_indentation_is_no_text_unless_it_is_preserved(read, xliff):
     assert read(xliff(unit(target)))[0].target == ["Tor ", Tag("empty", "", "1"), " zu."]
     kept = read(xliff(unit("\n    Tor\n  ", attributes='xml:space="preserve"') + unit("Tor\nzu\n")))
     assert kept.column("target") == ["\n    Tor\n  ", "Tor\nzu\n"]
+
+
+def test_a_group_hands_its_datatype_to_its_own_units_alone(rows, xliff):
+    # "Use <b> tags" has three words as text, and two as HTML.
+    one = unit("Los", source="Use &lt;b&gt; tags")
+    kinds = {
+        one: 3,
+        f"<group>{one}</group>": 3,
+        f'<group datatype="html">{one}</group>': 2,
+        f'<group datatype="html"><group>{one}</group></group>': 2,
+        f'<group datatype="html"><group datatype="plaintext">{one}</group></group>': 3,
+    }
+    order = [kind for neighbours in product(kinds, repeat=2) for kind in neighbours]
+    assert rows(xliff("".join(order)))["words"].to_list() == [kinds[kind] for kind in order]
 
 
 def test_html_is_tags_only_where_the_file_says_so(rows, read, patch, xliff):

@@ -113,8 +113,7 @@ class Dialect:
                     self.define(element)
                     continue
                 parent = element.getparent()
-                # Many tools put each unit in a group of its own, which seldom says anything.
-                if parent is not None and parent.tag == _GROUP and not parent.get(b"translate"):
+                if parent is not context and parent is not None and _is_silent_group(parent):
                     parent = parent.getparent()
                 if parent is not context:
                     context = parent
@@ -173,6 +172,11 @@ def _known(language: str | None) -> str | None:
 def _language(unit: Element, side: str) -> str | None:
     text = next(unit.iterchildren(f"{{*}}{side}"), None)
     return None if text is None else _known(text.get(XML_LANG))
+
+
+def _is_silent_group(holder: Element) -> bool:
+    """Many tools put each unit in a group of its own, which seldom hands anything down."""
+    return holder.tag == _GROUP and not (holder.get(b"translate") or holder.get(b"datatype"))
 
 
 def _inherited(unit: Element, name: str) -> str | None:
