@@ -19,6 +19,7 @@ EVERYTHING = {
     "pairs": {"*>de-AT": {"mt_by_ter": {"0-10": 40}}},
     "vendors": {
         "Acme S.L.": {"aliases": ["PC\\a, b", "acme*"], "pairs": {"en>fr": {"per_hour": 40}}},
+        "Gulf": {"currency": "KWD", "per_hour": "12.125", "minimum": "5.000"},
         "Bare": {},
     },
 }
@@ -60,7 +61,11 @@ def test_an_empty_form_is_no_rates():
         ([{}, {"vendor": "", "unit": "word", "rate": "1"}], "without its vendor"),
         ([{"unit": "word", "rate": "ten"}], "^The full rate is not a number"),
         ([{"currency": "EUR"}, {"vendor": "a", "minimum": "$5"}], "^For a, the min.* another cur"),
-        ([{"minimum": "1.500 €"}], "two ways"),
+        ([{"minimum": "1.500 €"}], "two ways. Write 1500 or 1.5.$"),
+        ([{"currency": "JPY", "minimum": "12.000"}], "two ways. Write 12000 or 12.$"),
+        ([{"vendor": "a", "unit": "word", "rate": "1,125"}], "Write 1125 or 1.1250.$"),
+        ([{"target": "de", "minimum_per_job": "1.125"}], "Write 1125 or 1.1250.$"),
+        ([{"unit": "word", "rate": "10%"}], "a percent"),
         ([{"vendor": "A.B.", "bands": [["mt", "0,7"]]}], "^For A.B., the band mt is 0,7"),
     ],
 )

@@ -1,6 +1,5 @@
 """A task's form, made of its command's declared options, and the way back to their values."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass
 from functools import cache
@@ -12,6 +11,7 @@ from xliffeval.settings import DeliveryOptions, JobOptions, Settings
 from xliffeval.web.tasks import Task, tasks
 from xliffeval.web.titles import CHOICES, HELP, SUGGESTIONS, TITLES
 from xliffeval.workflows import public_function
+from xliffeval.workflows.price.money import TWO_WAYS, both_ways
 
 Control: TypeAlias = Literal["box", "rates", "tick", "ticks", "select", "text", "lines"]
 
@@ -22,7 +22,6 @@ GROUPS: list[tuple[str, type[Options]]] = [
     ("Reading the files", DeliveryOptions),
     ("Counting and timing", Settings),
 ]
-_TWO_WAYS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 @dataclass(frozen=True)
@@ -70,8 +69,8 @@ class Field:
         if not (text := str(typed).strip()):
             return None
         if self.declared.kind in ("integer", "number"):
-            if _TWO_WAYS.fullmatch(text):
-                step = "That can be read two ways. Leave out the comma or point."
+            if TWO_WAYS.fullmatch(text):
+                step = f"That can be read two ways. Write {both_ways(text)}."
                 raise self.declared.refusal(text, step)
             return text.removesuffix("%").replace(",", ".")
         if self.control != "lines":

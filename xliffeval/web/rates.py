@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from xliffeval.errors import InputError
 from xliffeval.notices import Label, Notice
+from xliffeval.workflows.price.money import one_way
 from xliffeval.workflows.price.presets import PRESETS, preset_rates
 from xliffeval.workflows.price.rates import ANY, Rates
 from xliffeval.workflows.price.rates_file import parse_rates, slip
@@ -68,7 +69,7 @@ def _scopes(section: Mapping[str, Any], whose: Scope) -> Iterator[Scope]:
 def _typed(value: Any) -> str:
     if isinstance(value, list):
         return "\n".join(value)
-    return f"{value:f}" if isinstance(value, Decimal) else str(value)
+    return one_way(f"{value:f}") if isinstance(value, Decimal) else str(value)
 
 
 def _rows(grid: Mapping[str, Any]) -> list[list[str]]:
@@ -105,9 +106,9 @@ def _take_signs(terms: dict[str, Any], payee: dict[str, Any], where: str, usual:
     """The sign in "0,10 €" gives the currency where none is typed, and must agree where one is."""
     for key in [key for key in terms if is_amount(key)]:
         cell = without_sign(Cell(terms[key].strip(), where + key))
+        check_amount(cell)
         if not cell.sign:
             continue
-        check_amount(cell)
         currency = payee.get("currency") or usual or payee.setdefault("currency", cell.sign)
         if not fits(cell.sign, currency_of(currency)):
             said = "is {value}, but the bill is in another currency. Make the two agree."

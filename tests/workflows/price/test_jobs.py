@@ -59,6 +59,11 @@ def test_a_rejected_translation_is_held(write):
     assert (amounts(result), result["totals"][0]["held"]) == ([6], 3)
     assert "3 words in 1 segment that a reviewer rejected" in result.findings[1]
     assert amounts(xliffeval.price(path, per_word=1, pay_held=True)) == [9]
+    assert any("they would pay 3.00. " in said for said in result.findings)
+    (rates := path.with_name("rates.toml")).write_text("per_word = 1\nminimum = 20")
+    least = xliffeval.price(path, rates=rates)
+    assert amounts(least) == amounts(xliffeval.price(path, rates=rates, pay_held=True)) == [20]
+    assert any("would pay 3.00, before any minimum charge" in said for said in least.findings)
 
 
 def test_a_probable_second_version_is_held_with_its_amount_and_label(write, tmp_path):

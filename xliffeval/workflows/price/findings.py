@@ -109,6 +109,9 @@ def held_in_doubt(history: Sequence[Notice], bill: Bill) -> Iterator[Notice]:
 
 def held_unfinished(bill: Bill) -> Iterator[Notice]:
     rows, lines = grouped(bill.unpaid, "reason"), grouped(bill.held, "excluded")
+    agreed = (each.terms for each in bill.work.used.values())
+    has_minimum = any(terms.minimum or terms.minimum_per_job for terms in agreed)
+    apart = ", before any minimum charge" if has_minimum else ""
     for reason, what, step in (
         (REJECTED, "that a reviewer rejected", "Have them corrected and confirmed"),
         (
@@ -119,8 +122,9 @@ def held_unfinished(bill: Bill) -> Iterator[Notice]:
     ):
         if held := rows[reason]:
             worth = amounts(lines[reason])
-            value = " Confirmed as they are, they would pay {amount}." if worth else ""
-            said = f"Held: {{volume}} {what}, in {{files}}.{value} {step}, or agree on --pay-held."
+            value = f" Confirmed as they are, they would pay {{amount}}{apart}." if worth else ""
+            said = f"Held: {{volume}} {what}, in {{files}}.{value} {step}, "
+            said += "or agree to pay them as they are (--pay-held)."
             files = _named(held, "file")
             yield Notice("held drafts", said, volume=volume(held), amount=worth, files=files)
 

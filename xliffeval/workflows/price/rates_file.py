@@ -13,7 +13,7 @@ from xliffeval.columns import decimals_of
 from xliffeval.errors import InputError, UsageError, XliffevalError
 from xliffeval.languages import language_tag, primary
 from xliffeval.notices import Excerpt, Label, Notice
-from xliffeval.workflows.price.money import rounded
+from xliffeval.workflows.price.money import TWO_WAYS, both_ways, rounded
 from xliffeval.workflows.price.rates import (
     ANY,
     ASIAN_WORDS,
@@ -85,8 +85,8 @@ def _check_minimums(rates: Rates, where: str, currency: str | None) -> None:
 def number(value: Any, key: str) -> Decimal:
     """A number of 0 or more, also from a quoted "0,10" or "70%"."""
     text = str(value).strip().removesuffix("%").strip()
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise slip(key, "is {value}, which can be read two ways. Write it without a comma.", value)
+    if "," in text:
+        refuse_two_ways(text, key)
     try:
         found = Decimal(text.replace(",", "."))
     except ArithmeticError:
@@ -98,6 +98,12 @@ def number(value: Any, key: str) -> Decimal:
     if found > MAX_AMOUNT:
         raise slip(key, f"is {{value}}, above the limit of {MAX_AMOUNT:,}.", value)
     return abs(found)
+
+
+def refuse_two_ways(figure: str, key: str) -> None:
+    if TWO_WAYS.fullmatch(figure):
+        said = "is {value}, which can be read two ways. Write {other}."
+        raise slip(key, said, figure, both_ways(figure))
 
 
 def unit_rate(value: Any, key: str) -> Decimal:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from xliffeval.workflows.price.money import FULL, plain, rounded
-from xliffeval.workflows.price.rates_file import number, slip
+from xliffeval.workflows.price.rates_file import number, refuse_two_ways, slip
 
 SCRATCH = "bands.scratch"
 PAID, DISCOUNT, UNCLEAR = "paid", "discount", "unclear"
@@ -67,10 +67,9 @@ def without_sign(cell: Cell) -> Cell:
 
 
 def check_amount(cell: Cell) -> None:
-    """Where a comma is the decimal mark, 1.500 is a thousand and a half."""
-    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell.text) or cell.text.endswith("%"):
-        said = "is {value}, which can be read two ways. Write an amount, such as 1500 or 1.5."
-        raise slip(cell.place, said, cell.text)
+    refuse_two_ways(cell.text, cell.place)
+    if cell.text.endswith("%"):
+        raise slip(cell.place, "is {value}, a percent. Write an amount, such as 0.10.", cell.text)
 
 
 def is_full_price(scratch: Cell) -> bool:
