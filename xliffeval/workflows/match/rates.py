@@ -63,6 +63,7 @@ def best_matches(segments: pl.DataFrame, entries: pl.DataFrame, minimum: int) ->
                 matches[row] = Match(100, entry)
             elif best:
                 nearest = extractOne(ours.texts[row], texts, scorer=Levenshtein.distance)
+                assert nearest is not None
                 matches[row] = Match(min(best.rate, 99), tied[nearest[2]])
     return [match if match and match.rate >= minimum else None for match in matches]
 
