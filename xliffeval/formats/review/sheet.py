@@ -94,8 +94,8 @@ def _fragments(text: Marked, marker: Any, is_right_to_left: bool = False) -> lis
         if isinstance(run, Marker):
             fragments += marker, run.spelled(is_right_to_left)
         else:
-            # In one piece, XlsxWriter takes <r>…</r> for markup, and escapes _x0041_ twice.
-            fragments += filter(None, re.split("(?<=_)(?=x)|(?<=<)(?=/?r>)", run))
+            # In one piece, XlsxWriter escapes _x0041_ twice.
+            fragments += filter(None, re.split("(?<=_)(?=x)", run))
     return fragments
 
 
