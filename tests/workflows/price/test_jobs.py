@@ -66,6 +66,12 @@ def test_a_rejected_translation_is_held(write):
     assert any("would pay 3.00, before any minimum charge" in said for said in least.findings)
 
 
+def test_a_bill_that_is_wholly_held_keeps_its_currency(write):
+    text = trados("a", [Row("p", "one two", "raw", target="done")])
+    path = write("a.sdlxliff", text.replace("Translated", "RejectedTranslation"))
+    assert xliffeval.price(path, per_word=1, currency="EUR").total == "0.00 EUR"
+
+
 def test_a_probable_second_version_is_held_with_its_amount_and_label(write, tmp_path):
     rows = [{"id": str(n), "source": f"one two {n}", "target": f"eins {n}"} for n in range(10)]
     write("in/a.jsonl", rows)

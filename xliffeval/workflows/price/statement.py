@@ -9,6 +9,7 @@ from xliffeval.result import Chart, Result
 from xliffeval.workflows.price import columns, doubts, findings
 from xliffeval.workflows.price.bill import Bill, period
 from xliffeval.workflows.price.hourly import hourly_table
+from xliffeval.workflows.price.money import ZERO, spelled
 from xliffeval.workflows.price.options import PriceOptions
 from xliffeval.workflows.price.receipts import receipt_table
 from xliffeval.workflows.price.separation import BillData
@@ -47,7 +48,7 @@ def statement(data: BillData, pricing: Pricing, options: PriceOptions, share: fl
         working=rows,
         columns=columns.fitted([*columns.SEGMENTS, PROBLEMS], prices, bill.decimals),
         facts=_facts(bill, vendors),
-        total=findings.amounts(totals) or "0",
+        total=findings.amounts(totals) or spelled(ZERO, totals[0].get("currency")),
     )
     if data.files:
         result.tables.append(files_table(data.files))
